@@ -1,0 +1,1 @@
+"""RAVE-Code: detect weaknesses, score their risk, verify them."""

@@ -1,0 +1,1 @@
+"""Layer 1: detectors, and the merger of their findings."""

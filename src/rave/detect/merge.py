@@ -1,0 +1,53 @@
+"""The instance merger: one flaw is one finding, however many detectors saw it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rave.finding import Finding, Status
+
+# Detectors name one flaw by different CWEs. Unrelated flaws on one line stay apart.
+_SYNONYMS = (
+    {77, 78, 88},
+    {94, 95},
+    {22, 23, 36, 73},
+    {119, 120, 121, 122, 125, 787},
+    {190, 191},
+    {259, 321, 798},
+    {326, 327, 328, 916},
+    {330, 338},
+    {400, 770, 789},
+    {476, 690},
+    {611, 776},
+    {79, 80, 116},
+    {215, 489},
+)
+
+
+def same_weakness(a: int, b: int) -> bool:
+    return a == b or any(a in group and b in group for group in _SYNONYMS)
+
+
+def merge(findings: Iterable[Finding]) -> list[Finding]:
+    """Findings in order of place. The one with the best evidence speaks for its duplicates."""
+    by_path: dict[str, list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=_best_first):
+        kept = by_path[finding.path]
+        for index, other in enumerate(kept):
+            if same_weakness(finding.cwe, other.cwe) and _same_place(finding, other):
+                rules = tuple(dict.fromkeys(other.rules + finding.rules))
+                kept[index] = replace(other, rules=rules, fix=other.fix or finding.fix)
+                break
+        else:
+            kept.append(finding)
+    merged = (finding for kept in by_path.values() for finding in kept)
+    return sorted(merged, key=lambda finding: (finding.path, finding.line, finding.cwe))
+
+
+def _best_first(finding: Finding) -> tuple[object, ...]:
+    weaker = (finding.status is not Status.PROVED, bool(finding.entry_point), not finding.flow)
+    return (*weaker, not finding.fix, finding.line, finding.cwe, finding.rules, finding.message)
+
+
+def _same_place(a: Finding, b: Finding) -> bool:
+    return a.line <= max(b.line, b.end_line) and b.line <= max(a.line, a.end_line)

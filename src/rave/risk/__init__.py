@@ -1,0 +1,1 @@
+"""Layer 2: the risk priority score and its tiers."""

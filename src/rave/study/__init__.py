@@ -1,0 +1,1 @@
+"""The paper's study: datasets, runs, statistics, tables, figures and the claims audit."""

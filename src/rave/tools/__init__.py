@@ -1,0 +1,1 @@
+"""Processes under limits, the run cache, and one adapter per analyser."""

@@ -1,0 +1,185 @@
+"""Run one process under CPU and memory limits, and leave nothing of it behind."""
+
+import contextlib
+import ctypes
+import os
+import resource
+import select
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+import psutil
+
+MIB = 2**20
+MAX_OUTPUT_BYTES = 8 * MIB
+_POLL_SECONDS = 0.2
+_PR_SET_PDEATHSIG = 1
+_OUTSIDE_SIGNALS = {signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+_live_groups: set[int] = set()
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: int = 60
+    memory_mib: int = 4096
+
+    @property
+    def wall_seconds(self) -> int:
+        """A backstop for a stuck process, wide enough that a busy machine never reaches it."""
+        return 30 * self.cpu_seconds + 120
+
+
+class Ending(StrEnum):
+    """Why a process ended, as opposed to what it said."""
+
+    EXITED = "exited"
+    CRASHED = "crashed"
+    CPU_LIMIT = "cpu-limit"
+    MEMORY_LIMIT = "memory-limit"
+    WALL_LIMIT = "wall-limit"
+    KILLED = "killed"
+
+    @property
+    def repeatable(self) -> bool:
+        """False when the machine, rather than the input, decided the ending."""
+        return self not in (Ending.WALL_LIMIT, Ending.KILLED)
+
+
+@dataclass(frozen=True)
+class Execution:
+    ending: Ending
+    status: int
+    """The exit status, or minus the number of the fatal signal."""
+    output: str
+    """Standard output and standard error, interleaved."""
+    cpu_seconds: float
+    wall_seconds: float
+    peak_mib: int
+
+
+def execute(
+    command: Sequence[str],
+    limits: Limits,
+    cwd: Path,
+    environment: Mapping[str, str] | None = None,
+    condense: Callable[[bytes], bytes] = bytes,
+) -> Execution:
+    """Run `command` to its end. `condense` sees whole lines of output as they arrive."""
+    started = time.monotonic()
+    parent = os.getpid()
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env={**os.environ, "TMPDIR": str(cwd), **(environment or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        process_group=0,
+        preexec_fn=lambda: _confine(limits, parent),
+    ) as child:
+        _live_groups.add(child.pid)
+        try:
+            output, stopped = _watch(child, limits, started, condense)
+        finally:
+            _kill_group(child.pid)
+            _live_groups.discard(child.pid)
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+    cpu = usage.ru_utime + usage.ru_stime
+    return Execution(
+        ending=stopped or _ending(child.returncode, cpu, limits),
+        status=child.returncode,
+        output=output.decode(errors="replace"),
+        cpu_seconds=round(cpu, 3),
+        wall_seconds=round(time.monotonic() - started, 3),
+        peak_mib=usage.ru_maxrss // (1024 if sys.platform == "linux" else MIB),
+    )
+
+
+def kill_all() -> None:
+    """Kill what other threads are running, for an interrupt. Those runs end as `KILLED`."""
+    for group in tuple(_live_groups):
+        _kill_group(group)
+
+
+def die_with_parent() -> None:
+    """The only clean-up that still happens when the parent gets `kill -9`. Linux only."""
+    if _prctl:
+        _prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
+def _kill_group(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def _confine(limits: Limits, parent: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (limits.cpu_seconds, limits.cpu_seconds + 1))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    die_with_parent()
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def _watch(
+    child: "subprocess.Popen[bytes]",
+    limits: Limits,
+    started: float,
+    condense: Callable[[bytes], bytes],
+) -> tuple[bytes, Ending | None]:
+    """Collect output until the process ends or must be stopped.
+
+    Memory is watched rather than capped with an rlimit, because a solver whose allocation
+    fails dies in ways that cannot be told from a bug.
+    """
+    assert child.stdout
+    pipe = child.stdout.fileno()
+    process = psutil.Process(child.pid)
+    kept, partial = bytearray(), b""
+    stopped = None
+    reading = True
+    next_check = started + _POLL_SECONDS
+    while stopped is None:
+        if reading and select.select([pipe], [], [], _POLL_SECONDS)[0]:
+            chunk = os.read(pipe, MIB)
+            reading = bool(chunk)
+            lines, newline, partial = (partial + chunk).rpartition(b"\n")
+            kept += condense(lines + newline)
+            partial = partial[:MAX_OUTPUT_BYTES]
+            if len(kept) > MAX_OUTPUT_BYTES:
+                kept[MAX_OUTPUT_BYTES // 4 : -MAX_OUTPUT_BYTES // 2] = b"\n[output cut]\n"
+        elif process.status() == psutil.STATUS_ZOMBIE:
+            if not (reading and select.select([pipe], [], [], 0)[0]):
+                break
+        elif not reading:
+            time.sleep(0.002)
+        if (now := time.monotonic()) >= next_check:
+            next_check = now + _POLL_SECONDS
+            if _resident_bytes(process) > limits.memory_mib * MIB:
+                stopped = Ending.MEMORY_LIMIT
+            elif now - started > limits.wall_seconds:
+                stopped = Ending.WALL_LIMIT
+    return bytes(kept) + partial, stopped
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            total += member.memory_info().rss
+    return total
+
+
+def _ending(status: int, cpu: float, limits: Limits) -> Ending:
+    if status == -signal.SIGXCPU or (status < 0 and cpu >= limits.cpu_seconds):
+        return Ending.CPU_LIMIT
+    if status >= 0:
+        return Ending.EXITED
+    return Ending.KILLED if -status in _OUTSIDE_SIGNALS else Ending.CRASHED

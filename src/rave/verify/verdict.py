@@ -1,0 +1,64 @@
+"""What a verification run established."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rave.tools.process import Ending
+
+
+class Verdict(StrEnum):
+    VIOLATED = "violated"
+    SAFE = "safe"
+    """No violation, with every loop fully unwound."""
+    BOUNDED_SAFE = "bounded-safe"
+    TIMEOUT = "timeout"
+    OUT_OF_MEMORY = "out-of-memory"
+    UNSUPPORTED = "unsupported"
+    ERROR = "error"
+    NOT_RUN = "not-run"
+    SUSPECTED = "suspected"
+    """A static detector reported something that no counterexample backs."""
+    NO_FINDING = "no-finding"
+    """A static detector reported nothing, which proves nothing."""
+
+
+CUT_SHORT = {
+    Ending.CPU_LIMIT: (Verdict.TIMEOUT, "reached the CPU time limit"),
+    Ending.WALL_LIMIT: (Verdict.TIMEOUT, "reached the wall-clock backstop"),
+    Ending.MEMORY_LIMIT: (Verdict.OUT_OF_MEMORY, "reached the memory limit"),
+    Ending.CRASHED: (Verdict.ERROR, "the analyser crashed"),
+    Ending.KILLED: (Verdict.ERROR, "the analyser was killed from outside, or the disk is full"),
+}
+"""The verdict and reason for a process that did not exit by itself."""
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+    function: str = ""
+    column: int = 0
+
+
+@dataclass(frozen=True)
+class Assignment:
+    location: Location
+    variable: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Violation:
+    property: str
+    cwe: int | None
+    """None for a failed unwinding assertion, which is no flaw of the program."""
+    stack: tuple[Location, ...]
+    """The violation's own place, then the calls that led there."""
+    counterexample: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    reason: str = ""
+    violations: tuple[Violation, ...] = ()
