@@ -1,7 +1,11 @@
 """The unit of analysis: source files and how to build them."""
 
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+_INCLUDE = re.compile(rb'#\s*include\s*"([^"\n]+)"')
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,16 @@ class Program:
 
 def _not_an_option(path: str) -> str:
     return f"./{path}" if path.startswith(("-", "@")) else path
+
+
+def with_local_headers(source: Path) -> Program:
+    """A C file, and the files that it includes from nearby, however its macros are set."""
+    files = [Path(os.path.abspath(source))]
+    for file in files:  # grows as headers are found
+        for name in _INCLUDE.findall(file.read_bytes()):
+            header = Path(os.path.abspath(file.parent / os.fsdecode(name)))
+            if header not in files and os.path.isfile(header):
+                files.append(header)
+    root = Path(os.path.commonpath([file.parent for file in files]))
+    own, *headers = (str(file.relative_to(root)) for file in files)
+    return Program(root, (own,), tuple(headers))

@@ -1,5 +1,6 @@
 """What ESBMC is asked to check."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rave.program import Program
@@ -33,7 +34,14 @@ class Flags:
         return ("--unwind", str(self.unwind), *chosen, *self.extra)
 
 
-def esbmc_run(esbmc: Tool, program: Program, flags: Flags, limits: Limits) -> Run:
+def esbmc_run(
+    esbmc: Tool,
+    program: Program,
+    flags: Flags,
+    limits: Limits,
+    files: Mapping[str, bytes] | None = None,
+) -> Run:
+    """`files` is the program's content, if it is not to be read from disk."""
     # The stack trace leads from a violation inside a library model to the caller's line.
     arguments = (*program.arguments(), *flags.arguments(), "--show-stacktrace")
-    return Run(esbmc, arguments, program.read(), limits)
+    return Run(esbmc, arguments, files or program.read(), limits)

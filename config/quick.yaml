@@ -1,0 +1,10 @@
+study: quick
+description: A slice of the three real datasets under a short time limit. Not the full study.
+limits:
+  cpu_seconds: 3
+shard_size: 4
+# Manifests are ordered so that their first rows are spread evenly over the CWEs.
+corpora:
+  securityeval: {first: 16}
+  juliet: {first: 28}
+  formai: {first: 12}

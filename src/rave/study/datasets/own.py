@@ -1,0 +1,78 @@
+"""The user's own manifest: `path`, `cwe` and `vulnerable`."""
+
+import os
+import unicodedata
+from dataclasses import replace
+from pathlib import Path
+
+from rave.cwe import parse_cwe
+from rave.errors import RaveError
+from rave.study.datasets import sheet
+from rave.study.datasets.manifest import Sample
+
+MAX_MANIFEST_BYTES = 256 * 2**20
+MAX_SOURCE_BYTES = 5 * 2**20
+_YES = {"1", "1.0", "1,0", "true", "t", "yes", "y", "vulnerable"}
+_NO = {"0", "0.0", "0,0", "false", "f", "no", "n", "safe"}
+
+
+def read(manifest: Path) -> list[Sample]:
+    """Samples with paths relative to the manifest. Every bad row is reported at once."""
+    samples: dict[str, tuple[int, Sample]] = {}
+    problems = []
+    try:
+        if manifest.stat().st_size > MAX_MANIFEST_BYTES:
+            raise RaveError(f"{manifest} is larger than the limit of 256 MiB. Split it.")
+        with manifest.open(encoding="utf-8-sig", newline="") as stream:
+            for line, row in sheet.rows(stream, str(manifest), ("path", "cwe", "vulnerable")):
+                sample, faults = _sample(row, str(manifest.parent))
+                first, _ = samples.setdefault(sample.path, (line, sample))
+                if first != line and row["path"]:
+                    faults.append(f"{sample.path} is already on line {first}")
+                problems += [f"line {line}: {fault}" for fault in faults]
+    except OSError as error:
+        raise RaveError(f"Cannot read the manifest {manifest}: {error.strerror}.") from error
+    if problems:
+        listed = "".join(f"\n  {problem}" for problem in problems)
+        raise RaveError(f"The manifest {manifest} has bad rows:{listed}\nNothing was run.")
+    if not samples:
+        raise RaveError(f"The manifest {manifest} lists no samples under its header.")
+    return [sample for _, sample in samples.values()]
+
+
+def _sample(row: dict[str, str], folder: str) -> tuple[Sample, list[str]]:
+    faults = []
+    path, size = _locate(row["path"], folder)
+    if not row["path"]:
+        faults.append("the path is empty")
+    elif not path.endswith((".c", ".py")):
+        faults.append(f"{row['path']} is not a .c or .py file")
+    elif size is None:
+        faults.append(f"{row['path']} does not exist (paths are relative to the manifest)")
+    elif size > MAX_SOURCE_BYTES:
+        faults.append(f"{row['path']} is larger than the limit of 5 MiB")
+    if row[""]:
+        faults.append(f"{row['']!r} is beyond the last column; quote a cell that has a separator")
+    label = row["vulnerable"].lower()
+    if label not in _YES | _NO:
+        faults.append(f"vulnerable is {row['vulnerable']!r}; write 1 or 0, TRUE or FALSE, yes or no")
+    # "./" keeps a spreadsheet from taking a name like =x.c for a formula.
+    sample = Sample(f"./{path}" if path[0] in "=+-@" else path, path, None, label in _YES)
+    if row["cwe"]:
+        try:
+            sample = replace(sample, cwe=parse_cwe(row["cwe"]))
+        except ValueError as error:
+            faults.append(str(error))
+    elif sample.vulnerable:
+        faults.append("a vulnerable sample needs a cwe")
+    return sample, faults
+
+
+def _locate(written: str, folder: str) -> tuple[str, int | None]:
+    """Windows writes backslashes, and macOS stores accents apart from their letters."""
+    slashed = written.replace("\\", "/")
+    for spelling in (written, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))):
+        path = os.path.normpath(spelling)
+        if os.path.isfile(full := os.path.join(folder, path)):
+            return path, os.path.getsize(full)
+    return os.path.normpath(written), None
