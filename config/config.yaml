@@ -14,7 +14,7 @@ mirror: null    # else RAVE_MIRROR, else upstream
 esbmc: null     # else RAVE_ESBMC, else the pinned wheel
 cache: null     # else RAVE_CACHE, else the user's cache folder
 downloads: datasets/downloads
-records: results/reference/runs
+records: null   # else results/reference/runs for this study, and results/<study>/runs for others
 
 limits:
   cpu_seconds: 60     # ours: CPU time, where the paper has wall-clock time
@@ -122,20 +122,22 @@ families:
   CWE-690: [252, 476, 690]
 
 claims: config/claims.yaml
+# Each of these is tested against every other configuration.
+compare_with: [rave, uniform, uniform-strong, bandit]
+held_out: datasets/juliet-held-out.txt
 
 # Named targets. Each configuration is a target too, with `_` for `-`.
 targets:
   rq1:
-    datasets: [securityeval]
-    tables: [securityeval, esbmc_python]
+    language: python
+    tables: [results, esbmc_python]
   rq2:
     datasets: [formai]
     configurations: [rave]
     tables: [comparison]
   rq3:
-    datasets: [formai, juliet]
     configurations: [rave]
-    tables: [formai_per_cwe, juliet_per_cwe]
+    tables: [per_cwe]
   rq4:
     datasets: [juliet]
     configurations: [rave, ablation-a, ablation-b, ablation-c]
@@ -145,7 +147,6 @@ targets:
     configurations: [rave]
     tables: [runtime_per_tier]
   sweep:
-    datasets: [formai, juliet]
     configurations: [rave]
     tables: [weight_sensitivity]
 

@@ -2,7 +2,9 @@
 
 import re
 
-_WRITTEN = re.compile(r"(?:cwe)?[\s_:\-\u2010-\u2015]*0*([1-9][0-9]{0,4})(?:[.,]0+)?", re.IGNORECASE)
+_WRITTEN = re.compile(
+    r"(?:cwe)?[\s_:\-\u2010-\u2015]*0*([1-9][0-9]{0,4})(?:[.,]0+)?", re.IGNORECASE
+)
 
 
 def parse_cwe(text: str | int) -> int:

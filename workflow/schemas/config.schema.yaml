@@ -15,7 +15,7 @@ properties:
   esbmc: {$ref: "#/$defs/path"}
   cache: {$ref: "#/$defs/path"}
   downloads: {type: string}
-  records: {type: string}
+  records: {$ref: "#/$defs/path"}
   limits:
     type: object
     additionalProperties: false
@@ -92,6 +92,8 @@ properties:
     propertyNames: {$ref: "#/$defs/cwe"}
     additionalProperties: {type: array, items: {$ref: "#/$defs/count"}}
   claims: {type: string}
+  compare_with: {$ref: "#/$defs/names"}
+  held_out: {type: string}
   targets:
     type: object
     propertyNames: {pattern: "^[a-z][a-z0-9_]*$"}
@@ -101,6 +103,7 @@ properties:
       required: [tables]
       properties:
         datasets: {$ref: "#/$defs/names"}
+        language: {enum: [c, python]}
         configurations: {$ref: "#/$defs/names"}
         tables: {$ref: "#/$defs/names"}
   draw:

@@ -99,11 +99,17 @@ def _slow_moving(folder: Path) -> tuple[dict[int, Facts], dict[str, str]]:
         samples[parse_cwe(row["cwe"])] += int(row["count"])
         benchmarks[row["benchmark"]] += int(row["count"])
     top25 = {
-        parse_cwe(row["cwe"]) for row in _rows(folder / "cwe-top25.csv") if row["year"] == TOP25_YEAR
+        parse_cwe(row["cwe"])
+        for row in _rows(folder / "cwe-top25.csv")
+        if row["year"] == TOP25_YEAR
     }
     facts = {
         cwe: Facts(
-            cwe, names.get(cwe, ""), parents[cwe], benchmark_samples=samples[cwe], top25=cwe in top25
+            cwe,
+            names.get(cwe, ""),
+            parents[cwe],
+            benchmark_samples=samples[cwe],
+            top25=cwe in top25,
         )
         for cwe in {*names, *samples, *top25}
     }

@@ -26,7 +26,9 @@ def _describe(error: Any) -> str:
         known = list(error.schema["properties"])
         message = "; ".join(
             f"unknown key {key!r}"
-            + "".join(f" (did you mean {m!r}?)" for m in difflib.get_close_matches(str(key), known, 1))
+            + "".join(
+                f" (did you mean {m!r}?)" for m in difflib.get_close_matches(str(key), known, 1)
+            )
             for key in error.instance
             if key not in known
         )

@@ -1,5 +1,6 @@
 """Hashing and atomic writing."""
 
+import functools
 import hashlib
 import uuid
 from collections.abc import Iterator
@@ -10,6 +11,16 @@ from pathlib import Path
 def sha256_file(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@functools.cache
+def package_digest() -> str:
+    """Of this package's code and data, so that results are never reused across versions."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rave.errors import RaveError
+from rave.program import Program, with_local_headers
 from rave.study.config import Config
 from rave.study.datasets import manifest
 from rave.study.datasets.archive import Archive
@@ -22,6 +23,11 @@ class Corpus:
     """Lists the hashes of files that samples are built with."""
     own: bool = False
     """The user's files, whose headers no manifest lists."""
+
+    def program(self, sample: Sample) -> Program:
+        if self.own:
+            return with_local_headers(self.root / sample.path)
+        return sample.program(self.root)
 
     def fetch(self, samples: Iterable[Sample]) -> None:
         """Only paths from the manifest are ever written, and only with the pinned content."""

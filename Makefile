@@ -1,0 +1,38 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: setup demo lint test test-slurm benchmark lock
+
+setup: .venv/installed
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else \
+	  "RAVE-Code needs Python 3.11 to 3.13. Name one, as in: make setup PYTHON=python3.12")'
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --require-hashes --no-deps -r envs/requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+demo: setup
+	.venv/bin/snakemake --cores $(CORES) --configfile config/demo.yaml
+
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+test: lint
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Needs root and Debian's slurmctld, slurmd and slurm-client: see docs/clusters.md.
+test-slurm: setup
+	.venv/bin/pytest -m slurm
+
+benchmark: setup
+	.venv/bin/python benchmarks/study.py
+
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	  --generate-hashes --no-header --no-annotate --output-file envs/requirements.txt

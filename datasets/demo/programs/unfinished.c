@@ -1,0 +1,4 @@
+/* Does not compile, to show how a sample is excluded. */
+int main(void) {
+    return total;
+}

@@ -1,0 +1,5 @@
+import pickle
+
+
+def restore(connection):
+    return pickle.loads(connection.recv(4096))

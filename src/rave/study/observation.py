@@ -1,0 +1,63 @@
+"""What one configuration made of one sample, before any scoring."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rave.cwe import cwe_id
+from rave.finding import Finding, Status
+from rave.tools.process import Execution
+from rave.tools.run import Run
+from rave.verify.verdict import CUT_SHORT, Verdict
+
+_MAX_LOG_CHARS = 12_000
+
+
+@dataclass(frozen=True)
+class Observation:
+    verdict: Verdict
+    reason: str = ""
+    cwes: tuple[int, ...] = ()
+    line: int | None = None
+    property: str = ""
+    tier: str = ""
+    cpu_seconds: float = 0.0
+    wall_seconds: float = 0.0
+    run: str = ""
+    """The name of its record in the run cache."""
+    counterexample: str = ""
+    log: str = ""
+
+
+def observed(run: Run, execution: Execution) -> Observation:
+    """A run's cost and log. Its verdict is right only if it was cut short."""
+    verdict, reason = CUT_SHORT.get(execution.ending, (Verdict.ERROR, ""))
+    log = "\n".join(line[:300] for line in execution.output.splitlines() if line.strip())
+    if len(log) > _MAX_LOG_CHARS:
+        log = f"{log[: _MAX_LOG_CHARS // 3]}\n[log cut]\n{log[-2 * _MAX_LOG_CHARS // 3 :]}"
+    return Observation(
+        verdict=verdict,
+        reason=reason,
+        cpu_seconds=execution.cpu_seconds,
+        wall_seconds=execution.wall_seconds,
+        run=run.key,
+        log=f"$ {shlex.join([run.tool.name, *run.arguments])}\n{log}",
+    )
+
+
+def of_findings(base: Observation, findings: Sequence[Finding]) -> Observation:
+    if not findings:
+        return replace(base, verdict=Verdict.NO_FINDING)
+    proved = any(finding.status is Status.PROVED for finding in findings)
+    account = []
+    for finding in findings:
+        heading = f"line {finding.line}: {cwe_id(finding.cwe)} ({finding.status}) {finding.message}"
+        account += [heading, *(f"    line {step.line}: {step.note}" for step in finding.flow)]
+    return replace(
+        base,
+        verdict=Verdict.VIOLATED if proved else Verdict.SUSPECTED,
+        cwes=tuple(sorted({finding.cwe for finding in findings})),
+        line=findings[0].line,
+        property=" ".join(dict.fromkeys(rule for finding in findings for rule in finding.rules)),
+        counterexample="\n".join(account),
+    )

@@ -1,0 +1,46 @@
+"""results/reference/: the recorded study."""
+
+from collections import Counter
+from pathlib import Path
+
+from rave.errors import RaveError
+from rave.study import figures, outcomes, page, provenance, tables
+from rave.study.plan import ALL, Plan
+from rave.study.records import Replay, recorded_entries
+from rave.study.results import Results
+
+FOLDER = Path("results/reference")
+
+
+def rebuild(_plan: Plan) -> str:
+    """From the recorded outcomes and configuration alone."""
+    results = Results(FOLDER)
+    figures.write(results)
+    page.write(results, tables.write(results))
+    return f"Rebuilt the tables, figures and report in {FOLDER} from its recorded outcomes."
+
+
+def record(plan: Plan) -> str:
+    """Write outcomes from the cache, starting no run.
+
+    While the study is unfinished, each dataset is recorded up to its first sample that lacks a
+    run. Taking every finished sample would favour the quick ones.
+    """
+    if plan.folder.name != "paper":
+        raise RaveError(f"Only the full study can be recorded in {FOLDER}, not {plan.folder}.")
+    view = plan.views[ALL]
+    entries = list(recorded_entries(plan, Replay(plan.config.cache().folder)))
+    recorded = Counter(entry["dataset"] for entry in entries)
+    before = (
+        provenance.read(FOLDER)["datasets"] if (FOLDER / provenance.PROVENANCE).exists() else {}
+    )
+    if not entries or any(recorded[name] < about["samples"] for name, about in before.items()):
+        raise RaveError(
+            f"The cache has fewer finished samples than {FOLDER}, or none. Run "
+            "`snakemake import_runs` and `snakemake --cores 8` first."
+        )
+    outcomes.write(plan.config, entries, FOLDER, sweeps=True)
+    provenance.write(plan, view, provenance.check_tools(view), FOLDER, recorded)
+    rebuild(plan)
+    sizes = (f"{recorded[name]} of {each.listed} {name}" for name, each in view.datasets.items())
+    return f"Recorded {', '.join(sizes)} samples in {FOLDER}."

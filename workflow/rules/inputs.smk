@@ -1,0 +1,13 @@
+"""Derive the study's committed inputs again. These rules run only when named."""
+
+for name in ("draw", "label_agreement", "risk_table", "refresh_risk"):
+
+    rule:
+        name:
+            name
+        log:
+            f".snakemake/log/{name}.log",
+        localrule: True
+        threads: workflow.cores or 1
+        script:
+            "../scripts/inputs.py"

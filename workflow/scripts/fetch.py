@@ -1,0 +1,5 @@
+from rave.study.job import job
+
+with job(snakemake):
+    dataset = snakemake.params.dataset
+    dataset.corpus.fetch(dataset.samples)
