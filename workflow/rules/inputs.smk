@@ -8,6 +8,6 @@ for name in ("draw", "label_agreement", "risk_table", "refresh_risk"):
         log:
             f".snakemake/log/{name}.log",
         localrule: True
-        threads: workflow.cores or 1
+        threads: 256  # as many as --cores allows
         script:
             "../scripts/inputs.py"

@@ -1,0 +1,104 @@
+"""The weaknesses that are checked in C, and what is said about each."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+@dataclass(frozen=True)
+class About:
+    cwe: int
+    message: str
+    """{code} is the flagged expression, {value} a number and {origin} a line that it refers to."""
+    fix: str
+
+
+_BOUNDS = "Check the index or length against the size of the buffer first."
+_RANGE = "Check the operands' range first, or compute in a wider type."
+_LIMIT = "Reject values above a fixed limit first."
+
+
+class Weakness(Enum):
+    NULL = About(476, "{code} dereferences a null pointer{origin}.", "Test the pointer before using it.")
+    READ = About(125, "{code} reads outside its buffer, at byte offset {value}.", _BOUNDS)
+    WRITE = About(787, "{code} writes outside its buffer, at byte offset {value}.", _BOUNDS)
+    INDEX_READ = About(125, "{code} reads outside the array, at index {value}.", _BOUNDS)
+    INDEX_WRITE = About(787, "{code} writes outside the array, at index {value}.", _BOUNDS)
+    UNLIMITED_INPUT = About(
+        787,
+        "{code} puts no limit on the length of its input, which can overflow the buffer.",
+        "Use fgets, or give the conversion a width of one less than the buffer's size.",
+    )
+    WRONG_SIZE = About(
+        131, "{code} is told that the buffer holds {value} bytes, which is more than it does.",
+        "Pass the room that is left in the buffer.",
+    )
+    READ_ONLY = About(787, "{code} writes to a string literal.", "Copy it into an array first.")
+    USE_AFTER_FREE = About(
+        416, "{code} uses what was released{origin}.", "Release it after its last use."
+    )
+    DANGLING = About(
+        825, "{code} uses a local variable whose lifetime is over{origin}.",
+        "Have the caller provide the storage, or allocate it.",
+    )
+    DOUBLE_FREE = About(
+        415, "{code} releases what was already released{origin}.",
+        "Release it once, and set the pointer to NULL.",
+    )
+    FREE_NOT_HEAP = About(
+        590, "{code} frees memory that is not from the heap.", "Free only what malloc returned."
+    )
+    FREE_INSIDE = About(
+        761, "{code} frees a pointer {value} bytes into its block.",
+        "Keep the pointer that malloc returned, and free that.",
+    )
+    LEAK = About(401, "The memory from {code} is not freed.", "Free it on every path.")
+    STREAM_LEAK = About(775, "The stream from {code} is not closed.", "Close it on every path.")
+    UNINITIALISED = About(457, "{code} is read before it has a value.", "Initialise it.")
+    OVERFLOW = About(190, "{code} overflows its type.", _RANGE)
+    UNDERFLOW = About(191, "{code} falls below the least value of its type.", _RANGE)
+    TRUNCATION = About(
+        197, "{code} is {value}, which the narrower type cannot hold.",
+        "Check the range before converting, or keep the wider type.",
+    )
+    SHIFT = About(1335, "{code} shifts by {value} bits.", "Keep the count below the type's width.")
+    DIVISION = About(369, "{code} divides by zero.", "Test the divisor first.")
+    ASSERTION = About(617, "The assertion {code} fails.", "Handle this case, or correct the assertion.")
+    SHELL = About(
+        78, "Input reaches the shell through {code}, where it can run other commands.",
+        "Start the program with execv and separate arguments, or allow only known characters.",
+    )
+    FORMAT = About(134, "Input is used as the format of {code}.", 'Pass it as the argument of "%s".')
+    FORMAT_ARGUMENTS = About(
+        685, "The arguments of {code} do not match its format.",
+        "Pass one argument of the right type for each conversion.",
+    )
+    SQL = About(
+        89, "Input can change the SQL statement of {code}.",
+        "Use a prepared statement, and bind the input as a parameter.",
+    )
+    PATH = About(
+        22, "Input can lead the path of {code} out of its folder.",
+        'Reject names that contain "/" or "..", or check the result of realpath.',
+    )
+    ALLOCATION = About(789, "Input sets the size of {code}, with no upper limit.", _LIMIT)
+    TRIPS = About(400, "Input sets how often the loop on {code} runs, with no upper limit.", _LIMIT)
+    SLEEP = About(400, "Input sets how long {code} waits, with no upper limit.", _LIMIT)
+    RELOCK = About(
+        764, "{code} locks a mutex that this thread holds already{origin}.", "Unlock it first."
+    )
+    NOT_LOCKED = About(
+        832, "{code} unlocks a mutex that this thread does not hold.", "Pair each unlock with a lock."
+    )
+    STILL_LOCKED = About(667, "The mutex taken by {code} is not unlocked.", "Unlock it on every path.")
+    DEADLOCK = About(
+        833, "{code} takes two mutexes in the opposite order to another thread{origin}.",
+        "Take mutexes in one order everywhere.",
+    )
+
+    @property
+    def about(self) -> About:
+        return self.value
+
+    @property
+    def rule(self) -> str:
+        return f"c:{self.name.lower().replace('_', '-')}"

@@ -1,0 +1,62 @@
+"""How far a run follows a program, and how that grows."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+LIGHT_TURNS = 130
+MAX_TURNS = 4200
+MAX_LENGTH = 128
+LONG_PREFIX = 6
+"""Long input is this many free characters, and then the letter A."""
+
+
+@dataclass(frozen=True)
+class Depth:
+    open_turns: Mapping[int, int]
+    """By loop: turns whose condition depends on input."""
+    turns: Mapping[int, int]
+    """By loop: all turns. Those that do not depend on input are cheap."""
+    length: int
+    """Characters in one piece of input."""
+    elements: int
+    """Unknown characters or elements that a library function goes through."""
+    recursion: int = 3
+    long_inputs: frozenset[int] = frozenset()
+    long_length: int = 0
+
+    @classmethod
+    def first(cls, loops: Mapping[int, bool], *, reads_numbers: bool) -> "Depth":
+        length = 12 if reads_numbers else 4  # a sign, ten digits and a newline
+        turns = {site: LIGHT_TURNS if light else 3 for site, light in loops.items()}
+        return cls(dict.fromkeys(loops, 2), turns, length, length + 2)
+
+    def deeper(self, met: Collection[tuple[str, int]], factor: int, largest_buffer: int) -> "Depth":
+        """Raise only the bounds that a run met. `met` has their names, and each loop's number."""
+
+        def raised(name: str, site: int, bound: int, most: int = MAX_TURNS) -> int:
+            return max(bound, min(most, bound * factor)) if (name, site) in met else bound
+
+        open_turns = {site: raised("OPEN", site, bound) for site, bound in self.open_turns.items()}
+        length = raised("INPUT", 0, self.length, MAX_LENGTH)
+        return replace(
+            self,
+            open_turns=open_turns,
+            turns={
+                site: max(raised("TURNS", site, bound), open_turns[site] + 1)
+                for site, bound in self.turns.items()
+            },
+            length=length,
+            elements=max(length + 2, raised("STRING", 0, self.elements, largest_buffer + 2)),
+            recursion=raised("RECURSION", 0, self.recursion, 256),
+        )
+
+    def with_long_input(self, sites: Collection[int], length: int, light: Collection[int]) -> "Depth":
+        """Input of one great length costs little, since all but its start is known."""
+        return replace(
+            self,
+            long_inputs=frozenset(sites),
+            long_length=length,
+            open_turns={s: bound + LONG_PREFIX * (s in light) for s, bound in self.open_turns.items()},
+            turns={s: max(bound, (length + 2) * (s in light)) for s, bound in self.turns.items()},
+            elements=self.elements + LONG_PREFIX,
+        )

@@ -1,0 +1,246 @@
+/* The checks on memory and arithmetic.
+ *
+ * Lifetimes are followed with watches: a run may pick any one object to watch, so a flaw on any
+ * object has a run that shows it, and the formula stays small.
+ */
+#include "rave.h"
+
+#define OBJECT(p) __ESBMC_POINTER_OBJECT(p)
+#define OFFSET(p) __ESBMC_POINTER_OFFSET(p)
+#define NONE (~0ul)
+
+/* ESBMC's own library, which is left out, would define these. */
+__attribute__((annotate("__ESBMC_inf_size"))) _Bool __ESBMC_alloc[1];
+__attribute__((annotate("__ESBMC_inf_size"))) _Bool __ESBMC_is_dynamic[1];
+__attribute__((annotate("__ESBMC_inf_size"))) __rave_size __ESBMC_alloc_size[1];
+int __ESBMC_rounding_mode = 0;
+
+int __rave_code;
+long __rave_value;
+static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, unset = NONE;
+static int ended_at, ended_as, failed_at;
+static long unset_offset;
+static int field_site;
+static const void *field;
+static __rave_size field_bytes;
+
+void __rave_begin(void) {
+    int __rave_question = nondet_int();
+    long __rave_answer = nondet_long();
+    __rave_code = __rave_question;
+    __rave_value = __rave_answer;
+    __ESBMC_assume(RAVE_WORTH_ASKING(__rave_code, __rave_value));
+}
+
+/* Notes put values into the counterexample, for the story that the user is told. ESBMC drops
+ * assignments that nothing depends on, but never assumptions. */
+long __rave_note(int site, long value) {
+    int __rave_noted_at = nondet_int();
+    long __rave_noted = nondet_long();
+    __ESBMC_assume(__rave_noted_at == site && __rave_noted == value);
+    return value;
+}
+
+double __rave_any_real(int site, double value) {
+    int __rave_noted_at = nondet_int();
+    double __rave_noted = value;
+    __ESBMC_assume(__rave_noted_at == site && -1e30 < __rave_noted && __rave_noted < 1e30);
+    return __rave_noted;
+}
+
+long __rave_any(int site, long least, long most) {
+    long value = nondet_long();
+    __ESBMC_assume(least <= value && value <= most);
+    return __rave_note(site, value);
+}
+
+/* The call goes on, but what it does is not modelled in full. */
+void __rave_approximate(int site) {
+    RAVE_REPORT(0, site, RAVE_MODEL, 0);
+}
+
+void __rave_give_up(int site) {
+    RAVE_REQUIRE(0, site, RAVE_MODEL, 0);
+}
+
+void __rave_fail(int site, int weakness, _Bool fatal) {
+    RAVE_REPORT(0, site, weakness, 0);
+    __ESBMC_assume(!fatal);
+}
+
+/* Memory */
+
+/* These run at every access, and each variable or call in them slows ESBMC down. */
+#define VALID(site, p) \
+    RAVE_REPORT(!__ESBMC_same_object(p, 0), site, RAVE_NULL, failed_at); \
+    __ESBMC_assume(!__ESBMC_same_object(p, 0)); \
+    if (RAVE_MAY_HAVE_ENDED(site)) RAVE_REPORT(OBJECT(p) != ended, site, ended_as, ended_at)
+#define LAST(p, bytes) (OFFSET(p) < 0 ? OFFSET(p) : OFFSET(p) + (bytes) - 1)
+
+void __rave_valid(int site, const void *p) {
+    VALID(site, p);
+}
+
+/* How large the caller's buffers are is unknown, so only our own are checked. */
+void *__rave_at(int site, const void *p, __rave_size bytes, int weakness) {
+    VALID(site, p);
+    _Bool ok = __ESBMC_r_ok((void *)p, bytes);
+    ok = ok && OFFSET(p) >= 0 && !(site == field_site && p == field && bytes > field_bytes);
+    RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, weakness,
+                weakness == RAVE_WRONG_SIZE ? bytes : LAST(p, bytes));
+    if (!RAVE_STEPS_OVER(site, LAST(p, bytes))) __ESBMC_assume(ok);
+    return (void *)p;
+}
+
+/* What a library function reads or writes. */
+void __rave_range(int site, const void *p, __rave_size bytes, int weakness) {
+    if (bytes) __rave_at(site, p, bytes, weakness);
+    if (weakness == RAVE_WRITE) __rave_stored(p, bytes);
+}
+
+/* An array inside a structure has less room than the object that it is part of. */
+void *__rave_field(int site, const void *p, __rave_size bytes) {
+    field_site = site, field = p, field_bytes = bytes;
+    return (void *)p;
+}
+
+long __rave_index(int site, long index, long count, int weakness) {
+    _Bool ok = 0 <= index && index < count;
+    RAVE_REPORT(ok, site, weakness, index);
+    if (RAVE_STEPS_OVER(site, index)) return ok ? index : count;
+    __ESBMC_assume(ok);
+    return index;
+}
+
+/* A loop that counts from `first` to `last` is bound to use this index. */
+void __rave_will_index(int site, long first, long last, long count, int weakness) {
+    RAVE_REPORT(first > last || last < count, site, weakness, first > count ? first : count);
+}
+
+void __rave_unset(const void *p) {
+    if (RAVE_AUDIT && nondet_bool()) unset = OBJECT(p), unset_offset = nondet_long();
+}
+
+static _Bool covers_unset(const void *p, __rave_size bytes) {
+    return OBJECT(p) == unset && (__rave_size)(unset_offset - OFFSET(p)) < bytes;
+}
+
+void *__rave_stored(const void *p, __rave_size bytes) {
+    if (RAVE_AUDIT) unset = covers_unset(p, bytes) ? NONE : unset;
+    return (void *)p;
+}
+
+/* Only the first byte counts, since padding and unused bytes are never set. */
+void *__rave_loaded(int site, const void *p) {
+    if (RAVE_AUDIT) RAVE_REPORT(!covers_unset(p, 1), site, RAVE_UNINITIALISED, 0);
+    return (void *)p;
+}
+
+void __rave_end(int site, const void *p, int weakness) {
+    if (nondet_bool()) ended = OBJECT(p), ended_at = site, ended_as = weakness;
+}
+
+void __rave_begin_life(const void *p) {
+    ended = ended == OBJECT(p) ? NONE : ended;
+}
+
+void *__rave_on_stack(void *p) {
+    on_stack = nondet_bool() ? OBJECT(p) : on_stack;
+    return p;
+}
+
+/* Whether an allocation fails. Failure costs precision, so only the audit tries it. */
+_Bool __rave_fails(int site, __rave_size bytes) {
+    if (!(RAVE_AUDIT && RAVE_MAY_FAIL(site))) {
+        /* A handled failure ends the program, and the audit covers any other. */
+        __ESBMC_assume(bytes <= 1ul << 40);
+        return 0;
+    }
+    _Bool fails = bytes > 1ul << 40 || nondet_bool();
+    if (fails) failed_at = site, __rave_note(site, 0);
+    return fails;
+}
+
+void *__rave_failed(int site) {
+    failed_at = site;
+    __rave_note(site, 0);
+    return 0;
+}
+
+void *__rave_owned(int site, void *p, int weakness) {
+    if (RAVE_MAY_LEAK(site) && RAVE_ASKED(site, weakness) && nondet_bool()) leaked = OBJECT(p);
+    return p;
+}
+
+void __rave_release(int site, void *p) {
+    RAVE_REPORT(OBJECT(p) != ended || ended_as != RAVE_USE_AFTER_FREE, site, RAVE_DOUBLE_FREE, ended_at);
+    leaked = leaked == OBJECT(p) ? NONE : leaked;
+    __rave_end(site, p, RAVE_USE_AFTER_FREE);
+}
+
+void __rave_free(int site, void *p) {
+    if (__ESBMC_same_object(p, 0)) return;
+    _Bool on_heap = __ESBMC_is_dynamic[OBJECT(p)] && OBJECT(p) != on_stack;
+    RAVE_REPORT(on_heap, site, RAVE_FREE_NOT_HEAP, 0);
+    RAVE_REPORT(!on_heap || !OFFSET(p), site, RAVE_FREE_INSIDE, OFFSET(p));
+    if (__ESBMC_is_dynamic[OBJECT(p)]) __rave_release(site, p);
+}
+
+/* What a program leaves behind after running out of memory is of no interest. */
+void __rave_finish(void) {
+    __ESBMC_assert(leaked == NONE || (failed_at && RAVE_MAY_FAIL(failed_at)), "rave");
+}
+
+/* Arithmetic */
+
+#define CHECKED(name, op, suffix, T, Wide, least, most) \
+    T __rave_##name##_##suffix(int site, T a, T b) { \
+        Wide exact = (Wide)a op (Wide)b; \
+        RAVE_REPORT(exact <= (most), site, RAVE_OVERFLOW, 0); \
+        RAVE_REPORT(exact >= (least), site, RAVE_UNDERFLOW, 0); \
+        if (!RAVE_STEPS_OVER(site, exact)) __ESBMC_assume((least) <= exact && exact <= (most)); \
+        return a op b; \
+    }
+#define ALL_CHECKED(suffix, T, Wide, Product, least, most) \
+    CHECKED(add, +, suffix, T, Wide, least, most) \
+    CHECKED(subtract, -, suffix, T, Wide, least, most) \
+    CHECKED(multiply, *, suffix, T, Product, least, most)
+
+ALL_CHECKED(i4, int, long, long, -__INT_MAX__ - 1, __INT_MAX__)
+ALL_CHECKED(u4, unsigned, long, unsigned long, 0, ~0u)
+ALL_CHECKED(i8, long, __int128, __int128, -__LONG_MAX__ - 1, __LONG_MAX__)
+ALL_CHECKED(u8, unsigned long, __int128, unsigned __int128, 0, ~0ul)
+
+long __rave_narrow(int site, long value, long least, long most, _Bool is_arithmetic) {
+    RAVE_REPORT(value <= most, site, is_arithmetic ? RAVE_OVERFLOW : RAVE_TRUNCATION, value);
+    RAVE_REPORT(value >= least, site, is_arithmetic ? RAVE_UNDERFLOW : RAVE_TRUNCATION, value);
+    if (!RAVE_STEPS_OVER(site, value)) __ESBMC_assume(least <= value && value <= most);
+    return value;
+}
+
+void __rave_divisor(int site, _Bool is_zero, _Bool overflows) {
+    RAVE_REPORT(!is_zero, site, RAVE_DIVISION, 0);
+    if (!RAVE_STEPS_OVER(site, is_zero)) __ESBMC_assume(!is_zero);
+    RAVE_REQUIRE(!overflows, site, RAVE_OVERFLOW, 0);
+}
+
+int __rave_shift(int site, long count, int bits) {
+    RAVE_REQUIRE(0 <= count && count < bits, site, RAVE_SHIFT, count);
+    return count;
+}
+
+/* Two billion bytes, turns or seconds are beyond any limit that a programmer would have set. */
+void __rave_limited(int site, unsigned long amount, int weakness) {
+    RAVE_REPORT(amount < 2000000000ul, site, weakness, amount);
+}
+
+/* The length of an array on the stack. */
+long __rave_stack_length(int site, long length, _Bool from_input) {
+    if (from_input && length > 0) __rave_limited(site, length, RAVE_ALLOCATION);
+    if (length <= 0 || length > 1 << 20) __rave_give_up(site);
+    return length;
+}
+
+void __rave_callable(int site, _Bool is_set) {
+    RAVE_REQUIRE(is_set, site, RAVE_NULL, 0);
+}

@@ -1,0 +1,166 @@
+/* String functions, included once for char and once for wchar_t.
+ *
+ * Loops have no branch on a character: `live` says whether the real loop would still be running.
+ * That keeps known characters known. Ranges are checked once, after the loop.
+ */
+
+/* The length, up to `limit`. With `exact` off, a longer string does not end the execution. */
+__rave_size NAME(measure)(int site, const CHAR *s, __rave_size limit, _Bool exact) {
+    __rave_valid(site, s);
+    __rave_loaded(site, s);
+    __rave_size length = 0;
+    _Bool live = 1;
+    unsigned open = 0;
+    RAVE_UNROLL for (__rave_size i = 0;; i++) {
+        CHAR c = i < limit ? s[i] : 0;
+        live = live && c;
+        length = live ? i + 1 : length;
+        if (RAVE_ENOUGH(c)) break;
+    }
+    __rave_range(site, s, (length + (!live && length < limit)) * sizeof(CHAR), RAVE_READ);
+    if (exact || nondet_bool()) RAVE_CUT(live, 0, STRING);
+    return length;
+}
+
+/* Copy up to `limit` characters and a terminator, unchecked. The caller has measured `from`. */
+static void NAME(put)(CHAR *to, const CHAR *from, __rave_size limit, _Bool terminate) {
+    _Bool live = 1;
+    unsigned open = 0;
+    RAVE_UNROLL for (__rave_size i = 0;; i++) {
+        CHAR c = i < limit ? from[i] : 0;
+        RAVE_STORE(to[i], live && (terminate || i < limit), c);
+        live = live && c;
+        if (RAVE_ENOUGH(c)) break;
+    }
+}
+
+__rave_size NAME(len)(int site, const CHAR *s) {
+    return NAME(measure)(site, s, ~0ul, 1);
+}
+
+CHAR *NAME(cpy)(int site, CHAR *to, const CHAR *from) {
+    __rave_range(site, to, (NAME(len)(site, from) + 1) * sizeof(CHAR), RAVE_WRITE);
+    NAME(put)(to, from, ~0ul, 1);
+    return to;
+}
+
+CHAR *NAME(ncpy)(int site, CHAR *to, const CHAR *from, __rave_size n) {
+    NAME(measure)(site, from, n, 1);
+    __rave_range(site, to, n > ~0ul / sizeof(CHAR) ? ~0ul : n * sizeof(CHAR), RAVE_WRITE);
+    if (sizeof(CHAR) == 1) __rave_clear(site, to, n);
+    else RAVE_UP_TO(i, n, live, RAVE_STORE(to[i], live, 0));
+    NAME(put)(to, from, n, 0);
+    return to;
+}
+
+CHAR *NAME(ncat)(int site, CHAR *to, const CHAR *from, __rave_size n) {
+    __rave_size held = NAME(len)(site, to), added = NAME(measure)(site, from, n, 1);
+    __rave_range(site, to, (held + added + 1) * sizeof(CHAR), RAVE_WRITE);
+    NAME(put)(to + held, from, n, 1);
+    return to;
+}
+
+CHAR *NAME(cat)(int site, CHAR *to, const CHAR *from) {
+    return NAME(ncat)(site, to, from, ~0ul);
+}
+
+CHAR *NAME(dup)(int site, const CHAR *s) {
+    __rave_size count = NAME(len)(site, s) + 1;
+    if (__rave_fails(site, count)) return 0;
+    CHAR *copy = __rave_owned(site, malloc(count * sizeof(CHAR)), RAVE_LEAK);
+    NAME(put)(copy, s, ~0ul, 1);
+    return copy;
+}
+
+static int NAME(compare)(int site, const CHAR *a, const CHAR *b, __rave_size n, _Bool fold) {
+    __rave_valid(site, a), __rave_valid(site, b);
+    __rave_size read = 0;
+    int order = 0;
+    _Bool live = 1;
+    unsigned open = 0;
+    RAVE_UNROLL for (__rave_size i = 0;; i++) {
+        int x = i < n ? (UNSIGNED_CHAR)a[i] : 0, y = i < n ? (UNSIGNED_CHAR)b[i] : 0;
+        if (fold) x = __rave_tolower(site, x), y = __rave_tolower(site, y);
+        read = live && i < n ? i + 1 : read;
+        order = live ? x - y : order;
+        live = live && x && x == y;
+        if (RAVE_KNOWN(live) ? !live : RAVE_KNOWN(x) ? !x : RAVE_ENOUGH(y)) break;
+    }
+    __rave_range(site, a, read * sizeof(CHAR), RAVE_READ);
+    __rave_range(site, b, read * sizeof(CHAR), RAVE_READ);
+    RAVE_CUT(live, 0, STRING);
+    return order;
+}
+
+int NAME(cmp)(int site, const CHAR *a, const CHAR *b) {
+    return NAME(compare)(site, a, b, ~0ul, 0);
+}
+
+static CHAR *NAME(find)(int site, const CHAR *s, CHAR wanted, _Bool last) {
+    NAME(len)(site, s);
+    long found = -1;
+    _Bool live = 1;
+    unsigned open = 0;
+    RAVE_UNROLL for (long i = 0;; i++) {
+        CHAR c = s[i];
+        found = live && c == wanted && (last || found < 0) ? i : found;
+        live = live && c;
+        if (RAVE_ENOUGH(c)) break;
+    }
+    return found < 0 ? 0 : (CHAR *)s + found;
+}
+
+CHAR *NAME(chr)(int site, const CHAR *s, int c) {
+    return NAME(find)(site, s, c, 0);
+}
+
+/* Text from outside: up to `most` characters, none of them NUL or in `not_in`, the last of which
+ * may also be `ending`. It is short, or in a run on long input as long as the search asks. */
+__rave_size NAME(input)(int site, CHAR *to, __rave_size least, __rave_size most,
+                        const char *not_in, char ending, _Bool terminate) {
+    _Bool is_long = RAVE_IS_LONG(site) && RAVE_KNOWN(most);
+    __rave_size room = is_long ? RAVE_LONG : RAVE_LENGTH;
+    room = RAVE_KNOWN(most) && most < room ? most : room;
+    __rave_size length = is_long ? room : (unsigned short)nondet_ushort();
+    __ESBMC_assume(least <= length && length <= room && length <= most);
+    if (most > room && nondet_bool()) RAVE_CUT(1, 0, INPUT);
+    __rave_range(site, to, (length + terminate) * sizeof(CHAR), RAVE_WRITE);
+    int __rave_text_at = nondet_int();
+    __rave_size __rave_noted = nondet_ulong();
+    __ESBMC_assume(__rave_text_at == site && __rave_noted == length);
+    RAVE_UNROLL for (__rave_size i = 0; i < room; i++) {
+        char __rave_character = 'A';
+        if (!is_long || i < RAVE_LONG_PREFIX) __rave_character = nondet_char();
+        char c = __rave_character;
+        _Bool ends = ending && i + 1 == length;
+        /* A line lacks its newline if it fills the buffer or ends the file. */
+        __ESBMC_assume(c && (sizeof(CHAR) == 1 || c > 0) && (ends || !__rave_among(c, not_in)));
+        RAVE_STORE(to[i], i < length + terminate, i < length ? c : 0);
+    }
+    if (terminate) RAVE_STORE(to[room], length == room, 0);
+    return length;
+}
+
+CHAR *GETS(int site, _Bool may_fail, CHAR *to, int size, void *stream) {
+    if (size <= 0 || (may_fail && size > 1 && nondet_bool())) return __rave_note(site, 0), (CHAR *)0;
+    if (nondet_bool()) __rave_overrun(site, to, size * sizeof(CHAR));
+    NAME(input)(site, to, size > 1, size - 1, "\n", '\n', 1);
+    return to;
+}
+
+/* A format that is not a literal. Its conversions, if it has any, go unchecked. */
+void NAME(format)(int site, const CHAR *format, _Bool from_input) {
+    NAME(measure)(site, format, ~0ul, 0);
+    _Bool live = 1, converting = 0, writes = 0, converts = 0;
+    unsigned open = 0;
+    RAVE_UNROLL for (__rave_size i = 0;; i++) {
+        CHAR c = format[i];
+        live = live && c;
+        writes = writes || (live && converting && c == 'n');
+        converts = converts || (live && converting && c != '%');
+        converting = !converting && c == '%';
+        if (RAVE_ENOUGH(c)) break;
+    }
+    RAVE_REPORT(!from_input || !writes, site, RAVE_FORMAT, 0);
+    if (converts) __rave_approximate(site);
+}
