@@ -18,9 +18,13 @@ _SYNONYMS = (
     {330, 338},
     {400, 770, 789},
     {476, 690},
-    {611, 776},
     {79, 80, 116},
     {215, 489},
+    {295, 297},
+    {79, 1336},
+    # Bandit's "improper input validation" stands for unsafe YAML and XML.
+    {20, 502},
+    {20, 611, 776},
 )
 
 

@@ -20,7 +20,7 @@ from rave.study.config import BASELINE, ROUTED, Config, Configuration, inconsist
 from rave.study.datasets import corpus, manifest, own
 from rave.study.datasets.corpus import Corpus
 from rave.study.datasets.manifest import Sample
-from rave.tools.files import package_digest
+from rave.tools.files import digest_of_folders
 
 SCHEMA = Path("workflow/schemas/config.schema.yaml")
 ALL = "all"
@@ -125,7 +125,7 @@ class Plan:
         binaries += [entry.esbmc for entry in self.config.configurations.values()]
         paths = [shutil.which(os.path.expanduser(name)) or name for name in binaries if name]
         lock = Path("envs/requirements.txt")
-        return _digest(package_digest(), [(path, _stamp(path)) for path in (*paths, lock)])
+        return _digest(digest_of_folders(Path(__file__).parents[1]), [(path, _stamp(path)) for path in (*paths, lock)])
 
     @cached_property
     def analysis_fingerprint(self) -> str:

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from rave.errors import RaveError
+from rave.tools.cache import Cache
 from rave.tools.files import sha256_file
 from rave.tools.process import Execution, Limits
 from rave.tools.run import Run, Tool
@@ -32,7 +33,7 @@ def solvers(tool: Tool) -> set[str]:
     return set(_ask(tool, "--list-solvers").output.partition("Available solvers:")[2].split())
 
 
-def self_test(tool: Tool, solver: str | None = None) -> None:
+def self_test(tool: Tool, solver: str | None = None, cache: Cache | None = None) -> None:
     """Have the binary refute a faulty program and accept a correct one."""
     if solver and solver not in (available := solvers(tool)):
         raise RaveError(
@@ -41,7 +42,8 @@ def self_test(tool: Tool, solver: str | None = None) -> None:
         )
     flags = [f"--{solver}"] if solver else []
     for index, expected in ((2, "VERIFICATION FAILED"), (1, "VERIFICATION SUCCESSFUL")):
-        output = _ask(tool, "probe.c", *flags, source=_PROBE % index).output
+        run = Run(tool, ("probe.c", *flags), {"probe.c": _PROBE % index}, _PROBE_LIMITS)
+        output = (cache.run(run) if cache else run.execute()).output
         if expected not in output:
             raise RaveError(
                 f"ESBMC at {tool.command[0]} is broken: a test program should have given "
@@ -83,9 +85,9 @@ def _identify(executable: str) -> Tool:
     )
 
 
-def _ask(tool: Tool, *arguments: str, source: bytes = b"") -> Execution:
+def _ask(tool: Tool, *arguments: str) -> Execution:
     try:
-        return Run(tool, arguments, {"probe.c": source}, _PROBE_LIMITS).execute()
+        return Run(tool, arguments, {}, _PROBE_LIMITS).execute()
     except OSError as error:
         raise RaveError(
             f"ESBMC at {tool.command[0]} cannot be started: {error.strerror}. {_REMEDY}"

@@ -1,6 +1,5 @@
 """Hashing and atomic writing."""
 
-import functools
 import hashlib
 import uuid
 from collections.abc import Iterator
@@ -13,12 +12,11 @@ def sha256_file(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-@functools.cache
-def package_digest() -> str:
-    """Of this package's code and data, so that results are never reused across versions."""
+def digest_of_folders(*folders: Path) -> str:
+    """Of code and data, so that results are never reused across versions of them."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*")):
-        if path.is_file() and path.suffix != ".pyc":
+    for path in sorted(path for folder in folders for path in folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from dataclasses import dataclass, field, replace
 
 from rave.detect.c.candidates import Candidate
@@ -40,6 +41,7 @@ class Search:
     esbmc: Tool
     entry: int
     seconds: float
+    stop: threading.Event = field(default_factory=threading.Event)
     findings: list[Finding] = field(default_factory=list)
     spent: float = 0.0
     complete: bool = False
@@ -186,6 +188,8 @@ class Search:
         seconds = min(seconds, self.seconds - self.spent)
         if seconds <= 0:
             return Result(Verdict.TIMEOUT, "reached the time limit")
+        if self.stop.is_set():
+            raise InterruptedRunError
         run = self.build.run(self.esbmc, query, self._ruled_out, Limits(math.ceil(seconds), MEMORY_MIB))
         execution = run.execute()
         if execution.ending is Ending.KILLED:

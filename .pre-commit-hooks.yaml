@@ -1,0 +1,8 @@
+- id: rave
+  name: rave check
+  description: Check C and Python for weaknesses, and prove what can be proved.
+  entry: rave check
+  language: python
+  files: \.(c|py)$
+  # One process sees all files, so that it can link them.
+  require_serial: true

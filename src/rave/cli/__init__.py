@@ -1,0 +1,71 @@
+"""The `rave` command. Each subcommand imports only what it needs, to start quickly."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from rave.cli import check, risk
+from rave.errors import RaveError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    options = _parser().parse_args(arguments)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (RaveError, OSError) as error:
+        print(f"rave: {error}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        print(f"rave: {error}. The study's commands need `make setup` in a clone.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="rave", description="Risk-aware verification of C and Python.")
+    parser.add_argument("--version", action="version", version=f"rave {version('rave-code')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    check.describe(commands.add_parser("check", help="check C and Python files and folders"))
+    risk.describe(commands.add_parser("risk", help="show a CWE's risk score and where it comes from"))
+
+    compare = commands.add_parser("compare", help="set two results folders of the study side by side")
+    compare.epilog = "Exits 1 if a verdict differs for a reason other than a time or memory limit."
+    compare.add_argument("a", metavar="A", type=Path)
+    compare.add_argument("b", metavar="B", type=Path)
+    compare.set_defaults(run=_compare)
+
+    rerun = commands.add_parser("rerun", help="repeat one run of the study, without the cache")
+    rerun.add_argument("folder", type=Path, help="a results folder")
+    for name in ("dataset", "sample", "configuration"):
+        rerun.add_argument(name)
+    rerun.set_defaults(run=_rerun)
+    return parser
+
+
+def _compare(options: argparse.Namespace) -> int:
+    from rave.study.compare import compare
+
+    account, disagree = compare(options.a, options.b)
+    print(account)
+    return int(disagree)
+
+
+def _rerun(options: argparse.Namespace) -> int:
+    from rave.study.rerun import rerun
+
+    print(rerun(options.folder, options.dataset, options.sample, options.configuration))
+    return 0

@@ -1,0 +1,30 @@
+"""The interface of layer 1. docs/extending.md shows how to add a detector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from rave.finding import Finding
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    language: str
+    """`c` or `python`."""
+    text: str
+    """Decoded, with LF line ends."""
+    compiles: bool = True
+
+
+@dataclass(frozen=True)
+class Scan:
+    findings: Sequence[Finding] = ()
+    unread: dict[str, str] = field(default_factory=dict)
+    """Why a file could not be scanned in full, by its path."""
+    cpu_seconds: float = 0.0
+
+
+class Detector(Protocol):
+    def scan(self, sources: Sequence[Source]) -> Scan:
+        """Look at a batch of files, without executing them. May be called from several threads."""

@@ -1,0 +1,78 @@
+"""Data-flow and pattern rules, in Semgrep's format: ours, and the user's."""
+
+import functools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rave.cwe import parse_cwe
+from rave.errors import RaveError
+
+BUILT_IN = Path(__file__).with_name("rules")
+_LANGUAGES = {"python": "python", "python3": "python", "py": "python", "c": "c"}
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    language: str
+    cwe: int
+    message: str
+    definition: Mapping[str, Any]
+    metadata: Mapping[str, Any]
+    built_in: bool
+
+    @property
+    def follows_flow(self) -> bool:
+        return self.definition.get("mode") == "taint"
+
+
+def load(folders: Sequence[Path] = ()) -> list[Rule]:
+    rules = list(_built_in())
+    for folder in folders:
+        files = [folder] if folder.is_file() else sorted(folder.rglob("*.y*ml"))
+        if not files:
+            raise RaveError(f"There are no .yaml rule files in {folder}.")
+        rules += (rule for path in files for rule in _read(path, b""))
+    seen = set()
+    for rule in rules:
+        if (rule.id, rule.language) in seen:
+            raise RaveError(f"Two rules have the id {rule.id}. Rename one.")
+        seen.add((rule.id, rule.language))
+    return rules
+
+
+@functools.cache
+def _built_in() -> list[Rule]:
+    shared = (BUILT_IN / "_shared.yaml").read_bytes()
+    return [rule for path in sorted(BUILT_IN.glob("[!_]*.yaml")) for rule in _read(path, shared)]
+
+
+def _read(path: Path, shared: bytes) -> Iterator[Rule]:
+    try:
+        document = yaml.load(shared + path.read_bytes(), yaml.CSafeLoader)
+    except (OSError, yaml.YAMLError) as error:
+        raise RaveError(f"Cannot read the rules in {path}: {error}") from error
+    if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
+        raise RaveError(f"{path} has no list named `rules`. See docs/extending.md.")
+    for number, entry in enumerate(document["rules"], start=1):
+        try:
+            metadata, listed = entry.get("metadata") or {}, entry["languages"]
+            cwe = metadata["cwe"][0] if isinstance(metadata["cwe"], list) else metadata["cwe"]
+            languages = {_LANGUAGES[name.lower()] for name in listed if name.lower() in _LANGUAGES}
+            if not languages:
+                raise ValueError("its languages include neither c nor python")
+            for language in sorted(languages):
+                definition = {"severity": "WARNING", **entry, "languages": [language], "metadata": {}}
+                number_only = parse_cwe(re.split(r":\s", str(cwe))[0])
+                yield Rule(entry["id"], language, number_only, entry["message"], definition, metadata, bool(shared))
+        except (KeyError, ValueError, TypeError, AttributeError, IndexError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise RaveError(
+                f"Rule {number} in {path} is not valid: {cause}. A rule needs an id, languages, a "
+                "message and metadata.cwe."
+            ) from error

@@ -1,0 +1,207 @@
+"""Run the three layers over a set of paths."""
+
+import importlib.metadata
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from pathlib import Path
+
+from rave.detect import rulebook
+from rave.detect.bandit import Bandit
+from rave.detect.c.link import Linked
+from rave.detect.dataflow import DataFlow
+from rave.detect.detector import Detector, Source
+from rave.detect.merge import merge
+from rave.errors import RaveError
+from rave.finding import Finding, Status
+from rave.gate import c_programs, compile_commands, sources, triage
+from rave.gate.budget import Budget
+from rave.gate.outcome import ProgramReport, Report
+from rave.gate.settings import Settings
+from rave.gate.verification import Job
+from rave.tools import esbmc, process
+from rave.tools.cache import Cache
+from rave.verify.verdict import Verdict
+
+Progress = Callable[[int, int], None]
+"""Told how many tasks are done, and of how many."""
+_BATCH = 150
+_RECURSION_LIMIT = 10_000  # a long chain of `else if` is a deep tree
+
+
+def check(
+    paths: Sequence[str | Path], settings: Settings | None = None, progress: Progress | None = None
+) -> Report:
+    """Check C and Python files and folders. Raises `RaveError` for bad settings or a broken tool.
+
+    On Ctrl-C it returns what it has found so far, with `interrupted` set.
+    """
+    if isinstance(paths, str | Path):
+        paths = [paths]
+    return _Check(settings or Settings(), progress).run(paths)
+
+
+class _Check:
+    def __init__(self, settings: Settings, progress: Progress | None) -> None:
+        self._settings, self._progress = settings, progress
+        self._cache = Cache(fresh=not settings.cache)
+        self._budget = Budget(settings.budget)
+        self._stop = threading.Event()
+        self._programs: dict[str, ProgramReport] = {}
+        self._findings: list[Finding] = []
+        self._unread: dict[str, str] = {}
+        self._scans_left: dict[str, int] = {}
+        self._tasks: list[Future[None]] = []
+        self._lock = threading.Lock()
+
+    def run(self, paths: Sequence[str | Path]) -> Report:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        baseline = triage.read_baseline(self._settings.baseline)
+        interrupted = False
+        pool = ThreadPoolExecutor(self._settings.jobs)
+        try:
+            self._start(paths, pool)
+            for done, task in enumerate(self._tasks):
+                if self._progress:
+                    self._progress(done, len(self._tasks))
+                task.result()
+        except KeyboardInterrupt:
+            interrupted = True
+        finally:
+            self._stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+            while wait([task for task in self._tasks if not task.cancelled()], 0.05).not_done:
+                process.kill_all()
+        scored = sorted(triage.triage(merge(self._findings), baseline), key=lambda each: -each.rps)
+        return Report(
+            programs=[self._concluded(self._programs[path]) for path in sorted(self._programs)],
+            findings=[finding for finding in scored if not finding.suppressed],
+            suppressed=[finding for finding in scored if finding.suppressed],
+            interrupted=interrupted,
+        )
+
+    def _start(self, given: Sequence[str | Path], pool: ThreadPoolExecutor) -> None:
+        settings = self._settings
+        databases = [path for path in given if Path(path).name == compile_commands.NAME]
+        if databases:
+            settings = replace(settings, compile_commands=databases[0])
+        commands = c_programs.commands_for(given, settings)
+        paths = [path for path in given if path not in databases]
+        paths += [path for path in commands if databases and path.endswith(".c")]
+        found = sources.find(paths, settings.exclude)
+        if not found:
+            raise RaveError(f"There is no C or Python file in {', '.join(map(str, given))}.")
+        detectors = self._detectors()
+        readable = [source for path in found if (source := self._read(path))]
+        in_c = [source.path for source in readable if source.language == "c"]
+        workspace = c_programs.Workspace(settings, in_c, commands)
+        for path in in_c:
+            if not path.lower().endswith(".h"):
+                workspace.load(path)
+        for path, why in workspace.rejected.items():
+            self._fail(path, Verdict.UNSUPPORTED, why)
+        readable = [replace(each, compiles=each.path not in workspace.rejected) for each in readable]
+        self._scans_left = {source.path: len(detectors) for source in readable}
+        for detector in detectors:
+            batches = (readable[start : start + _BATCH] for start in range(0, len(readable), _BATCH))
+            self._tasks += (pool.submit(self._scan, detector, batch) for batch in batches)
+        jobs = [job for program in workspace.programs() if (job := self._job(program))]
+        if jobs:
+            esbmc.self_test(esbmc.find(), cache=self._cache)
+        for job in sorted(jobs, key=lambda job: job.risk, reverse=True):
+            self._tasks.append(pool.submit(self._verify, job))
+
+    def _detectors(self) -> list[Detector]:
+        rules = rulebook.load([Path(folder) for folder in self._settings.rules])
+        detectors: list[Detector] = [Bandit(self._cache), DataFlow(rules, self._cache)]
+        for entry in importlib.metadata.entry_points(group="rave.detectors"):
+            try:
+                detectors.append(entry.load()())
+            except Exception as error:
+                raise RaveError(f"The detector {entry.name} cannot be loaded: {error!r}") from error
+        return [*detectors, *self._settings.detectors]
+
+    def _read(self, path: str) -> Source | None:
+        try:
+            source = sources.read(path)
+        except sources.UnreadableError as error:
+            self._fail(path, Verdict.UNSUPPORTED, str(error))
+            return None
+        if source.language == "python":
+            self._programs[path] = ProgramReport(path, "python", Verdict.NO_FINDING, "scanned, not verified")
+        elif not path.lower().endswith(".h"):
+            self._programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
+        return source
+
+    def _fail(self, path: str, verdict: Verdict, why: str) -> None:
+        self._programs[path] = ProgramReport(path, sources.language_of(path), verdict, why, why)
+
+    def _job(self, program: Linked) -> Job | None:
+        path = program.files[0].unit.path
+        if program.has_main:  # the others are reported as part of it
+            for file in program.files[1:]:
+                self._programs.pop(file.unit.path, None)
+        if not program.entries:
+            self._programs[path] = ProgramReport(path, "c", Verdict.NO_FINDING, "it exports no function")
+            return None
+        try:
+            return Job(program)
+        except Exception as error:  # one odd file must not stop the rest
+            self._fail(path, Verdict.ERROR, f"RAVE-Code could not instrument it ({error!r})")
+            return None
+
+    def _scan(self, detector: Detector, batch: list[Source]) -> None:
+        try:
+            scan = detector.scan(batch)
+        except Exception as error:
+            if self._stop.is_set():
+                return
+            cause = error if isinstance(error, RaveError) else f"{type(detector).__name__} failed: {error!r}"
+            self._unread |= dict.fromkeys((source.path for source in batch), str(cause))
+        else:
+            self._findings += scan.findings
+            self._unread |= scan.unread
+        with self._lock:
+            for source in batch:
+                self._scans_left[source.path] -= 1
+
+    def _verify(self, job: Job) -> None:
+        tool, wanted = esbmc.find(), job.allowance(self._settings.timeout)
+        verified = job.recorded(tool, wanted, self._cache)
+        if verified is None and (granted := self._budget.reserve(wanted)):
+            spent = granted
+            try:
+                verified = job.verify(tool, granted, self._cache, self._stop, strictly=self._settings.budget is not None)
+                spent = verified[0].cpu_seconds
+            finally:
+                self._budget.settle(granted, spent)
+            if verified[0].verdict is Verdict.TIMEOUT and granted < wanted:
+                self._findings += verified[1]
+                verified = None
+        report, findings = verified or (ProgramReport(job.path, "c", Verdict.NOT_RUN, "the budget ran out"), [])
+        self._findings += findings
+        self._programs[job.path] = report
+
+    def _concluded(self, program: ProgramReport) -> ProgramReport:
+        """The verdict, once the static detectors have had their say too."""
+        files = program.files or [program.path]
+        problem = next((self._unread[path] for path in files if path in self._unread), "")
+        verdict, reason = program.verdict, program.reason
+        if verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE, Verdict.NO_FINDING):
+            if any(f.path in files and f.status is Status.SUSPECTED for f in self._findings):
+                verdict, reason = Verdict.SUSPECTED, ""
+            elif problem:
+                verdict, reason = Verdict.ERROR, problem
+            elif any(self._scans_left.get(path, 1) for path in files[:1]):
+                verdict, reason = Verdict.NOT_RUN, "interrupted"
+        return replace(
+            program,
+            path=triage.shown(program.path),
+            files=[triage.shown(os.path.abspath(path)) for path in program.files],
+            verdict=verdict,
+            reason=reason,
+            problem=program.problem or problem,
+        )

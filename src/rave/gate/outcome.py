@@ -1,0 +1,60 @@
+"""What a check returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rave.finding import Finding
+from rave.risk.score import Tier
+from rave.verify.verdict import Verdict
+
+NOT_ANALYSED = (Verdict.UNSUPPORTED, Verdict.ERROR, Verdict.TIMEOUT, Verdict.OUT_OF_MEMORY)
+
+
+@dataclass(frozen=True)
+class ProgramReport:
+    path: str
+    language: str
+    verdict: Verdict
+    reason: str = ""
+    problem: str = ""
+    """Why it could not be analysed, or not all of it."""
+    files: Sequence[str] = ()
+    """The C files that it was linked from."""
+    depth: int | None = None
+    """For `bounded-safe`: the fewest turns at which a loop or a recursion was cut off."""
+    checked: Sequence[str] = ()
+    assumed: Sequence[str] = ()
+    unchecked: Sequence[str] = ()
+    cpu_seconds: float = 0.0
+    log: Sequence[str] = ()
+
+    @property
+    def needs_review(self) -> bool:
+        return self.language == "c" and self.verdict not in (Verdict.SAFE, Verdict.NO_FINDING)
+
+
+@dataclass(frozen=True)
+class ScoredFinding(Finding):
+    name: str = ""
+    """MITRE's name for its CWE."""
+    rps: float = 0.0
+    tier: Tier = Tier.LOW
+    excerpt: Sequence[tuple[int, str]] = ()
+    fingerprint: str = ""
+    suppressed: str = ""
+    """`inline` or `baseline`, if it does not count."""
+
+
+@dataclass(frozen=True)
+class Report:
+    programs: Sequence[ProgramReport]
+    findings: Sequence[ScoredFinding]
+    """The greatest risk first."""
+    suppressed: Sequence[ScoredFinding] = ()
+    interrupted: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        if self.interrupted:
+            return 130
+        return 2 if any(program.problem for program in self.programs) else int(bool(self.findings))
