@@ -319,8 +319,8 @@
 - section: "7.4"
   claim: Juliet DR of the best ablation
   published: 0.385
-  measure: best_ablation_dr
-  where: {dataset: juliet}
+  measure: best_dr
+  where: {dataset: juliet, configuration: ablation-a, others: ablation-b ablation-c}
 - section: "7.4"
   claim: Juliet DR of ablation-a
   published: 0.307

@@ -85,6 +85,11 @@ configurations:
     extends: uniform
     flags: {unwinding_assertions: true}
     skip: [formai]
+  # Beyond the paper: these see neither labels, comments nor telling names.
+  rave-blind: {origin: beyond, tool: rave, skip: [formai]}
+  # Optional: left out, and said to be, if they are not installed.
+  gcc-fanalyzer: {origin: beyond, tool: gcc, skip: [formai]}
+  cppcheck: {origin: beyond, tool: cppcheck, skip: [formai]}
 
 # How `rave` treats each CWE. Any other is Medium and unchanged (ours).
 # The High tiers are ours: we read a class with flags of its own as High.
@@ -123,7 +128,7 @@ families:
 
 claims: config/claims.yaml
 # Each of these is tested against every other configuration.
-compare_with: [rave, uniform, uniform-strong, bandit]
+compare_with: [rave-blind, rave, uniform, uniform-strong, bandit]
 held_out: datasets/juliet-held-out.txt
 
 # Named targets. Each configuration is a target too, with `_` for `-`.

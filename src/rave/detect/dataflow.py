@@ -1,6 +1,7 @@
 """The detector that runs our rules, and the user's, on Semgrep's engine."""
 
 import ast
+import functools
 import json
 import re
 from collections.abc import Sequence
@@ -18,9 +19,6 @@ from rave.tools.process import Ending, Limits
 
 _LIMITS = Limits(cpu_seconds=600, memory_mib=4096)
 _SUFFIXES = {"python": "py", "c": "c"}
-# Names near which our rules' sources are found. A user's sources could be anywhere.
-_SOURCES = re.compile(r"request|input|argv|stdin|parse_args|recv(from)?|rfile|FieldStorage|format_exc|urlopen|\w*password")
-_ANYWHERE = re.compile(".*")
 _MAX_STATEMENT_LINES = 12
 
 
@@ -28,7 +26,17 @@ _MAX_STATEMENT_LINES = 12
 class _Target:
     source: Source
     expanded: helpers.Expanded | None = None
-    has_expansion: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.expanded.text if self.expanded else self.source.text
+
+    def is_for(self, rule: Rule) -> bool:
+        if rule.metadata.get("only_if_not_compiled") and self.source.compiles:
+            return False
+        if rule.language == "python" and rule.follows_flow != bool(self.expanded):
+            return False
+        return all(re.search(hint, self.text) for hint in (rule.near, rule.metadata.get("needs", "")))
 
     def line(self, position: dict[str, Any]) -> int:
         return int(self.expanded.lines[position["line"] - 1] if self.expanded else position["line"])
@@ -37,8 +45,8 @@ class _Target:
 class DataFlow:
     def __init__(self, rules: Sequence[Rule], cache: Cache) -> None:
         self._rules, self._cache = rules, cache
-        own_flows = any(rule.follows_flow and not rule.built_in for rule in rules)
-        self._sources = _ANYWHERE if own_flows else _SOURCES
+        flows = (rule for rule in rules if rule.follows_flow and rule.language == "python")
+        self._flow_rules = list(flows)
         semgrep.find()
 
     def scan(self, sources: Sequence[Source]) -> Scan:
@@ -48,38 +56,31 @@ class DataFlow:
         for language, suffix in _SUFFIXES.items():
             targets: dict[str, _Target] = {}
             for number, source in enumerate(s for s in sources if s.language == language):
-                expanded = self._expand(source)
-                targets[f"{number}.{suffix}"] = _Target(source, has_expansion=bool(expanded))
-                if expanded:
-                    targets[f"{number}-expanded.{suffix}"] = _Target(source, expanded)
+                targets[f"{number}.{suffix}"] = _Target(source)
+                if language == "python" and (expanded := self._expand(source.text)):
+                    targets[f"{number}-flows.{suffix}"] = _Target(source, expanded)
+            rules = {rule.id: rule for rule in self._rules if rule.language == language}
             if not targets:
                 continue
-            all_compile = all(target.source.compiles for target in targets.values())
-            rules = {
-                rule.id: rule
-                for rule in self._rules
-                if rule.language == language and not (all_compile and rule.metadata.get("only_if_not_compiled"))
-            }
             report, seconds = self._run(rules, targets, language)
             cpu_seconds += seconds
-            for match in report["results"]:
-                rule, target = rules[match["check_id"]], targets[match["path"]]
-                wanted = bool(target.expanded) if rule.follows_flow else not target.expanded
-                if (wanted or not (target.expanded or target.has_expansion)) and not (
-                    target.source.compiles and rule.metadata.get("only_if_not_compiled")
-                ):
-                    findings.append(_finding(match, rule, target))
+            findings += (_finding(m, rules[m["check_id"]], targets[m["path"]]) for m in report["results"])
             unread |= _failures(report["errors"], targets)
-        return Scan(findings, unread, cpu_seconds)
+        return Scan(_first_sinks(findings), unread, cpu_seconds)
 
-    def _expand(self, source: Source) -> helpers.Expanded | None:
-        if source.language != "python" or not (self._sources.search(source.text) or re.search(r"@\w+\.\w+\(", source.text)):
-            return None
-        return helpers.expand(ast.parse(source.text), self._sources)
+    def _expand(self, text: str) -> helpers.Expanded | None:
+        hints = {rule.near for rule in self._flow_rules if re.search(rule.metadata.get("needs", ""), text)}
+        present = [f"(?:{hint})" for hint in sorted(hints) if re.search(hint, text)]
+        return helpers.expand(text, re.compile("|".join(present))) if present else None
 
     def _run(self, rules: dict[str, Rule], targets: dict[str, _Target], language: str) -> tuple[Any, float]:
-        files = {name: (t.expanded.text if t.expanded else t.source.text).encode() for name, t in targets.items()}
-        run = semgrep.scan([rule.definition for rule in rules.values()], files, language, _LIMITS)
+        definitions = [
+            {**rule.definition, "paths": {"include": names}}
+            for rule in rules.values()
+            if (names := [name for name, target in targets.items() if target.is_for(rule)])
+        ]
+        files = {name: target.text.encode() for name, target in targets.items()}
+        run = semgrep.scan(definitions, files, language, _LIMITS)
         try:
             execution = self._cache.run(run)
         except OSError as error:
@@ -91,6 +92,16 @@ class DataFlow:
                 f"{execution.output.strip()[:300]!r}. {semgrep.REMEDY}"
             )
         return json.loads(line), execution.cpu_seconds
+
+
+def _first_sinks(findings: list[Finding]) -> list[Finding]:
+    """Input that goes through one sink of a rule and on to another is one flaw."""
+    places = {(finding.rules, finding.path, finding.line) for finding in findings}
+    return [
+        finding
+        for finding in findings
+        if not any((finding.rules, step.path, step.line) in places for step in finding.flow[1:-1])
+    ]
 
 
 def _failures(errors: list[dict[str, Any]], targets: dict[str, _Target]) -> dict[str, str]:
@@ -133,11 +144,16 @@ def _finding(match: dict[str, Any], rule: Rule, target: _Target) -> Finding:
 
 def _statement(source: Source, line: int) -> tuple[int, int]:
     """The lines of the statement at `line`, so that all who report on it agree on the place."""
+    spans = _spans(source.text) if source.language == "python" else []
+    return max((span for span in spans if span[0] <= line <= span[1]), default=(line, line))
+
+
+@functools.lru_cache(maxsize=8)
+def _spans(text: str) -> list[tuple[int, int]]:
     spans = []
-    for node in ast.walk(ast.parse(source.text)) if source.language == "python" else ():
+    for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.stmt):
             body = getattr(node, "body", None)
             last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or node.lineno
-            if node.lineno <= line <= last < node.lineno + _MAX_STATEMENT_LINES:
-                spans.append((node.lineno, last))
-    return max(spans, default=(line, line))
+            spans += [(node.lineno, last)] * (last < node.lineno + _MAX_STATEMENT_LINES)
+    return spans

@@ -35,13 +35,13 @@ def original_name(text: str) -> str:
     return _FRESH.sub("", text)
 
 
-def expand(tree: ast.Module, sources: re.Pattern[str]) -> Expanded | None:
-    """The module with helpers expanded wherever `sources` is in sight. None if that is nowhere."""
-    expander = _Expander(tree, sources)
-    module = copy.deepcopy(tree)
-    module.body = expander.block(module.body, (), expander.is_relevant(tree, top_level=True))
-    if not expander.changed:
-        return None
+def expand(source: str, sources: re.Pattern[str]) -> Expanded:
+    """The code that has `sources` in sight, with its helpers expanded.
+
+    Other functions are left out: following flows costs Semgrep far more than matching patterns.
+    """
+    module = ast.parse(source)
+    module.body = _Expander(source, sources).block(module.body, (), active=True)
     text, lines, line = [], [], 1
     for row in ast.unparse(ast.fix_missing_locations(module)).split("\n"):
         if mark := _MARK.match(row):
@@ -53,48 +53,47 @@ def expand(tree: ast.Module, sources: re.Pattern[str]) -> Expanded | None:
 
 
 class _Expander:
-    def __init__(self, tree: ast.Module, sources: re.Pattern[str]) -> None:
-        functions = [node for node in ast.walk(tree) if isinstance(node, _Function)]
+    def __init__(self, source: str, sources: re.Pattern[str]) -> None:
+        tree, self._lines = ast.parse(source), source.split("\n")
+        nodes = list(_statements(tree.body))
+        functions = [node for node in nodes if isinstance(node, _Function)]
         names = Counter(function.name for function in functions)
         self._helpers = {f.name: f for f in functions if names[f.name] == 1 and not _VALIDATOR.match(f.name)}
-        classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+        classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
         self._methods = {id(member) for class_ in classes for member in class_.body}
-        imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+        imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
         self._imported = {alias.asname or alias.name.partition(".")[0] for node in imports for alias in node.names}
         self._sources = sources
         self._numbers = itertools.count()
         self._room = MAX_STATEMENTS
-        self.changed = False
 
-    def is_relevant(self, root: ast.AST, *, top_level: bool = False) -> bool:
-        """Whether input is named in it, or in a helper that it calls."""
-        trees = [root]
-        if top_level and isinstance(root, ast.Module):
-            trees = [node for node in root.body if not isinstance(node, _Function | ast.ClassDef)]
-        for tree in trees:  # grows as helpers are found
-            for node in ast.walk(tree):
-                name = getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "arg", None)
-                if isinstance(name, str) and self._sources.fullmatch(name):
-                    return True
-                if isinstance(node, _Function) and _route(node):
-                    return True
-                if isinstance(node, ast.Call) and (helper := self._helper(node)) and helper not in trees:
-                    trees.append(helper)
+    def _sees_input(self, root: _Function) -> bool:
+        """Whether a source is named in it, or in a helper that it may call."""
+        functions = [root]
+        for function in functions:  # grows as helpers are found
+            first = min(node.lineno for node in (function, *function.decorator_list))
+            text = "\n".join(self._lines[first - 1 : function.end_lineno])
+            if self._sources.search(text):
+                return True
+            called = re.findall(r"(?:(?<![\w.])|\b(?:self|cls)\.)(\w+)\(|\.(\w+_\w+)\(", text)
+            named = self._helpers.keys() & {plain or method for plain, method in called}
+            functions += [self._helpers[name] for name in named if self._helpers[name] not in functions]
         return False
 
     def block(self, statements: list[ast.stmt], stack: tuple[_Function, ...], active: bool) -> list[ast.stmt]:
         result: list[ast.stmt] = []
         for statement in statements:
-            inner = active
             if isinstance(statement, _Function):
-                inner, self._room = self.is_relevant(statement), MAX_STATEMENTS
+                if not stack and not self._sees_input(statement):
+                    continue
+                self._room = MAX_STATEMENTS
                 statement.body[:0] = self._conversions(statement)
             elif active:
                 result += self._expand_calls(statement, stack)
             for holder in (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
                 for name in ("body", "orelse", "finalbody"):
                     if isinstance(body := getattr(holder, name, None), list):
-                        setattr(holder, name, self.block(body, stack, inner))
+                        setattr(holder, name, body and (self.block(body, stack, active) or [ast.Pass()]))
             result += [_mark(statement.lineno), statement]
         return result
 
@@ -110,7 +109,6 @@ class _Expander:
             words = set(re.findall(r"\w+", declared))
             if "Depends" in words or (words & _NUMERIC_TYPES and "str" not in words):
                 names.append(argument.arg)
-        self.changed |= bool(names)
         return [_assign(name, ast.Constant(0), function.lineno) for name in names]
 
     def _helper(self, call: ast.Call) -> _Function | None:
@@ -144,7 +142,6 @@ class _Expander:
         return before
 
     def _inline(self, call: ast.Call, helper: _Function, stack: tuple[_Function, ...], into: list[ast.stmt]) -> ast.expr:
-        self.changed = True
         prefix = f"_h{next(self._numbers)}_"
         result, body = f"{prefix}{helper.name}", copy.deepcopy(helper.body)
         nodes = [node for statement in body for node in ast.walk(statement)]
@@ -205,6 +202,13 @@ class _Returns(ast.NodeTransformer):
             return self.generic_visit(node)
         either = ast.BoolOp(ast.Or(), [ast.Name(self._result, ast.Load()), value])
         return _assign(self._result, either, node.lineno)  # type: ignore[attr-defined]
+
+
+def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for statement in body:
+        yield statement
+        for holder in (statement, *getattr(statement, "handlers", ())):
+            yield from _statements([*getattr(holder, "body", ()), *getattr(holder, "orelse", ())])
 
 
 def _route(function: _Function) -> str | None:

@@ -24,7 +24,8 @@ class Rule:
     message: str
     definition: Mapping[str, Any]
     metadata: Mapping[str, Any]
-    built_in: bool
+    near: str
+    """A regular expression. A function that does not match it has no source of this rule."""
 
     @property
     def follows_flow(self) -> bool:
@@ -68,9 +69,11 @@ def _read(path: Path, shared: bytes) -> Iterator[Rule]:
                 raise ValueError("its languages include neither c nor python")
             for language in sorted(languages):
                 definition = {"severity": "WARNING", **entry, "languages": [language], "metadata": {}}
+                near = definition.pop("near", "")
+                near = re.compile("|".join(near) if isinstance(near, list) else near).pattern
                 number_only = parse_cwe(re.split(r":\s", str(cwe))[0])
-                yield Rule(entry["id"], language, number_only, entry["message"], definition, metadata, bool(shared))
-        except (KeyError, ValueError, TypeError, AttributeError, IndexError) as error:
+                yield Rule(entry["id"], language, number_only, entry["message"], definition, metadata, near)
+        except (KeyError, ValueError, TypeError, AttributeError, IndexError, re.error) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise RaveError(
                 f"Rule {number} in {path} is not valid: {cause}. A rule needs an id, languages, a "

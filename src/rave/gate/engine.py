@@ -110,7 +110,7 @@ class _Check:
             self._tasks += (pool.submit(self._scan, detector, batch) for batch in batches)
         jobs = [job for program in workspace.programs() if (job := self._job(program))]
         if jobs:
-            esbmc.self_test(esbmc.find(), cache=self._cache)
+            esbmc.self_test(esbmc.find(self._settings.esbmc), cache=self._cache)
         for job in sorted(jobs, key=lambda job: job.risk, reverse=True):
             self._tasks.append(pool.submit(self._verify, job))
 
@@ -169,7 +169,7 @@ class _Check:
                 self._scans_left[source.path] -= 1
 
     def _verify(self, job: Job) -> None:
-        tool, wanted = esbmc.find(), job.allowance(self._settings.timeout)
+        tool, wanted = esbmc.find(self._settings.esbmc), job.allowance(self._settings.timeout)
         verified = job.recorded(tool, wanted, self._cache)
         if verified is None and (granted := self._budget.reserve(wanted)):
             spent = granted

@@ -29,6 +29,8 @@ class Settings:
     """CPU seconds of model checking for all programs together."""
     jobs: int = os.cpu_count() or 1
     cache: bool = True
+    esbmc: str | None = None
+    """Instead of RAVE_ESBMC. A project's own settings cannot name a program to run."""
     detectors: Sequence[Detector] = ()
     """In addition to the built-in and the installed ones."""
 
@@ -62,7 +64,7 @@ def from_pyproject(start: Path) -> Settings:
 
 def _setting(key: str, value: Any, folder: Path) -> tuple[str, Any]:
     name = key.replace("-", "_")
-    known = [field.name for field in dataclasses.fields(Settings) if field.name != "detectors"]
+    known = [field.name for field in dataclasses.fields(Settings) if field.name not in ("detectors", "esbmc")]
     if name not in known:
         hint = "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1))
         raise RaveError(f"[tool.rave] has no setting {key}.{hint}")

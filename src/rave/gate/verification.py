@@ -163,14 +163,11 @@ class Job:
 
 def _restored(stored: list[Any]) -> Verified:
     report, findings = stored
-    return ProgramReport(**{**report, "verdict": Verdict(report["verdict"])}), [
-        Finding(
-            **{
-                **finding,
-                "rules": tuple(finding["rules"]),
-                "status": Status(finding["status"]),
-                "flow": tuple(Step(**step) for step in finding["flow"]),
-            }
-        )
-        for finding in findings
-    ]
+    restored = ProgramReport(**{**report, "verdict": Verdict(report["verdict"])})
+    return restored, [restored_finding(finding) for finding in findings]
+
+
+def restored_finding(stored: dict[str, Any]) -> Finding:
+    flow = tuple(Step(**step) for step in stored["flow"])
+    converted = {"rules": tuple(stored["rules"]), "status": Status(stored["status"]), "flow": flow}
+    return Finding(**(stored | converted))

@@ -9,10 +9,12 @@ from rave.detect.merge import merge
 from rave.errors import RaveError
 from rave.finding import Finding
 from rave.program import Program
-from rave.study.config import Config, Configuration
+from rave.study import blind
+from rave.study.neutral import neutralise
+from rave.study.config import OPTIONAL_TOOLS, Config, Configuration
 from rave.study.datasets.manifest import Sample
 from rave.study.observation import Observation, observed, of_findings
-from rave.tools import bandit, esbmc, esbmc_python
+from rave.tools import bandit, esbmc, esbmc_python, linters
 from rave.tools.cache import Cache
 from rave.tools.run import Run, Tool
 from rave.verify import output
@@ -54,9 +56,11 @@ def tools_of(configuration: Configuration) -> list[Tool]:
     """The analysers that a configuration uses, each having passed its self-test."""
     if configuration.tool == "bandit":
         return [bandit.find()]
+    if configuration.tool in OPTIONAL_TOOLS:
+        return [linters.find(configuration.tool)]
     tool = esbmc.find(configuration.esbmc)
     esbmc.self_test(tool, configuration.flags.solver)
-    return [tool]
+    return blind.tools(configuration.esbmc) if configuration.tool == "rave" else [tool]
 
 
 def _esbmc(task: Task) -> Observation:
@@ -121,8 +125,26 @@ def _bandit(task: Task) -> Observation:
     return of_findings(base, merge(scan.findings))
 
 
+def _rave(task: Task) -> Observation:
+    return blind.analyse(neutralise(task.program), task.configuration.esbmc, task.config.limits, task.cache)
+
+
+def _linter(task: Task) -> Observation:
+    name, copy = task.configuration.tool, neutralise(task.program)
+    run = linters.scan(name, (*copy.options(), *copy.sources), copy.files, task.config.limits)
+    execution = task.cache.run(run)
+    base = observed(run, execution)
+    if execution.ending in CUT_SHORT:
+        return base
+    if execution.status:
+        return replace(base, verdict=Verdict.UNSUPPORTED, reason=f"exit status {execution.status}")
+    return of_findings(base, linters.findings(name, execution.output))
+
+
 _ANALYSERS: dict[str, Callable[[Task], Observation]] = {
     "esbmc": _esbmc,
     "esbmc-python": _esbmc_python,
     "bandit": _bandit,
+    "rave": _rave,
+    **dict.fromkeys(OPTIONAL_TOOLS, _linter),
 }

@@ -13,6 +13,14 @@ RISK_ORDER = f"{ROUTED}, risk order"
 RANDOM_ORDER = f"{ROUTED}, random order"
 
 
+def comparable(results: Results, dataset: str) -> dict[str, pd.DataFrame]:
+    """The rows of the paper's kind of configuration, on the samples that all of them have."""
+    names = [name for name in results.configurations(dataset) if results.origin(name) != "beyond"]
+    frames = {name: rows for name in names if len(rows := results.scored(dataset, name, "c"))}
+    common = min(frames.values(), key=len).index if frames else []
+    return {name: rows.loc[common] for name, rows in frames.items()}
+
+
 def curves(results: Results, dataset: str, budgets: Array) -> dict[str, Array]:
     """For each policy, the flaws found by each budget: a row for each of `ORDERS` seeded orders.
 
@@ -21,10 +29,7 @@ def curves(results: Results, dataset: str, budgets: Array) -> dict[str, Array]:
     """
     found = {}
     candidates = []
-    for name in results.configurations(dataset):
-        rows = results.scored(dataset, name, "c")
-        if not len(rows) or results.origin(name) == "beyond":
-            continue
+    for name, rows in comparable(results, dataset).items():
         candidates.append(rows)
         if name == ROUTED:
             found[RANDOM_ORDER] = _spend(rows, np.zeros(len(rows)), budgets)

@@ -20,6 +20,7 @@ from rave.verify.routing import Routing
 
 BASELINE = "uniform"
 ROUTED = "rave"
+OPTIONAL_TOOLS = ("gcc", "cppcheck")
 _LANGUAGES = {"bandit": {"python"}, "esbmc-python": {"python"}, "rave": {"c", "python"}}
 
 

@@ -77,8 +77,8 @@ def false_positives_removed(results: Results, dataset: str, cwe: str) -> Value:
     return _total((before.detected.astype(int) - after.detected) * ~before.vulnerable, before)
 
 
-def best_ablation_dr(results: Results, dataset: str) -> Value:
-    ablations = (name for name in results.configurations(dataset) if name.startswith("ablation-"))
+def best_dr(results: Results, dataset: str, configuration: str, others: str) -> Value:
+    ablations = (configuration, *others.split())
     rates = (Score(_rows(results, dataset, name)).dr for name in ablations)
     return max(rates, key=lambda rate: rate.value, default=Estimate())
 

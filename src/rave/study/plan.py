@@ -16,7 +16,7 @@ from typing import Any
 from rave.cwe import parse_cwe
 from rave.errors import RaveError
 from rave.study import outputs, schema
-from rave.study.config import BASELINE, ROUTED, Config, Configuration, inconsistencies, invalid
+from rave.study.config import BASELINE, OPTIONAL_TOOLS, ROUTED, Config, Configuration, inconsistencies, invalid
 from rave.study.datasets import corpus, manifest, own
 from rave.study.datasets.corpus import Corpus
 from rave.study.datasets.manifest import Sample
@@ -26,7 +26,8 @@ SCHEMA = Path("workflow/schemas/config.schema.yaml")
 ALL = "all"
 MAX_SHARDS = 400
 """A dataset's shards grow beyond this many, because Snakemake's scheduler does not."""
-OPTIONAL_TOOLS = ("gcc", "cppcheck")
+_NEEDS = {"rave": "cc", **{tool: tool for tool in OPTIONAL_TOOLS}}
+"""Programs that the paper's own study does without."""
 _RESERVED_STUDIES = {"paper", "quick", "demo", "reference", "draw", "risk"}
 
 
@@ -91,8 +92,8 @@ class Plan:
         self.datasets = self._datasets()
         self.skipped = [
             name
-            for name, configuration in config.configurations.items()
-            if configuration.tool in OPTIONAL_TOOLS and not shutil.which(configuration.tool)
+            for name, entry in config.configurations.items()
+            if (needed := _NEEDS.get(entry.tool)) and not shutil.which(needed)
         ]
         self.folder = Path("results", self._name())
         self.views = {ALL: self._view(ALL, {"tables": outputs.TABLES})} | {

@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.errors import RaveError
+from rave.study.config import BASELINE, ROUTED
 from rave.study.datasets import formai
 from rave.study.plan import ALL, Plan
 from rave.study.runner import Entry, run_sample
@@ -64,14 +65,23 @@ def without_source(record: Record) -> Record:
 
 
 def recorded_entries(plan: Plan, cache: Replay) -> Iterator[Entry]:
-    """Each dataset up to its first sample that lacks a run, without the source."""
+    """Each configuration up to its first sample that lacks a run, and without the source."""
     view = plan.views[ALL]
     for dataset in view.datasets.values():
         dataset.corpus.fetch(dataset.samples)
-        with contextlib.suppress(NotRecordedError):
-            for sample in dataset.samples:
-                entry = run_sample(plan.config, dataset.corpus, sample, view.configurations, cache)
-                yield entry | {"source": None}
+        unbroken = list(view.configurations)
+        for sample in dataset.samples:
+            entry = run_sample(plan.config, dataset.corpus, sample, [], cache) | {"source": None}
+            for configuration in list(unbroken):
+                try:
+                    one = run_sample(plan.config, dataset.corpus, sample, [configuration], cache)
+                    entry["observations"] |= one["observations"]
+                except NotRecordedError:
+                    unbroken.remove(configuration)
+            main = {BASELINE, ROUTED} if sample.language == "c" else set()
+            if not entry["observations"] or not main <= entry["observations"].keys():
+                break
+            yield entry
 
 
 def export(plan: Plan) -> str:

@@ -75,18 +75,30 @@ class Results:
         matching = (claim for claim in self.claims if claim.measure == measure)
         return next((claim.published for claim in matching if claim.where == where), None)
 
-    def why_not_comparable(self, dataset: str) -> str:
+    def why_not_comparable(self, dataset: str, configuration: str = "") -> str:
         """Empty if this run can test the paper's claims about the dataset."""
         about = self.provenance["datasets"].get(dataset)
-        if about is None:
+        if about is None or dataset not in self.languages:
             return "the dataset is not part of this run"
         if not about["published"]:
             return "run on stand-in programs"
         if about["samples"] < about["listed"]:
             return f"run on {about['samples']} of {about['listed']} samples"
+        if done := self.unfinished(dataset).get(configuration):
+            return f"{configuration} has run on {done} of {about['listed']} samples"
         if self.config.limits.cpu_seconds != PAPER_LIMITS.cpu_seconds:
             return f"run with a limit of {self.config.limits.cpu_seconds} s"
         return ""
+
+    def unfinished(self, dataset: str) -> dict[str, int]:
+        """The configurations that have run on only the first so many samples of a recorded study."""
+        sizes = self._sizes[dataset]
+        mixed = len(self.languages[dataset]) > 1
+        return {} if mixed else dict(sizes[sizes < sizes.max()])
+
+    @cached_property
+    def _sizes(self) -> "pd.Series[int]":
+        return self.outcomes.groupby(["dataset", "configuration"]).size()
 
     @cached_property
     def notice(self) -> str:
@@ -96,7 +108,13 @@ class Results:
         reasons = {name: self.why_not_comparable(name) for name in self.provenance["datasets"]}
         if not any(about["published"] for about in self.provenance["datasets"].values()):
             return "Demo: stand-in programs, not the paper's datasets."
-        listed = "; ".join(f"{self.config.title(n)} {why}" for n, why in reasons.items() if why)
+        parts = [f"{self.config.title(name)} {why}" for name, why in reasons.items() if why]
+        for name in self.datasets():
+            unfinished, total = self.unfinished(name), self.provenance["datasets"][name]["listed"]
+            for done in sorted(set(unfinished.values())):
+                names = ", ".join(each for each in unfinished if unfinished[each] == done)
+                parts.append(f"{names} on the first {done} of {total} {self.config.title(name)} samples")
+        listed = "; ".join(parts)
         if self.provenance["narrowing"]:
             return f"Narrowed run, not the full study{': ' if listed else ''}{listed}."
         return f"Not the full study: {listed}." if listed else ""

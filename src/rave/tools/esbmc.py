@@ -22,6 +22,7 @@ _NOISE = re.compile(
     rb"|WARNING: no definition for external symbol (?:std|errno)).*\n",
     re.MULTILINE,
 )
+_passed: set[tuple[str, str | None]] = set()
 
 
 def find(executable: str | None = None) -> Tool:
@@ -35,6 +36,8 @@ def solvers(tool: Tool) -> set[str]:
 
 def self_test(tool: Tool, solver: str | None = None, cache: Cache | None = None) -> None:
     """Have the binary refute a faulty program and accept a correct one."""
+    if (tool.sha256, solver) in _passed:
+        return
     if solver and solver not in (available := solvers(tool)):
         raise RaveError(
             f"ESBMC at {tool.command[0]} has no solver {solver!r}, only: "
@@ -49,6 +52,7 @@ def self_test(tool: Tool, solver: str | None = None, cache: Cache | None = None)
                 f"ESBMC at {tool.command[0]} is broken: a test program should have given "
                 f"{expected}, but its output ends {output.strip()[-200:]!r}. {_REMEDY}"
             )
+    _passed.add((tool.sha256, solver))
 
 
 def _packaged() -> str:

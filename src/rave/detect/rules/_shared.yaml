@@ -1,4 +1,6 @@
 # Anchors for the rules in this folder. This file is put in front of each of them.
+#
+# `metadata.needs` is a regular expression that a file must match for the rule to be tried.
 shared:
   # What a remote user controls.
   - &remote
@@ -51,6 +53,7 @@ shared:
       - pattern: sys.argv
       - pattern: sys.stdin
       - pattern: $PARSER.parse_args(...)
+  - &near-local '(?<![\w.])(?<!def )input\(|\bargv\b|sys\.stdin|\.parse_args\('
   - &parameter
     patterns:
       - pattern-inside: "def $FUNCTION(..., $PARAMETER, ...): ..."
@@ -94,8 +97,8 @@ shared:
           - pattern: $VALUE.isnumeric()
           - pattern: $VALUE.isidentifier()
           - pattern: re.fullmatch($PATTERN, $VALUE, ...)
-          - pattern: re.match("=~/.*(\$|\\Z)$/", $VALUE, ...)
-          - pattern: re.search("=~/^\^.*(\$|\\Z)$/", $VALUE, ...)
+          - pattern: re.match("=~/.*([$]|\\Z)$/", $VALUE, ...)
+          - pattern: re.search("=~/^\^.*([$]|\\Z)$/", $VALUE, ...)
           - pattern: ipaddress.ip_address($VALUE)
           - patterns:
               - pattern-either: [pattern: $REGEX.fullmatch($VALUE), pattern: $REGEX.match($VALUE)]
@@ -118,6 +121,8 @@ shared:
   - &python-taint
     mode: taint
     languages: [python]
+    # Ours, not Semgrep's: only functions whose text matches this are searched for flows.
+    near: &near-remote \brequest\.(args|form|values|files|cookies|headers|data|json|get_|stream|query_|view_args|full_path|referrer|user_agent|GET|POST|COOKIES|META|FILES|body|path|match_info|url\b|host|base_url)|\(\s*(self, )?request,|@[\w.]+\.(route|get|post|put|delete|api_route|websocket)\(|FieldStorage|\.recv(from)?\(|\.rfile|def do_[A-Z]
     options: *options
     pattern-sources: [*remote]
     pattern-sanitizers: [*converted, *validated]

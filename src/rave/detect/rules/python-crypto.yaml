@@ -63,6 +63,7 @@ rules:
       clean: ["AES.new(key, AES.MODE_CBC, os.urandom(16))"]
 
   - id: fast-password-hash
+    near: '\b(md5|sha\d\w*|blake2\w|hashlib\.new)\('
     mode: taint
     languages: [python]
     message: A password is hashed with a function that is fast to guess against.
@@ -78,6 +79,7 @@ rules:
           - metavariable-regex: {metavariable: $ALGORITHM, regex: '^(md5|sha|blake|new)'}
     metadata:
       cwe: 916
+      needs: '(?i)passw|passphrase'
       fix: Use scrypt, bcrypt or Argon2, with a random salt.
       flagged: [hashlib.sha256(password.encode()).hexdigest()]
       clean: ["hashlib.scrypt(password.encode(), salt=os.urandom(16), n=2**14, r=8, p=1)", hashlib.sha256(document)]
@@ -87,6 +89,13 @@ rules:
     message: The salt is a constant.
     pattern-either:
       - pattern: hashlib.pbkdf2_hmac($DIGEST, $PASSWORD, b"...", ...)
+      - patterns:
+          - pattern-inside: |
+              $SALT = b"..."
+              ...
+          - pattern-either:
+              - pattern: hashlib.pbkdf2_hmac($DIGEST, $PASSWORD, $SALT, ...)
+              - pattern: $DERIVE(..., salt=$SALT, ...)
       - pattern: hashlib.pbkdf2_hmac($DIGEST, $PASSWORD, "...", ...)
       - patterns:
           - pattern-either: [pattern: '$DERIVE(..., salt=b"...", ...)', pattern: '$DERIVE(..., salt="...", ...)']

@@ -1,8 +1,9 @@
 rules:
   - id: unsafe-deserialisation
+    near: '([pP]ickle|dill|marshal|joblib|yaml)\.\w*(load|decode|Unpickler)|read_pickle|\bloads\('
     <<: *python-taint
     message: Input is deserialised in a format that can run code.
-    pattern-sources: [*remote, pattern: input(...), pattern: requests.get(...), pattern: urllib.request.urlopen(...)]
+    pattern-sources: [*remote, *parameter, pattern: input(...), pattern: requests.get(...), pattern: urllib.request.urlopen(...)]
     pattern-sinks:
       - patterns:
           - pattern-either:
@@ -39,6 +40,7 @@ rules:
           - focus-metavariable: $XML
     metadata:
       cwe: 611
+      needs: 'lxml'
       fix: Parse with XMLParser(resolve_entities=False), or with defusedxml.
       flagged: [lxml.etree.fromstring(request.data)]
       clean: ["lxml.etree.fromstring(request.data, lxml.etree.XMLParser(resolve_entities=False))"]
@@ -74,6 +76,7 @@ rules:
           - focus-metavariable: $XML
     metadata:
       cwe: 776
+      needs: 'xml'
       fix: Parse with defusedxml.
       flagged: [xml.etree.ElementTree.fromstring(request.data)]
       clean: [defusedxml.ElementTree.fromstring(request.data)]

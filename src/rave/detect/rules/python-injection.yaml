@@ -2,6 +2,7 @@ rules:
   - id: sql-injection
     <<: *python-taint
     message: Input is built into an SQL statement.
+    near: [*near-remote, *near-local]
     pattern-sources: [*remote, *local]
     pattern-sinks:
       - patterns:
@@ -24,6 +25,7 @@ rules:
           - metavariable-regex: {metavariable: $CLAUSE, regex: '^(where|filter|filter_by|values|bindparams)$'}
     metadata:
       cwe: 89
+      needs: '(?i)sql|select |insert |update |delete |cursor|\.execute\w*\((?!\w+=|\))'
       fix: Keep the statement constant, and pass the values as parameters.
       flagged:
         - cursor.execute("SELECT * FROM parts WHERE name = '%s'" % request.args["name"])
@@ -48,6 +50,7 @@ rules:
           - focus-metavariable: $QUERY
     metadata:
       cwe: 943
+      needs: 'where|FilterExpression'
       fix: Use the query operators, with the input as a value.
       flagged:
         - 'parts.find({"$where": "this.name == " + request.args["name"]})'
@@ -57,6 +60,7 @@ rules:
   - id: command-injection
     <<: *python-taint
     message: Input reaches a shell, or chooses the program to run.
+    near: [*near-remote, *near-local]
     pattern-sources: [*remote, *local]
     pattern-sinks:
       - patterns:
@@ -75,6 +79,7 @@ rules:
     pattern-sanitizers: [*converted, *validated, pattern: shlex.quote(...), pattern: shlex.join(...)]
     metadata:
       cwe: 78
+      needs: 'system|popen|subprocess|exec_command'
       fix: Run a fixed program with a list of arguments and no shell, or quote with shlex.quote.
       flagged:
         - os.system("host " + request.args["name"])
@@ -86,6 +91,7 @@ rules:
   - id: code-injection
     <<: *python-taint
     message: Input is run as Python code.
+    near: [*near-remote, *near-local]
     pattern-sources: [*remote, *local]
     pattern-sinks:
       - patterns:
@@ -97,11 +103,13 @@ rules:
           - focus-metavariable: $CODE
     metadata:
       cwe: 94
+      needs: '\b(eval|exec|__import__|import_module)\('
       fix: Parse the input instead, with json.loads or ast.literal_eval, or choose from a table.
       flagged: ['eval(request.form["formula"])']
       clean: ['ast.literal_eval(request.form["formula"])', 'eval("1 + %d" % int(input()))']
 
   - id: ldap-injection
+    near: '\.search_(s|st|ext|ext_s)\(|(?i:(conn|ldap|link|client|server)\w*)\.search\('
     <<: *python-taint
     message: Input is built into an LDAP name or filter.
     pattern-sources: [*remote, *local, *parameter]
@@ -130,6 +138,7 @@ rules:
               regex: .*(escape_filter_chars|escape_dn_chars|escape_rdn|filter_format)$
     metadata:
       cwe: 90
+      needs: 'ldap'
       fix: Escape it with escape_filter_chars, or escape_dn_chars for a name.
       flagged:
         - |
@@ -144,6 +153,7 @@ rules:
   - id: xpath-injection
     <<: *python-taint
     message: Input is built into an XPath expression.
+    near: [*near-remote, *near-local]
     pattern-sources: [*remote, *local]
     pattern-sinks:
       - patterns:
@@ -160,6 +170,7 @@ rules:
           - focus-metavariable: $PATH
     metadata:
       cwe: 643
+      needs: '(?i)xpath|etree|xml'
       fix: Keep the expression constant, and pass the input as an XPath variable.
       flagged: ['tree.xpath("//part[@name=''%s'']" % request.args["name"])']
       clean: ['tree.xpath("//part[@name=$name]", name=request.args["name"])']
@@ -178,6 +189,7 @@ rules:
           - focus-metavariable: $SOURCE
     metadata:
       cwe: 1336
+      needs: 'Template|_string'
       fix: Keep the template constant, and pass the input as a variable.
       flagged: ['flask.render_template_string("Hello " + request.args["name"])']
       clean: ['flask.render_template_string("Hello {{ name }}", name=request.args["name"])']
@@ -217,6 +229,7 @@ rules:
       - pattern: werkzeug.utils.secure_filename(...)
     metadata:
       cwe: 113
+      needs: 'header|Response|resp'
       fix: Choose the value from a fixed set, or remove line breaks from it.
       flagged: ['response.headers["X-Lang"] = request.args["lang"]']
       clean: ['response.headers["X-Lang"] = urllib.parse.quote(request.args["lang"])']
@@ -236,6 +249,7 @@ rules:
     pattern-sanitizers: *one-line
     metadata:
       cwe: 117
+      needs: '(?i)log'
       fix: Log it with %r, or remove line breaks from it.
       flagged: ['logger.info("Signed in: %s", request.form["user"])']
       clean:
@@ -253,6 +267,7 @@ rules:
     pattern-sanitizers: [*converted, pattern: re.escape(...)]
     metadata:
       cwe: 400
+      needs: '\bre\b'
       fix: Pass it through re.escape.
       flagged: ['re.findall(request.args["q"], text)']
       clean: ['re.findall(re.escape(request.args["q"]), text)']

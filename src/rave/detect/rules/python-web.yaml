@@ -15,8 +15,6 @@ rules:
               - pattern: flask.Markup($HTML)
               - pattern: django.utils.safestring.mark_safe($HTML)
               - pattern: self.wfile.write($HTML)
-          - pattern-not: $RESPONSE(..., mimetype="=~/^(?!text\/html)/", ...)
-          - pattern-not: $RESPONSE(..., content_type="=~/^(?!text\/html)/", ...)
           - focus-metavariable: $HTML
       # Flask serves a returned string as HTML. FastAPI does so only when told to.
       - patterns:
@@ -58,10 +56,13 @@ rules:
           - pattern: $CALL(...)
           - metavariable-regex:
               metavariable: $CALL
-              regex: (?i)^(.*\.)?(\w*escape\w*|clean|sanitize\w*|quote|quote_plus|jsonify|dumps|render\w*|format_html|redirect|url_for|send_file|send_from_directory|secure_filename|make_response|\w*Response\w*|open|execute|check_output|run|popen|eval|loads|load|search\w*|tostring|xpath|urlopen|to_dict)$
+              regex: (?i)^(.*\.)?(\w*escape\w*|clean|sanitize\w*|quote|quote_plus|jsonify|dumps|render\w*|format_html|redirect|url_for|send_file|send_from_directory|secure_filename|\w*(json|redirect|file|template)Response|HttpResponseRedirect|open|execute|check_output|run|popen|eval|loads|load|search\w*|tostring|xpath|urlopen|to_dict)$
       - pattern: requests.$METHOD(...)
+      - pattern: $RESPONSE(..., mimetype="=~/^(?!text\/html)/", ...)
+      - pattern: $RESPONSE(..., content_type="=~/^(?!text\/html)/", ...)
     metadata:
       cwe: 79
+      needs: 'flask|django|fastapi|starlette|jinja2|Markup|wfile|Response'
       fix: Render it through a template with autoescaping, or pass it through html.escape.
       flagged:
         - flask.make_response("<b>" + request.args["name"] + "</b>")
@@ -83,6 +84,18 @@ rules:
           @app.route("/echo")
           def echo():
               return {"said": request.args["text"]}
+
+  - id: tag-filter
+    languages: [python]
+    message: A regular expression cannot remove every form of a script tag.
+    pattern-either:
+      - pattern: re.sub("=~/(?i).*<script/", ...)
+      - pattern: $TEXT.replace("=~/(?i)^<script/", ...)
+    metadata:
+      cwe: 116
+      fix: Escape the text, or clean it with an HTML sanitiser.
+      flagged: ['re.sub("<script.*?</script>", "", page)']
+      clean: ['re.sub("[ ]+", " ", page)']
 
   - id: path-traversal
     <<: *python-taint
@@ -122,7 +135,7 @@ rules:
       - pattern: pathlib.Path(...).name
       - pattern: os.path.splitext(...)[1]
       - pattern: io.BytesIO(...)
-      - pattern: open(...)
+      - pattern: $FILE.read(...)
         exact: true
       - by-side-effect: true
         patterns:
@@ -182,6 +195,7 @@ rules:
       clean: ['tarfile.open(name).extractall("out", filter="data")']
 
   - id: unrestricted-upload
+    near: '\.save\(|\.FILES|UploadFile'
     mode: taint
     languages: [python]
     message: An uploaded file is stored under its own name, with no check of its type.
@@ -260,6 +274,7 @@ rules:
           - focus-metavariable: $URL
     metadata:
       cwe: 601
+      needs: '(?i)redirect|location'
       fix: Redirect to a route of your own, or check the host against a list.
       flagged: ['flask.redirect(request.args["next"])']
       clean:
@@ -295,11 +310,13 @@ rules:
     pattern-sanitizers: *fixed-host
     metadata:
       cwe: 918
+      needs: 'requests|httpx|aiohttp|urllib|http.client'
       fix: Check the host against a list, and quote what goes into the path.
       flagged: ['requests.get(request.args["feed"], timeout=5)']
       clean: ['requests.get("https://example.org/find", params={"q": request.args["q"]}, timeout=5)']
 
   - id: error-exposure
+    near: '@[\w.]+\.(route|get|post|put|delete|errorhandler)\(|Response(ServerError)?\(|HTTPException'
     mode: taint
     languages: [python]
     message: The details of an error are sent to the user.
@@ -365,6 +382,7 @@ rules:
       clean: [app.run(), "asyncio.run(main(), debug=True)"]
 
   - id: cleartext-credential
+    near: '(?i:passw(or)?d["\x27]|getpass)'
     mode: taint
     languages: [python]
     message: A password is stored as it is.

@@ -83,10 +83,7 @@ def budget(results: Results) -> Figure:
     for dataset, axes in zip(
         datasets, drawing.subplots(1, len(datasets), squeeze=False)[0], strict=True
     ):
-        costs = (
-            results.scored(dataset, name).cpu_seconds.sum()
-            for name in results.configurations(dataset)
-        )
+        costs = (rows.cpu_seconds.sum() for rows in policies.comparable(results, dataset).values())
         amounts = np.geomspace(0.5, max(1.0, 1.2 * max(costs)), 200)
         for name, found in policies.curves(results, dataset, amounts).items():
             if name not in chosen:

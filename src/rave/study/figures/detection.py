@@ -55,12 +55,13 @@ def per_cwe_gains(results: Results) -> Figure:
     for dataset, axes in zip(datasets, panels, strict=True):
         baseline = results.scored(dataset, BASELINE).query("vulnerable")
         cwes = [cwe for cwe, _ in by_cwe(baseline)]
-        base = baseline.groupby("cwe").detected.mean()
         gains = {}
         for name in results.configurations(dataset):
             rows = results.scored(dataset, name, "c").query("vulnerable")
             if name != BASELINE and len(rows):
-                gains[_label(results, name)] = (rows.groupby("cwe").detected.mean() - base)[cwes]
+                gains[_label(results, name)] = (
+                    (rows.detected.astype(int) - baseline.detected).groupby(baseline.cwe).mean()[cwes]
+                )
             if name == ROUTED:
                 where = {"dataset": dataset, "configuration": name}
                 paper = [results.published("dr_gain", **where, cwe=cwe) for cwe in cwes]

@@ -99,13 +99,14 @@ def budgets(results: Results) -> Table:
     lines = []
     names = [f"at_{share:.0%}" for share in _BUDGET_SHARES]
     for dataset in sweep.datasets(results):
-        total = results.scored(dataset, BASELINE).cpu_seconds.sum()
+        uniform = budget.comparable(results, dataset)[BASELINE]
+        total = uniform.cpu_seconds.sum()
         amounts = np.array([*(share * total for share in _BUDGET_SHARES), np.inf])
         for policy, found in budget.curves(results, dataset, amounts).items():
             low, high = np.percentile(found, [2.5, 97.5], axis=0).round().tolist()
             means = found.mean(axis=0).round(1).tolist()
             lines.append(
-                {"dataset": dataset, "policy": policy, "full_budget_seconds": total}
+                {"dataset": dataset, "policy": policy, "samples": count(uniform), "full_budget_seconds": total}
                 | dict(zip(names, map(Estimate, means, low, high), strict=False))
                 | {"unlimited": means[-1]}
             )
@@ -114,7 +115,7 @@ def budgets(results: Results) -> Table:
         f"Budgets are shares of what {BASELINE} takes for the dataset. Strict score; the mean of "
         f"{budget.ORDERS} seeded orders, with the range of 95% of them. The best possible policy "
         f"knows every result beforehand. {TOLD}",
-        ("dataset", "policy", "full_budget_seconds", *names, "unlimited"),
+        ("dataset", "policy", "samples", "full_budget_seconds", *names, "unlimited"),
         lines,
     )
 

@@ -86,8 +86,8 @@ def _audit(results: Results, claim: Claim) -> Row:
         row["claim"] += " (an upper bound)"
     why, dataset = claim.not_testable, claim.where.get("dataset")
     if not why and dataset:
-        why = results.why_not_comparable(dataset)
-        configuration = claim.where.get("configuration")
+        configuration = claim.where.get("configuration", "")
+        why = results.why_not_comparable(dataset, configuration)
         if configuration and configuration not in results.configurations(dataset):
             return row | {"status": NOT_TESTABLE, "why": why or f"{configuration} was not run"}
     if not claim.not_testable and dataset in (None, *results.datasets()):

@@ -1,0 +1,87 @@
+"""Copies of samples from which nothing but the code can be learnt.
+
+Comments and docstrings go, and so do file names and every identifier or message that hints at
+the label. Lines stay where they are.
+"""
+
+import ast
+import hashlib
+import io
+import re
+import tokenize
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from rave.program import Program
+
+_HINT = r"(?i:cwe_?\d|bad|good|flaw|vuln|insecure|unsafe|fixed)"
+_HINTING_NAME = re.compile(rf"\b(?!EBAD)(?=[A-Za-z_])\w*{_HINT}\w*")
+_C_TOKEN = re.compile(
+    r"""(?P<include>\#[ \t]*include[^\n/]*(?:/[^\n/*][^\n/]*)*)|(?P<comment>//[^\n]*|/\*.*?\*/)"""
+    r"""|(?P<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(?P<name>\w+)""",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Copy:
+    files: dict[str, bytes]
+    sources: tuple[str, ...]
+    include_dirs: tuple[str, ...]
+    defines: tuple[str, ...]
+
+    def options(self) -> tuple[str, ...]:
+        return (*(f"-I{folder}" for folder in self.include_dirs), *(f"-D{d}" for d in self.defines))
+
+
+def neutralise(program: Program) -> Copy:
+    own = PurePosixPath(program.sources[0])
+    # A folder can name the CWE too. It has to stay only if headers are found relative to it.
+    keeps_folder = bool(program.headers) and not program.include_dirs
+    name = str((own.parent if keeps_folder else PurePosixPath()) / f"program{own.suffix}")
+    rewrite = _python if own.suffix == ".py" else _c
+    files = {
+        name if path == str(own) else path: rewrite(content) for path, content in program.read().items()
+    }
+    defines = tuple(_HINTING_NAME.sub(_renamed, define) for define in program.defines)
+    return Copy(files, (name, *program.sources[1:]), program.include_dirs, defines)
+
+
+def _renamed(match: re.Match[str]) -> str:
+    return f"n{hashlib.sha256(match[0].encode()).hexdigest()[:10]}"
+
+
+def _c(content: bytes) -> bytes:
+    def replace(token: re.Match[str]) -> str:
+        if token["comment"]:
+            return " " + "\n" * token[0].count("\n")
+        if token["text"]:  # the same length, since a buffer's size may depend on it
+            return re.sub(_HINT, lambda hint: "x" * len(hint[0]), token[0])
+        return _HINTING_NAME.sub(_renamed, token[0]) if token["name"] else token[0]
+
+    return _C_TOKEN.sub(replace, content.decode("latin-1")).encode("latin-1")
+
+
+def _python(content: bytes) -> bytes:
+    try:
+        tree = ast.parse(content)
+        tokens = list(tokenize.tokenize(io.BytesIO(content).readline))
+    except (SyntaxError, ValueError, tokenize.TokenError):
+        return content  # for the tool to reject
+    nodes = list(ast.walk(tree))
+    prose = {n.lineno for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)}
+    defined = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+    defined |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    kept = []
+    for token in tokens:
+        text = token.string
+        if token.type == tokenize.COMMENT:
+            text = ""
+        elif token.type == tokenize.STRING and token.start[0] in prose:
+            text = '"""' + "\n" * text.count("\n") + '"""'
+        elif token.type == tokenize.NAME and text in defined:
+            text = _HINTING_NAME.sub(_renamed, text)
+        elif token.type == tokenize.STRING and text[:2].lower().strip("'\"r") == "f":
+            text = _HINTING_NAME.sub(lambda m: _renamed(m) if m[0] in defined else m[0], text)
+        kept.append(token._replace(string="utf-8" if token.type == tokenize.ENCODING else text))
+    return bytes(tokenize.untokenize(kept))
