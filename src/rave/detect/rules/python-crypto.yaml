@@ -18,6 +18,7 @@ rules:
           - metavariable-regex: {metavariable: $CREATE, regex: ".*(Context|wrap_socket)$"}
     metadata:
       cwe: 327
+      needs: '(?i)crypto|cipher|AES|DES|ARC|RC4|Blowfish|modes|ssl'
       fix: Use AES-GCM or ChaCha20-Poly1305, and TLS 1.2 or later.
       flagged: ["AES.new(key, AES.MODE_ECB)", ssl.SSLContext(ssl.PROTOCOL_TLSv1)]
       clean: ["AES.new(key, AES.MODE_GCM)", ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)]
@@ -58,6 +59,7 @@ rules:
             - pattern: bytes(16)
     metadata:
       cwe: 1204
+      needs: '(?i)crypto|AES|modes'
       fix: Draw a new one from os.urandom for each message.
       flagged: ['AES.new(key, AES.MODE_CBC, b"0123456789abcdef")']
       clean: ["AES.new(key, AES.MODE_CBC, os.urandom(16))"]
@@ -102,6 +104,7 @@ rules:
           - metavariable-regex: {metavariable: $DERIVE, regex: '(?i).*(pbkdf2|scrypt)'}
     metadata:
       cwe: 760
+      needs: '(?i)pbkdf2|scrypt'
       fix: Draw a salt from os.urandom for each password, and store it with the hash.
       flagged: ['hashlib.pbkdf2_hmac("sha256", secret, b"pepper", 600000)']
       clean: ['hashlib.pbkdf2_hmac("sha256", secret, os.urandom(16), 600000)']
@@ -139,6 +142,7 @@ rules:
       - pattern: aiohttp.TCPConnector(..., ssl=False, ...)
     metadata:
       cwe: 295
+      needs: '(?i)verif|CERT_NONE|ssl'
       fix: Leave verification on, and name your own authority's certificate if you need one.
       flagged: ["httpx.get(url, verify=False)", context.verify_mode = ssl.CERT_NONE]
       clean: ['httpx.get(url, verify="ca.pem")']
@@ -196,6 +200,7 @@ rules:
           - metavariable-regex: {metavariable: $URL, regex: '^[\w+]+://\w+:[^\s{}<>%$@/]{3,}@[\w.]+'}
     metadata:
       cwe: 259
+      needs: '(?i)passw|passphrase|pwd|login\(|auth=|MySQLdb|://\w+:'
       fix: Read it from the environment or a secret store, and change the one that was exposed.
       flagged: ['connect(user="shop", password="tulip-42")', 'granted = request.form["password"] == "tulip-42"']
       clean: ['connect(user="shop", password=os.environ["SHOP_PASSWORD"])', 'password = ""']
@@ -217,6 +222,7 @@ rules:
       - pattern-regex: &known-keys \b(AKIA[0-9A-Z]{16}|gh[pousr]_[A-Za-z0-9]{36}|sk_live_[A-Za-z0-9]{16,})\b|-----BEGIN [A-Z ]*PRIVATE KEY-----(\\n|\s)+[A-Za-z0-9+/]{40}
     metadata:
       cwe: 798
+      needs: '(?i)secret|(api|access|private|signing|encryption)_?key|(auth|access|api|bearer)_?token|AKIA|gh[pousr]_|sk_live|PRIVATE KEY'
       fix: Read it from the environment or a secret store, and change the one that was exposed.
       flagged: ['app.config["SECRET_KEY"] = "4f1c9b7e22d0"', 'API_KEY = "4f1c9b7e22d0"']
       clean: ['API_KEY = os.environ["API_KEY"]', 'sort_key = "name"']
@@ -235,6 +241,7 @@ rules:
       - metavariable-pattern: *constant
     metadata:
       cwe: 321
+      needs: 'AES|Fernet|hmac|jwt'
       fix: Read it from the environment or a secret store, and change the one that was exposed.
       flagged: ['jwt.encode(claims, "4f1c9b7e22d0")']
       clean: ["jwt.encode(claims, load_key())"]

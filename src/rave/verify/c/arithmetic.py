@@ -113,6 +113,7 @@ class Arithmetic(Memory):
         least, most = narrow.range
         bits = 8 * narrow.size
         holds_bits = narrow.size == 1 and (only(self.flow.value(node), BYTE) or node.uncast.type.size == 1)
+        holds_bits = holds_bits or (node.name == "%" and node.children[1].constant == 2**bits)
         if not is_arithmetic and (holds_bits or not narrow.signed):
             least, most = -(2 ** (bits - 1)), 2**bits - 1  # no bit is lost
         weaknesses = (Weakness.OVERFLOW, Weakness.UNDERFLOW) if is_arithmetic else (Weakness.TRUNCATION,)

@@ -1,5 +1,6 @@
 """Replace calls of library functions with their models."""
 
+import math
 import re
 
 from rave.detect.c import formats
@@ -56,6 +57,9 @@ class Call:
             self.checks(Weakness.READ, on=[self.nodes[index]])
             self.then("wcsmeasure" if wide else "strmeasure", f"(void *){self.values[index]}", limit, 0)
 
+    def reads_text(self, most: float | None) -> None:
+        self.notes.text_inputs[self.site] = max(self.notes.text_inputs.get(self.site, 0), most or math.inf)
+
     def announce(self) -> None:
         """Have ESBMC log that it came here, as it does for any function without a body."""
         self.lines.append(f"__rave_met_SINK_{self.site}()")
@@ -88,7 +92,7 @@ def modelled(call: Call) -> str:
     if function.allocates:
         owned(call)
     if function.into is not None:
-        call.notes.text_inputs.add(call.site)
+        call.reads_text(nodes[1].constant if function.name.startswith("fget") else None)
     if function.name == "gets":
         call.candidates.add(call.node, Weakness.UNLIMITED_INPUT)
     if function.name == "time" and (seeded := call.node.user.user if call.node.user.kind == "cast" else call.node.user).callee:
@@ -261,7 +265,7 @@ def read(call: Call) -> str:
         ]
         received = f"({got} ? sizeof({kind}) : 0)"
         return f"{got} && {size} == sizeof({kind}) ? 1 : {received} / {size}" if count else received
-    call.notes.text_inputs.add(call.site)
+    call.reads_text(None if count else call.nodes[into + 1].constant)
     received = call.model("receive", may_fail, buffer, amount)
     return f"({{ long __rave_got = {received}; __rave_got <= 0 ? 0 : __rave_got / {size}; }})" if count else received
 
@@ -269,7 +273,7 @@ def read(call: Call) -> str:
 def getenv(call: Call) -> str:
     name = call.nodes[0].text
     first = call.notes.variables.setdefault(name, call.site)
-    call.notes.text_inputs.add(first)
+    call.notes.text_inputs[first] = math.inf
     changes = any(f.name in ("setenv", "putenv", "unsetenv") for _, f in call.rewriter.program.library_calls)
     if changes:
         call.then("give_up")

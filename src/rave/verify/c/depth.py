@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from rave.verify.c.rewriter import Notes
+
 LIGHT_TURNS = 130
 MAX_TURNS = 4200
 MAX_LENGTH = 128
@@ -25,10 +27,16 @@ class Depth:
     long_length: int = 0
 
     @classmethod
-    def first(cls, loops: Mapping[int, bool], *, reads_numbers: bool) -> "Depth":
+    def first(cls, notes: Notes, *, reads_numbers: bool) -> "Depth":
         length = 12 if reads_numbers else 4  # a sign, ten digits and a newline
-        turns = {site: LIGHT_TURNS if light else 3 for site, light in loops.items()}
-        return cls(dict.fromkeys(loops, 2), turns, length, length + 2)
+        if (longest := max(notes.text_inputs.values(), default=0)) <= length + 4:
+            length = max(length, int(longest))  # all of it, for little more
+        turns = {site: LIGHT_TURNS if light else 3 for site, light in notes.loops.items()}
+        return cls(dict.fromkeys(notes.loops, 2), turns, length, length + 2 + notes.sink_text)
+
+    @classmethod
+    def least(cls, loops: Mapping[int, bool]) -> "Depth":
+        return cls(dict.fromkeys(loops, 1), dict.fromkeys(loops, 2), length=2, elements=4, recursion=2)
 
     def deeper(self, met: Collection[tuple[str, int]], factor: int, largest_buffer: int) -> "Depth":
         """Raise only the bounds that a run met. `met` has their names, and each loop's number."""

@@ -142,7 +142,7 @@ def _scan_input(call: Call, directive: Directive, index: int) -> None:
     target = call.values[index]
     call.writes_to(index)
     if directive.conversion[0] in "s[":
-        call.notes.text_inputs.add(call.site)
+        call.reads_text(int(directive.width or 0))
         if not directive.width:
             call.candidates.add(call.node, Weakness.UNLIMITED_INPUT)
         call.then("word", target, directive.width or 0, c_string(_excluded(directive)))

@@ -1,5 +1,7 @@
 """The function that ESBMC starts from: it supplies an entry point's arguments."""
 
+import math
+
 from rave.detect.c.candidates import Candidates
 from rave.detect.c.syntax import Node, Variable
 from rave.verify.c.rewriter import Notes
@@ -10,11 +12,14 @@ CALLERS_ELEMENTS = 16
 
 
 def harness(candidates: Candidates, notes: Notes) -> str:
-    """A run chooses among the entry points with RAVE_ENTRY."""
+    """A run chooses among the entry points with RAVE_ENTRY.
+
+    Long input is always there: behind a pointer that may be null, its characters are not known.
+    """
     program = candidates.program
     lines = ["__rave_begin();"]
     lines += [
-        f"__rave_environment[{slot}] = nondet_bool() ? 0 : __rave_on_stack(__rave_given({site}));"
+        f"__rave_environment[{slot}] = !RAVE_IS_LONG({site}) && nondet_bool() ? 0 : __rave_on_stack(__rave_given({site}));"
         for slot, site in enumerate(notes.variables.values())
     ]
     for index, entry in enumerate(program.entries):
@@ -31,11 +36,11 @@ def _main(entry: Node, candidates: Candidates, notes: Notes) -> str:
     if not used.intersection(parameters) or len(parameters) < 2:
         return f"main({', '.join(['1', '0', '0'][: len(parameters)])}); {ending}"
     count, vector = (_site(candidates, parameter) for parameter in parameters[:2])
-    notes.text_inputs.add(vector)
+    notes.text_inputs[vector] = math.inf
     notes.unknown_calls[count] = "more arguments"
     most = _argument_count(entry)
     fill = "".join(
-        f"argv[{i}] = {i} < argc ? __rave_on_stack(__rave_given({vector})) : 0; " for i in range(1, most)
+        f"argv[{i}] = {i} < argc || RAVE_IS_LONG({vector}) ? __rave_on_stack(__rave_given({vector})) : 0; " for i in range(1, most)
     )
     return (
         f"int argc = __rave_any({count}, 1, {most}); __rave_approximate({count}); "
@@ -74,7 +79,7 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
         else:
             block = f"malloc({CALLERS_ELEMENTS} * sizeof({spelled}))"
             if kind.is_text:
-                notes.text_inputs.add(site)
+                notes.text_inputs[site] = math.inf
                 block = f"__rave_given({site})"
             elif not kind.element.size or "(" in spelled:
                 block = f"malloc({CALLERS_ELEMENTS} * sizeof(long))"

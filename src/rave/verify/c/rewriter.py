@@ -17,7 +17,10 @@ class Notes:
     """Whether each loop is light."""
     may_fail: set[int] = field(default_factory=set)
     may_leak: set[int] = field(default_factory=set)
-    text_inputs: set[int] = field(default_factory=set)
+    text_inputs: dict[int, float] = field(default_factory=dict)
+    """The most characters that each can take."""
+    sink_text: int = 0
+    """The most characters of its own that the program puts around input at a sink."""
     variables: dict[str, int] = field(default_factory=dict)
     """The first read of each environment variable."""
     unknown_calls: dict[int, str] = field(default_factory=dict)

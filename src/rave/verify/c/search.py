@@ -1,5 +1,6 @@
 """Adaptive unwinding: start shallow, and deepen only what was cut off."""
 
+import itertools
 import math
 import re
 import threading
@@ -21,6 +22,8 @@ from rave.verify.verdict import Result, Verdict, Violation
 MEMORY_MIB = 4096
 MAX_LONG_INPUT = 1100
 _CHEAP_SECONDS = 0.3
+_LARGE_NODES = 600
+_SHORT_INPUT = 32
 _AFTER_A_FINDING = 0.15
 """The share of its time that a program with a proved flaw may still spend on going deeper."""
 _MET = re.compile(r"no body for function (?:__rave_met_([A-Z]+)_(\d+)|(?!__ESBMC)(\w+))")
@@ -55,23 +58,31 @@ class Search:
     _sinks_met: set[int] = field(default_factory=set)
     _met: set[tuple[str, int]] = field(default_factory=set)
     _last_cost: float = 0.0
+    _round_cost: float = 0.0
 
     def run(self) -> None:
         build = self.build
         reads_numbers = any(function.parses for _, function in build.program.library_calls)
-        depth = Depth.first(build.notes.loops, reads_numbers=reads_numbers)
-        if not self._hunt(Query(self.entry, depth), share=0.4):
-            depth = replace(depth, open_turns=dict.fromkeys(depth.turns, 1), turns=dict.fromkeys(depth.turns, 2), length=2, elements=4)
-            if not (self.failure and self.failure.verdict is Verdict.TIMEOUT and self._hunt(Query(self.entry, depth))):
-                return self._suspect()
-        self._deepen(depth)
-        return self._suspect()
+        usual, least = Depth.first(build.notes, reads_numbers=reads_numbers), Depth.least(build.notes.loops)
+        # A large program may not get through even the usual first round, so it starts lower.
+        if len(build.program.nodes) < _LARGE_NODES or self._reach(least, self.seconds):
+            gave_up = not self._reach(usual, 0.4 * self.seconds)
+            if gave_up and not self.depth and self.failure and self.failure.verdict is Verdict.TIMEOUT:
+                self._reach(least, self.seconds)
+        if self.depth:
+            self._deepen(self.depth)
+        self._suspect()
+
+    def _reach(self, depth: Depth, seconds: float) -> bool:
+        if not self._hunt(Query(self.entry, depth), seconds=seconds):
+            return False
+        self.depth, self.cut_at, self._round_cost = depth, self._met, self._last_cost
+        return True
 
     def _deepen(self, depth: Depth) -> None:
         largest = max(self.build.notes.buffer_sizes | {128})
-        while True:
-            is_first = self.depth is None
-            self.depth, self.cut_at, cost, self.failure = depth, self._met, self._last_cost, None
+        for number in itertools.count():
+            is_first, cost = number == 0, self._round_cost
             if (not self.cut_at or is_first or cost < _CHEAP_SECONDS) and self._is_whole(depth):
                 self.complete = not self.build.needs_audit or self._audit_whole(depth)
                 return
@@ -83,12 +94,14 @@ class Search:
             if cost >= _CHEAP_SECONDS:
                 # Longer free input is the dearest way to go deeper, and long input has been tried.
                 dear = {("INPUT", 0), ("STRING", 0)} if ("INPUT", 0) in self.cut_at else set()
+                if max(self.build.notes.text_inputs.values(), default=0) <= _SHORT_INPUT:
+                    dear = set()  # all of it is within reach
                 deeper = depth.deeper(self.cut_at - dear, 2, largest)
             allowed = self.seconds * (_AFTER_A_FINDING if self._has_proof else 1)
             # The next round costs several times the last, and one that cannot finish is wasted.
             if deeper == depth or self.spent + 4 * cost > allowed:
                 break
-            if not self._hunt(Query(self.entry, deeper), seconds=allowed - self.spent):
+            if not self._reach(deeper, allowed - self.spent):
                 break
             depth = deeper
         if self.build.needs_audit and not is_first and not self._has_proof:
@@ -109,7 +122,7 @@ class Search:
         """Failed allocations open paths of their own, so the audit must be whole as well."""
         largest = max(self.build.notes.buffer_sizes | {128})
         depth = replace(depth, elements=max(depth.elements, min(largest + 2, 130)))
-        query = Query(self.entry, depth, audit=True, cuts=True)
+        query, self.failure = Query(self.entry, depth, audit=True, cuts=True), None
         if self._hunt(query, share=0.5):
             return True
         if not self.failure:  # it met a cut, and may not have met all flaws yet
@@ -200,7 +213,8 @@ class Search:
         met = {(name or "BODY", int(site or 0)) for name, site, _ in _MET.findall(execution.output)}
         if result.verdict is Verdict.BOUNDED_SAFE:
             met.add(("RECURSION", 0))
-        if result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE) and query.flaws:
+        long_enough = query.depth.length >= 4 and query.depth.elements > self.build.notes.sink_text
+        if result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE) and query.flaws and long_enough:
             self._sinks_met |= {site for name, site in met if name == "SINK"}
         self._met = {(name, site) for name, site in met if name != "SINK"}
         depth = query.depth

@@ -6,6 +6,7 @@ from rave.verify.c.calls import Call, shell_command
 from rave.verify.c.rewriter import c_string, code
 
 _SHELL_MARKS = ";|&`"
+_MAX_SINK_TEXT = 250
 _SQL_MARKS = ("--", "/*")
 
 
@@ -41,6 +42,7 @@ def check(call: Call) -> None:
     candidates.by_node[call.node].tainted = text
     # Otherwise no assertion says it, and the candidate stays a suspicion.
     if mark and node.uncast.type.is_text:
+        call.notes.sink_text = max(call.notes.sink_text, min(len(literals), _MAX_SINK_TEXT))
         call.announce()
         call.then(kind, value, argument)
 

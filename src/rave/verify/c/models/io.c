@@ -65,7 +65,7 @@ void *__rave_open_stream(int site, ...) {
 }
 
 int __rave_close_stream(int site, void *stream) {
-    RAVE_REQUIRE(!__ESBMC_same_object(stream, 0), site, RAVE_NULL, 0);
+    RAVE_REQUIRE(!__ESBMC_same_object(stream, 0), site, RAVE_NULL, failed_at);
     if (!__ESBMC_same_object(stream, __rave_streams)) __rave_release(site, stream);
     return 0;
 }
