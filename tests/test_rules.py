@@ -20,7 +20,10 @@ def examples(rule):
     for kind in ("flagged", "clean"):
         for number, text in enumerate(rule.metadata[kind]):
             prefix = IMPORTS if rule.language == "python" else ""
-            yield kind, Source(f"{rule.id}/{kind}/{number}", rule.language, f"{prefix}{text}\n", False)
+            yield (
+                kind,
+                Source(f"{rule.id}/{kind}/{number}", rule.language, f"{prefix}{text}\n", False),
+            )
 
 
 @pytest.fixture(scope="module")

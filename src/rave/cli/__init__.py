@@ -36,13 +36,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="rave", description="Risk-aware verification of C and Python.")
+    parser = argparse.ArgumentParser(
+        prog="rave", description="Risk-aware verification of C and Python."
+    )
     parser.add_argument("--version", action="version", version=f"rave {version('rave-code')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     check.describe(commands.add_parser("check", help="check C and Python files and folders"))
-    risk.describe(commands.add_parser("risk", help="show a CWE's risk score and where it comes from"))
+    risk.describe(
+        commands.add_parser("risk", help="show a CWE's risk score and where it comes from")
+    )
 
-    compare = commands.add_parser("compare", help="set two results folders of the study side by side")
+    compare = commands.add_parser(
+        "compare", help="set two results folders of the study side by side"
+    )
     compare.epilog = "Exits 1 if a verdict differs for a reason other than a time or memory limit."
     compare.add_argument("a", metavar="A", type=Path)
     compare.add_argument("b", metavar="B", type=Path)

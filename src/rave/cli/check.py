@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rave.errors import RaveError
 from rave.gate import settings, sources
@@ -20,7 +21,8 @@ _VALUES = ("compile_commands", "baseline", "timeout", "budget", "jobs", "cache")
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Exits 0 with no finding, 1 with findings, and 2 if a file could not be analysed. "
-        "Defaults come from [tool.rave] in pyproject.toml. Put -- before a name with a leading dash."
+        "Defaults come from [tool.rave] in pyproject.toml. "
+        "Put -- before a name with a leading dash."
     )
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="files, folders or a compile_commands.json")
@@ -35,7 +37,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--timeout", type=float, metavar="SECONDS", help="CPU time for one program (default: 10)")
     add("--budget", type=float, metavar="SECONDS", help="CPU time for all, spent in order of risk")
     add("-j", "--jobs", type=int, metavar="N", help="default: one for each core")
-    add("--no-cache", dest="cache", action="store_false", default=None, help="reuse and store nothing")
+    add(
+        "--no-cache",
+        dest="cache",
+        action="store_false",
+        default=None,
+        help="reuse and store nothing",
+    )
     parser.set_defaults(run=_run)
 
 
@@ -44,12 +52,21 @@ def _run(options: argparse.Namespace) -> int:
     from rave.report import text
 
     output: Path | None = options.output
-    if output and (sources.language_of(output.name) or output.is_dir() or not output.parent.is_dir()):
-        raise RaveError(f"Cannot write the report to {output}: name a file that is not source code, in a folder that exists.")
-    base = settings.from_pyproject(Path(os.path.commonpath([os.path.abspath(p) for p in options.paths])))
+    if output and (
+        sources.language_of(output.name) or output.is_dir() or not output.parent.is_dir()
+    ):
+        raise RaveError(
+            f"Cannot write the report to {output}: "
+            "name a file that is not source code, in a folder that exists."
+        )
+    base = settings.from_pyproject(
+        Path(os.path.commonpath([os.path.abspath(p) for p in options.paths]))
+    )
     if base == settings.Settings():
         base = settings.from_pyproject(Path())
-    given = {name: (*getattr(base, name), *(getattr(options, name) or ())) for name in _LISTS}
+    given: dict[str, Any] = {
+        name: (*getattr(base, name), *(getattr(options, name) or ())) for name in _LISTS
+    }
     given |= {name: value for name in _VALUES if (value := getattr(options, name)) is not None}
     with _progress_bar() as progress:
         report = check(options.paths, replace(base, **given), progress)

@@ -11,7 +11,9 @@ from rave.risk.score import Weights
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("cwes", nargs="+", metavar="CWE", help="like CWE-190 or 190")
-    parser.add_argument("--table", type=Path, help="a refreshed risk table, instead of the pinned one")
+    parser.add_argument(
+        "--table", type=Path, help="a refreshed risk table, instead of the pinned one"
+    )
     parser.set_defaults(run=_run)
 
 
@@ -34,6 +36,8 @@ def _run(options: argparse.Namespace) -> int:
         print(f"  {'RPS':15}{weights.rps(terms):.3f}")
         limits = f"Medium from {weights.medium_from}, High from {weights.high_from}"
         print(f"  {'tier':15}{weights.tier(terms)} ({limits})\n")
-    print("Sources", *(f"  {name}: {about}" for name, about in risk.about.sources.items()), sep="\n")
+    print(
+        "Sources", *(f"  {name}: {about}" for name, about in risk.about.sources.items()), sep="\n"
+    )
     print("This product uses data from the NVD API but is not endorsed or certified by the NVD.")
     return 0

@@ -29,13 +29,17 @@ class Bandit:
         self._cache = cache
 
     def scan(self, sources: Sequence[Source]) -> Scan:
-        python = {f"{n}.py": source for n, source in enumerate(sources) if source.language == "python"}
+        python = {
+            f"{n}.py": source for n, source in enumerate(sources) if source.language == "python"
+        }
         if not python:
             return Scan()
         files = {name: _without_coding(source.text).encode() for name, source in python.items()}
         scan = read(self._cache.run(bandit.scan(files, _LIMITS)), advisories=False)
         findings = [
-            replace(each, path=python[each.path].path, cwe=_CORRECTED.get(each.rules[0][-4:], each.cwe))
+            replace(
+                each, path=python[each.path].path, cwe=_CORRECTED.get(each.rules[0][-4:], each.cwe)
+            )
             for each in scan.findings
         ]
         unread = {python[name].path: f"Bandit: {why}" for name, why in scan.unread.items()}
@@ -45,7 +49,9 @@ class Bandit:
 def _without_coding(text: str) -> str:
     """The text has been decoded, so a comment that names another encoding no longer holds."""
     lines = text.split("\n", 2)
-    head = ["#" if line.lstrip().startswith("#") and "coding" in line else line for line in lines[:2]]
+    head = [
+        "#" if line.lstrip().startswith("#") and "coding" in line else line for line in lines[:2]
+    ]
     return "\n".join(head + lines[2:])
 
 

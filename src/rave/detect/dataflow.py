@@ -36,7 +36,9 @@ class _Target:
             return False
         if rule.language == "python" and rule.follows_flow != bool(self.expanded):
             return False
-        return all(re.search(hint, self.text) for hint in (rule.near, rule.metadata.get("needs", "")))
+        return all(
+            re.search(hint, self.text) for hint in (rule.near, rule.metadata.get("needs", ""))
+        )
 
     def line(self, position: dict[str, Any]) -> int:
         return int(self.expanded.lines[position["line"] - 1] if self.expanded else position["line"])
@@ -64,28 +66,43 @@ class DataFlow:
                 continue
             report, seconds = self._run(rules, targets, language)
             cpu_seconds += seconds
-            findings += (_finding(m, rules[m["check_id"]], targets[m["path"]]) for m in report["results"])
+            findings += (
+                _finding(m, rules[m["check_id"]], targets[m["path"]]) for m in report["results"]
+            )
             unread |= _failures(report["errors"], targets)
         return Scan(_first_sinks(findings), unread, cpu_seconds)
 
     def _expand(self, text: str) -> helpers.Expanded | None:
-        hints = {rule.near for rule in self._flow_rules if re.search(rule.metadata.get("needs", ""), text)}
+        hints = {
+            rule.near
+            for rule in self._flow_rules
+            if re.search(rule.metadata.get("needs", ""), text)
+        }
         present = [f"(?:{hint})" for hint in sorted(hints) if re.search(hint, text)]
         return helpers.expand(text, re.compile("|".join(present))) if present else None
 
-    def _run(self, rules: dict[str, Rule], targets: dict[str, _Target], language: str) -> tuple[Any, float]:
+    def _run(
+        self, rules: dict[str, Rule], targets: dict[str, _Target], language: str
+    ) -> tuple[Any, float]:
         definitions = [
             {**rule.definition, "paths": {"include": names}}
             for rule in rules.values()
             if (names := [name for name, target in targets.items() if target.is_for(rule)])
         ]
-        files = {name: target.text.encode() for name, target in targets.items()}
+        wanted = {name for definition in definitions for name in definition["paths"]["include"]}
+        if not wanted:
+            return {"results": [], "errors": []}, 0.0
+        files = {name: target.text.encode() for name, target in targets.items() if name in wanted}
         run = semgrep.scan(definitions, files, language, _LIMITS)
         try:
             execution = self._cache.run(run)
         except OSError as error:
-            raise RaveError(f"Semgrep cannot be started: {error.strerror}. {semgrep.REMEDY}") from error
-        line = next((row for row in execution.output.split("\n") if row.startswith('{"version"')), "")
+            raise RaveError(
+                f"Semgrep cannot be started: {error.strerror}. {semgrep.REMEDY}"
+            ) from error
+        line = next(
+            (row for row in execution.output.split("\n") if row.startswith('{"version"')), ""
+        )
         if not line or execution.ending is not Ending.EXITED:
             raise RaveError(
                 f"Semgrep failed ({execution.ending}, status {execution.status}): "

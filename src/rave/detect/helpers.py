@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 MAX_DEPTH = 4
 MAX_STATEMENTS = 400
@@ -58,11 +59,15 @@ class _Expander:
         nodes = list(_statements(tree.body))
         functions = [node for node in nodes if isinstance(node, _Function)]
         names = Counter(function.name for function in functions)
-        self._helpers = {f.name: f for f in functions if names[f.name] == 1 and not _VALIDATOR.match(f.name)}
+        self._helpers = {
+            f.name: f for f in functions if names[f.name] == 1 and not _VALIDATOR.match(f.name)
+        }
         classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
         self._methods = {id(member) for class_ in classes for member in class_.body}
         imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
-        self._imported = {alias.asname or alias.name.partition(".")[0] for node in imports for alias in node.names}
+        self._imported = {
+            alias.asname or alias.name.partition(".")[0] for node in imports for alias in node.names
+        }
         self._sources = sources
         self._numbers = itertools.count()
         self._room = MAX_STATEMENTS
@@ -77,10 +82,14 @@ class _Expander:
                 return True
             called = re.findall(r"(?:(?<![\w.])|\b(?:self|cls)\.)(\w+)\(|\.(\w+_\w+)\(", text)
             named = self._helpers.keys() & {plain or method for plain, method in called}
-            functions += [self._helpers[name] for name in named if self._helpers[name] not in functions]
+            functions += [
+                self._helpers[name] for name in named if self._helpers[name] not in functions
+            ]
         return False
 
-    def block(self, statements: list[ast.stmt], stack: tuple[_Function, ...], active: bool) -> list[ast.stmt]:
+    def block(
+        self, statements: list[ast.stmt], stack: tuple[_Function, ...], active: bool
+    ) -> list[ast.stmt]:
         result: list[ast.stmt] = []
         for statement in statements:
             if isinstance(statement, _Function):
@@ -90,10 +99,18 @@ class _Expander:
                 statement.body[:0] = self._conversions(statement)
             elif active:
                 result += self._expand_calls(statement, stack)
-            for holder in (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
+            if isinstance(statement, ast.If):
+                statement.test = _every_operand(statement.test)
+            for holder in (
+                statement,
+                *getattr(statement, "handlers", ()),
+                *getattr(statement, "cases", ()),
+            ):
                 for name in ("body", "orelse", "finalbody"):
                     if isinstance(body := getattr(holder, name, None), list):
-                        setattr(holder, name, body and (self.block(body, stack, active) or [ast.Pass()]))
+                        setattr(
+                            holder, name, body and (self.block(body, stack, active) or [ast.Pass()])
+                        )
             result += [_mark(statement.lineno), statement]
         return result
 
@@ -105,7 +122,9 @@ class _Expander:
         defaults = dict(zip(reversed(arguments.args), reversed(arguments.defaults), strict=False))
         names = re.findall(r"<(?:int|float|uuid):(\w+)>", rule)
         for argument in arguments.args:
-            declared = " ".join(ast.unparse(part) for part in (argument.annotation, defaults.get(argument)) if part)
+            declared = " ".join(
+                ast.unparse(part) for part in (argument.annotation, defaults.get(argument)) if part
+            )
             words = set(re.findall(r"\w+", declared))
             if "Depends" in words or (words & _NUMERIC_TYPES and "str" not in words):
                 names.append(argument.arg)
@@ -130,7 +149,9 @@ class _Expander:
 
         class Calls(ast.NodeTransformer):
             def visit(self, node: ast.AST) -> ast.AST:
-                if node is not statement and isinstance(node, ast.stmt | ast.Lambda | ast.GeneratorExp | ast.ListComp):
+                if node is not statement and isinstance(
+                    node, ast.stmt | ast.Lambda | ast.GeneratorExp | ast.ListComp
+                ):
                     return node
                 node = self.generic_visit(node)
                 if isinstance(node, ast.Call) and (helper := expander._helper(node)):
@@ -141,26 +162,44 @@ class _Expander:
         Calls().visit(statement)
         return before
 
-    def _inline(self, call: ast.Call, helper: _Function, stack: tuple[_Function, ...], into: list[ast.stmt]) -> ast.expr:
+    def _inline(
+        self, call: ast.Call, helper: _Function, stack: tuple[_Function, ...], into: list[ast.stmt]
+    ) -> ast.expr:
         prefix = f"_h{next(self._numbers)}_"
         result, body = f"{prefix}{helper.name}", copy.deepcopy(helper.body)
         nodes = [node for statement in body for node in ast.walk(statement)]
         self._room -= sum(isinstance(node, ast.stmt) for node in nodes)
-        shared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
-        stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)} - shared
+        shared = {
+            name
+            for node in nodes
+            if isinstance(node, ast.Global | ast.Nonlocal)
+            for name in node.names
+        }
+        stored = {
+            node.id
+            for node in nodes
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        } - shared
         names = {name: prefix + name for name in stored}
+        may_check = any(isinstance(node, ast.Raise | ast.Compare | ast.Assert) for node in nodes)
+        may_check |= len(body) == 1 and isinstance(body[0], ast.Return)
         opening = [_assign(result, ast.Constant(None), call.lineno)]
         for parameter, value in self._bindings(call, helper):
-            if isinstance(value, ast.Name) and parameter not in stored:
-                names[parameter] = value.id  # so that a check inside counts for the caller's variable
+            own = isinstance(value, ast.Name) and not _FRESH.match(value.id)
+            if isinstance(value, ast.Name) and own and parameter not in stored and may_check:
+                names[parameter] = (
+                    value.id
+                )  # so that a check inside counts for the caller's variable
             elif parameter != "request":
                 names[parameter] = prefix + parameter
                 opening.append(_assign(prefix + parameter, value, call.lineno))
         for node in nodes:
             if isinstance(node, ast.Name):
                 node.id = names.get(node.id, node.id)
-        body = [_Returns(result).visit(statement) for statement in body]
-        into += self.block(opening, stack, active=False) + self.block(body, (*stack, helper), active=True)
+        body = [cast(ast.stmt, _Returns(result).visit(statement)) for statement in body]
+        into += self.block(opening, stack, active=False) + self.block(
+            body, (*stack, helper), active=True
+        )
         return ast.Name(result, ast.Load())
 
     def _bindings(self, call: ast.Call, helper: _Function) -> Iterator[tuple[str, ast.expr]]:
@@ -170,16 +209,28 @@ class _Expander:
             values.insert(0, call.func.value)
         bound = dict(zip(positional, values, strict=False))
         named = [*positional, *(argument.arg for argument in arguments.kwonlyargs)]
-        bound |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg in named and keyword.arg}
+        bound |= {
+            keyword.arg: keyword.value
+            for keyword in call.keywords
+            if keyword.arg in named and keyword.arg
+        }
         spread = [value.value for value in values if isinstance(value, ast.Starred)]
         spread += [keyword.value for keyword in call.keywords if keyword.arg is None]
         for name in named:
             value = bound.get(name)
-            yield name, value if value and not isinstance(value, ast.Starred) else ast.List(spread, ast.Load())
+            yield (
+                name,
+                value
+                if value and not isinstance(value, ast.Starred)
+                else ast.List(spread, ast.Load()),
+            )
         if arguments.vararg:
             yield arguments.vararg.arg, ast.List(values[len(positional) :], ast.Load())
         if arguments.kwarg:
-            yield arguments.kwarg.arg, ast.List([keyword.value for keyword in call.keywords], ast.Load())
+            yield (
+                arguments.kwarg.arg,
+                ast.List([keyword.value for keyword in call.keywords], ast.Load()),
+            )
 
 
 class _Returns(ast.NodeTransformer):
@@ -209,6 +260,15 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
         yield statement
         for holder in (statement, *getattr(statement, "handlers", ())):
             yield from _statements([*getattr(holder, "body", ()), *getattr(holder, "orelse", ())])
+
+
+def _every_operand(test: ast.expr) -> ast.expr:
+    """In `if not x or x not in allowed`, the second test guards `x` even where it is skipped."""
+    if isinstance(test, ast.UnaryOp):
+        test.operand = _every_operand(test.operand)
+    if isinstance(test, ast.BoolOp):
+        return ast.List([_every_operand(value) for value in test.values], ast.Load())
+    return test
 
 
 def _route(function: _Function) -> str | None:

@@ -54,4 +54,7 @@ def _best_first(finding: Finding) -> tuple[object, ...]:
 
 
 def _same_place(a: Finding, b: Finding) -> bool:
-    return a.line <= max(b.line, b.end_line) and b.line <= max(a.line, a.end_line)
+    """Or `a` is a bare report on a line that `b`'s flow passes, such as where a query is built."""
+    on_the_way = not a.flow and any((step.path, step.line) == (a.path, a.line) for step in b.flow)
+    overlap = a.line <= max(b.line, b.end_line) and b.line <= max(a.line, a.end_line)
+    return overlap or (on_the_way and a.status is Status.SUSPECTED)

@@ -68,11 +68,18 @@ def _read(path: Path, shared: bytes) -> Iterator[Rule]:
             if not languages:
                 raise ValueError("its languages include neither c nor python")
             for language in sorted(languages):
-                definition = {"severity": "WARNING", **entry, "languages": [language], "metadata": {}}
+                definition = {
+                    "severity": "WARNING",
+                    **entry,
+                    "languages": [language],
+                    "metadata": {},
+                }
                 near = definition.pop("near", "")
                 near = re.compile("|".join(near) if isinstance(near, list) else near).pattern
                 number_only = parse_cwe(re.split(r":\s", str(cwe))[0])
-                yield Rule(entry["id"], language, number_only, entry["message"], definition, metadata, near)
+                yield Rule(
+                    entry["id"], language, number_only, entry["message"], definition, metadata, near
+                )
         except (KeyError, ValueError, TypeError, AttributeError, IndexError, re.error) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise RaveError(

@@ -9,15 +9,22 @@ LEAST_SECONDS = 0.25
 class Budget:
     def __init__(self, seconds: float | None) -> None:
         self._left = math.inf if seconds is None else seconds
-        self._holders = 0
+        self._holders = self._turn = 0
         self._changed = threading.Condition()
 
-    def reserve(self, wanted: float) -> float:
-        """Up to `wanted`, or 0 if the budget is spent. Waits while others may give some back."""
+    def reserve(self, turn: int, wanted: float) -> float:
+        """Up to `wanted`, or 0 if the budget is spent. Every turn from 0 on must be taken.
+
+        Waits for earlier turns, and while others may still give some time back.
+        """
         with self._changed:
-            self._changed.wait_for(lambda: self._left >= wanted or not self._holders)
+            self._changed.wait_for(
+                lambda: self._turn == turn and (not wanted or self._left >= wanted or not self._holders)
+            )
+            self._turn += 1
+            self._changed.notify_all()
             granted = min(wanted, self._left)
-            if granted < min(wanted, LEAST_SECONDS):
+            if not wanted or granted < min(wanted, LEAST_SECONDS):
                 return 0
             self._left -= granted
             self._holders += 1

@@ -79,9 +79,14 @@ class Workspace:
 def commands_for(paths: Sequence[str | Path], settings: Settings) -> dict[str, list[str]]:
     """From the file that the settings name, or else from one in a folder that is checked."""
     if named := settings.compile_commands:
-        return compile_commands.read(Path(named, compile_commands.NAME) if os.path.isdir(named) else Path(named))
+        return compile_commands.read(
+            Path(named, compile_commands.NAME) if os.path.isdir(named) else Path(named)
+        )
     for path in paths:
-        for found in (Path(path, compile_commands.NAME), Path(path, "build", compile_commands.NAME)):
+        for found in (
+            Path(path, compile_commands.NAME),
+            Path(path, "build", compile_commands.NAME),
+        ):
             if os.path.isfile(found):
                 return compile_commands.read(found)
     return {}

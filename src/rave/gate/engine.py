@@ -103,16 +103,20 @@ class _Check:
                 workspace.load(path)
         for path, why in workspace.rejected.items():
             self._fail(path, Verdict.UNSUPPORTED, why)
-        readable = [replace(each, compiles=each.path not in workspace.rejected) for each in readable]
+        readable = [
+            replace(each, compiles=each.path not in workspace.rejected) for each in readable
+        ]
         self._scans_left = {source.path: len(detectors) for source in readable}
         for detector in detectors:
-            batches = (readable[start : start + _BATCH] for start in range(0, len(readable), _BATCH))
+            batches = (
+                readable[start : start + _BATCH] for start in range(0, len(readable), _BATCH)
+            )
             self._tasks += (pool.submit(self._scan, detector, batch) for batch in batches)
         jobs = [job for program in workspace.programs() if (job := self._job(program))]
         if jobs:
             esbmc.self_test(esbmc.find(self._settings.esbmc), cache=self._cache)
-        for job in sorted(jobs, key=lambda job: job.risk, reverse=True):
-            self._tasks.append(pool.submit(self._verify, job))
+        for turn, job in enumerate(sorted(jobs, key=lambda job: job.risk, reverse=True)):
+            self._tasks.append(pool.submit(self._verify, job, turn))
 
     def _detectors(self) -> list[Detector]:
         rules = rulebook.load([Path(folder) for folder in self._settings.rules])
@@ -131,7 +135,9 @@ class _Check:
             self._fail(path, Verdict.UNSUPPORTED, str(error))
             return None
         if source.language == "python":
-            self._programs[path] = ProgramReport(path, "python", Verdict.NO_FINDING, "scanned, not verified")
+            self._programs[path] = ProgramReport(
+                path, "python", Verdict.NO_FINDING, "scanned, not verified"
+            )
         elif not path.lower().endswith(".h"):
             self._programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
         return source
@@ -145,7 +151,9 @@ class _Check:
             for file in program.files[1:]:
                 self._programs.pop(file.unit.path, None)
         if not program.entries:
-            self._programs[path] = ProgramReport(path, "c", Verdict.NO_FINDING, "it exports no function")
+            self._programs[path] = ProgramReport(
+                path, "c", Verdict.NO_FINDING, "it exports no function"
+            )
             return None
         try:
             return Job(program)
@@ -159,7 +167,11 @@ class _Check:
         except Exception as error:
             if self._stop.is_set():
                 return
-            cause = error if isinstance(error, RaveError) else f"{type(detector).__name__} failed: {error!r}"
+            cause = (
+                error
+                if isinstance(error, RaveError)
+                else f"{type(detector).__name__} failed: {error!r}"
+            )
             self._unread |= dict.fromkeys((source.path for source in batch), str(cause))
         else:
             self._findings += scan.findings
@@ -168,20 +180,29 @@ class _Check:
             for source in batch:
                 self._scans_left[source.path] -= 1
 
-    def _verify(self, job: Job) -> None:
+    def _verify(self, job: Job, turn: int) -> None:
         tool, wanted = esbmc.find(self._settings.esbmc), job.allowance(self._settings.timeout)
         verified = job.recorded(tool, wanted, self._cache)
-        if verified is None and (granted := self._budget.reserve(wanted)):
+        if granted := self._budget.reserve(turn, 0 if verified else wanted):
             spent = granted
             try:
-                verified = job.verify(tool, granted, self._cache, self._stop, strictly=self._settings.budget is not None)
+                verified = job.verify(
+                    tool,
+                    granted,
+                    self._cache,
+                    self._stop,
+                    strictly=self._settings.budget is not None,
+                )
                 spent = verified[0].cpu_seconds
             finally:
                 self._budget.settle(granted, spent)
             if verified[0].verdict is Verdict.TIMEOUT and granted < wanted:
                 self._findings += verified[1]
                 verified = None
-        report, findings = verified or (ProgramReport(job.path, "c", Verdict.NOT_RUN, "the budget ran out"), [])
+        report, findings = verified or (
+            ProgramReport(job.path, "c", Verdict.NOT_RUN, "the budget ran out"),
+            [],
+        )
         self._findings += findings
         self._programs[job.path] = report
 

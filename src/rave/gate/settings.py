@@ -54,7 +54,9 @@ def from_pyproject(start: Path) -> Settings:
             try:
                 table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("rave")
                 if table is not None:
-                    return Settings(**dict(_setting(key, value, folder) for key, value in table.items()))
+                    return Settings(
+                        **dict(_setting(key, value, folder) for key, value in table.items())
+                    )
             except (OSError, ValueError, AttributeError, RaveError) as error:
                 raise RaveError(f"Invalid settings in {path}: {error}") from error
         if os.path.exists(folder / ".git"):
@@ -64,9 +66,15 @@ def from_pyproject(start: Path) -> Settings:
 
 def _setting(key: str, value: Any, folder: Path) -> tuple[str, Any]:
     name = key.replace("-", "_")
-    known = [field.name for field in dataclasses.fields(Settings) if field.name not in ("detectors", "esbmc")]
+    known = [
+        field.name
+        for field in dataclasses.fields(Settings)
+        if field.name not in ("detectors", "esbmc")
+    ]
     if name not in known:
-        hint = "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1))
+        hint = "".join(
+            f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1)
+        )
         raise RaveError(f"[tool.rave] has no setting {key}.{hint}")
     if name == "cache" and not isinstance(value, bool):
         raise RaveError("cache must be true or false.")

@@ -28,9 +28,7 @@ def find(paths: Iterable[str | Path], exclude: Sequence[str]) -> list[str]:
     """Absolute paths, each file once. A file that is named is taken whatever it is."""
     seen: set[str] = set()
     return [
-        file
-        for path in map(os.path.abspath, paths)
-        for file in _walk(path, path, exclude, seen)
+        file for path in map(os.path.abspath, paths) for file in _walk(path, path, exclude, seen)
     ]
 
 

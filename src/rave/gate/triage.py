@@ -18,7 +18,9 @@ from rave.risk import table
 from rave.risk.score import Weights
 
 FINGERPRINT = "rave/v1"
-_IGNORE = re.compile(r"(?:#|//|/\*)\s*rave:\s*ignore\b\s*(?:\[([^\]]*)\]|((?:CWE-\d+[\s,]*)*))", re.IGNORECASE)
+_IGNORE = re.compile(
+    r"(?:#|//|/\*)\s*rave:\s*ignore\b\s*(?:\[([^\]]*)\]|((?:CWE-\d+[\s,]*)*))", re.IGNORECASE
+)
 _STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 _MAX_EXCERPT_CHARS = 240
 
@@ -52,7 +54,9 @@ def triage(findings: Iterable[Finding], baseline: Counter[str]) -> Iterator[Scor
         # Without the line's number, so that it outlasts edits elsewhere in the file.
         identity = f"{finding.cwe}\n{_project_path(finding.path)}\n{code}"
         fingerprint = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:32]
-        suppressed = "inline" if _is_ignored(finding, lines) else "baseline" * (known[fingerprint] > 0)
+        suppressed = (
+            "inline" if _is_ignored(finding, lines) else "baseline" * (known[fingerprint] > 0)
+        )
         known[fingerprint] -= suppressed == "baseline"
         plain = {field.name: getattr(finding, field.name) for field in fields(Finding)}
         yield replace(
@@ -76,7 +80,9 @@ def shown(path: str) -> str:
 
 def _project_path(path: str) -> str:
     folders = Path(path).parents
-    root = next((f for f in folders if (f / ".git").exists() or (f / "pyproject.toml").exists()), None)
+    root = next(
+        (f for f in folders if (f / ".git").exists() or (f / "pyproject.toml").exists()), None
+    )
     return os.path.relpath(path, root)
 
 

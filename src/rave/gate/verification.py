@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -31,7 +32,9 @@ _ASSUMED = (
     "x86-64 Linux with glibc, in the C locale",
     "the stack is large enough, and output does not fail",
 )
-_ASSUMED_OF_INPUT = "input has no NUL byte, and is there when the program does not ask whether it was"
+_ASSUMED_OF_INPUT = (
+    "input has no NUL byte and no number beyond 1e30, and is there when the program does not ask"
+)
 
 
 @functools.cache
@@ -47,7 +50,9 @@ class Job:
         self.path = program.files[0].unit.path
         self.build = Build(program)
         risk, weights = table.load(), Weights()
-        self.cwes = [w.about.cwe for c in self.build.candidates.by_number.values() for w in c.weaknesses]
+        self.cwes = [
+            w.about.cwe for c in self.build.candidates.by_number.values() for w in c.weaknesses
+        ]
         scores = {cwe: weights.rps(risk.terms(cwe)) for cwe in set(self.cwes)}
         riskiest = max(scores, key=scores.__getitem__, default=None)
         self.tier = weights.tier(risk.terms(riskiest)) if riskiest else Tier.LOW
@@ -60,7 +65,9 @@ class Job:
         record = cache.get(self._key(esbmc, seconds))
         return _restored(json.loads(record.execution.output)) if record else None
 
-    def verify(self, esbmc: Tool, seconds: float, cache: Cache, stop: threading.Event, *, strictly: bool) -> Verified:
+    def verify(
+        self, esbmc: Tool, seconds: float, cache: Cache, stop: threading.Event, *, strictly: bool
+    ) -> Verified:
         """Unless `strictly`, every entry point gets a first look even if the time is used up."""
         searches: list[Search] = []
         count = len(self.program.entries)
@@ -73,7 +80,9 @@ class Job:
         except InterruptedRunError:
             report, findings = self._summary(searches)
             if stop.is_set():
-                return replace(report, verdict=Verdict.NOT_RUN, reason="interrupted", problem=""), findings
+                return replace(
+                    report, verdict=Verdict.NOT_RUN, reason="interrupted", problem=""
+                ), findings
             why = "ESBMC was killed from outside, or the disk is full"
             return replace(report, verdict=Verdict.ERROR, reason=why, problem=why), findings
         report, findings = self._summary(searches)
@@ -86,7 +95,9 @@ class Job:
 
     def _key(self, esbmc: Tool, seconds: float) -> str:
         units = [(file.unit.text, file.unit.origins) for file in self.program.files]
-        return hashlib.sha256(repr((engine_digest(), esbmc.sha256, float(seconds), units)).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((engine_digest(), esbmc.sha256, float(seconds), units)).encode()
+        ).hexdigest()
 
     def _summary(self, searches: list[Search]) -> Verified:
         findings = [finding for search in searches for finding in search.findings]
@@ -96,7 +107,9 @@ class Job:
         verdict, reason, problem = Verdict.SAFE, "", ""
         if failed and failed.failure:
             verdict, reason = failed.failure.verdict, failed.failure.reason
-            problem = f"ESBMC decided nothing for {self.program.entries[failed.entry].name}: {reason}"
+            problem = (
+                f"ESBMC decided nothing for {self.program.entries[failed.entry].name}: {reason}"
+            )
             if verdict is Verdict.TIMEOUT:
                 problem += ". Raise --timeout"
         elif unchecked or not all(search.complete for search in searches):
@@ -111,7 +124,10 @@ class Job:
             problem=problem,
             files=[file.unit.path for file in self.program.files],
             depth=min(bounds, default=None),
-            checked=[f"{cwe_id(cwe)} at {self.cwes.count(cwe)} {'place' if self.cwes.count(cwe) == 1 else 'places'}" for cwe in sorted(set(self.cwes))],
+            checked=[
+                f"{cwe_id(cwe)} at {count} place{'s' * (count > 1)}"
+                for cwe, count in sorted(Counter(self.cwes).items())
+            ],
             assumed=list(self._assumptions()),
             unchecked=unchecked,
             cpu_seconds=round(sum(search.spent for search in searches), 3),
@@ -169,5 +185,9 @@ def _restored(stored: list[Any]) -> Verified:
 
 def restored_finding(stored: dict[str, Any]) -> Finding:
     flow = tuple(Step(**step) for step in stored["flow"])
-    converted = {"rules": tuple(stored["rules"]), "status": Status(stored["status"]), "flow": flow}
+    converted: dict[str, Any] = {
+        "rules": tuple(stored["rules"]),
+        "status": Status(stored["status"]),
+        "flow": flow,
+    }
     return Finding(**(stored | converted))

@@ -11,4 +11,4 @@ from rave.report import text
 def render(report: Report) -> str:
     source = Path(__file__).with_name("check.html.j2").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return template.render(report=report, text=text) + "\n"
+    return f"{template.render(report=report, text=text)}\n"

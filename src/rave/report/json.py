@@ -19,6 +19,8 @@ def render(report: Report) -> str:
         "interrupted": report.interrupted,
         "findings": [finding(each) for each in report.findings],
         "suppressed": [finding(each) for each in report.suppressed],
-        "programs": [{**asdict(each), "needs_review": each.needs_review} for each in report.programs],
+        "programs": [
+            {**asdict(each), "needs_review": each.needs_review} for each in report.programs
+        ],
     }
     return json.dumps(document, indent=2) + "\n"

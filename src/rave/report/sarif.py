@@ -14,20 +14,34 @@ from rave.gate.triage import FINGERPRINT
 from rave.report import text
 from rave.verify.verdict import Verdict
 
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 
 
 def render(report: Report) -> str:
     findings = [*report.findings, *report.suppressed]
     rules = {finding.cwe: _rule(finding) for finding in findings}
-    open_questions = [p for p in report.programs if p.problem or p.verdict in (Verdict.BOUNDED_SAFE, Verdict.NOT_RUN)]
+    open_questions = [
+        p
+        for p in report.programs
+        if p.problem or p.verdict in (Verdict.BOUNDED_SAFE, Verdict.NOT_RUN)
+    ]
     run = {
-        "tool": {"driver": {"name": "RAVE-Code", "version": version("rave-code"), "rules": list(rules.values())}},
+        "tool": {
+            "driver": {
+                "name": "RAVE-Code",
+                "version": version("rave-code"),
+                "rules": list(rules.values()),
+            }
+        },
         "invocations": [
             {
                 "executionSuccessful": report.exit_code < 2,
                 "exitCode": report.exit_code,
-                "toolExecutionNotifications": [_notification(program) for program in open_questions],
+                "toolExecutionNotifications": [
+                    _notification(program) for program in open_questions
+                ],
             }
         ],
         "artifacts": [
@@ -64,10 +78,15 @@ def _result(finding: ScoredFinding) -> dict[str, Any]:
         },
     }
     if finding.flow:
-        steps = [{"location": _location(s.path, s.line) | {"message": _message(s.note)}} for s in finding.flow]
+        steps = [
+            {"location": _location(s.path, s.line) | {"message": _message(s.note)}}
+            for s in finding.flow
+        ]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
     if finding.suppressed:
-        result["suppressions"] = [{"kind": "inSource" if finding.suppressed == "inline" else "external"}]
+        result["suppressions"] = [
+            {"kind": "inSource" if finding.suppressed == "inline" else "external"}
+        ]
     return result
 
 
@@ -80,7 +99,12 @@ def _notification(program: ProgramReport) -> dict[str, Any]:
 
 
 def _location(path: str, line: int) -> dict[str, Any]:
-    return {"physicalLocation": {"artifactLocation": {"uri": _uri(path)}, "region": {"startLine": max(1, line)}}}
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": _uri(path)},
+            "region": {"startLine": max(1, line)},
+        }
+    }
 
 
 def _uri(path: str) -> str:

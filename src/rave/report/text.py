@@ -3,7 +3,8 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from rave.cwe import cwe_id
 from rave.gate.outcome import ProgramReport, Report, ScoredFinding
@@ -19,7 +20,9 @@ def render(report: Report, *, colour: bool = False) -> str:
 
     lines = [line for finding in report.findings for line in _finding(finding, bold)]
     quiet = [p for p in report.programs if p.verdict is Verdict.NO_FINDING and not p.problem]
-    listed = [p for p in report.programs if p not in quiet] if len(quiet) > _MANY else report.programs
+    listed = (
+        [p for p in report.programs if p not in quiet] if len(quiet) > _MANY else report.programs
+    )
     lines += [line for program in listed for line in _program(program, bold)]
     lines += ["", bold(summary(report))]
     # The user's code must not be able to write to the terminal; \0 and \1 are ours.
@@ -59,14 +62,17 @@ def verdict(program: ProgramReport) -> str:
     return f"{text} ({program.reason})" if program.reason else text
 
 
-def _counted(total: int, noun: str, kinds: Counter[str]) -> str:
+def _counted(total: int, noun: str, kinds: Mapping[Any, int]) -> str:
     parts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
     return f"{total} {noun}{'s' * (total != 1)}" + (f" ({parts})" if parts else "")
 
 
 def _finding(finding: ScoredFinding, bold: Callable[[str], str]) -> Iterator[str]:
     yield bold(f"{finding.path}:{finding.line}: {cwe_id(finding.cwe)} {finding.message}")
-    yield f"  Risk {finding.rps:.2f} ({finding.tier}). {evidence(finding)}. [{', '.join(finding.rules)}]"
+    yield (
+        f"  Risk {finding.rps:.2f} ({finding.tier}). "
+        f"{evidence(finding)}. [{', '.join(finding.rules)}]"
+    )
     for number, code in finding.excerpt:
         yield f"  {'>' if number == finding.line else ' '}{number:5} | {code}".rstrip()
     if len(finding.flow) > 1:
@@ -83,7 +89,12 @@ def _program(program: ProgramReport, bold: Callable[[str], str]) -> Iterator[str
     yield f"{program.path}: {bold(verdict(program))}"
     details = {"Linked with": program.files[1:], "Not checked": program.unchecked}
     if program.verdict is Verdict.SAFE:
-        details |= {"Checked": program.checked or ["nothing in it can fail"], "Assumed": program.assumed}
+        details |= {
+            "Checked": program.checked or ["nothing in it can fail"],
+            "Assumed": program.assumed,
+        }
     for title, items in details.items():
         if items:
-            yield textwrap.fill(f"{title}: {'; '.join(items)}.", 100, initial_indent="  ", subsequent_indent="    ")
+            yield textwrap.fill(
+                f"{title}: {'; '.join(items)}.", 100, initial_indent="  ", subsequent_indent="    "
+            )

@@ -10,9 +10,9 @@ from rave.errors import RaveError
 from rave.finding import Finding
 from rave.program import Program
 from rave.study import blind
-from rave.study.neutral import neutralise
 from rave.study.config import OPTIONAL_TOOLS, Config, Configuration
 from rave.study.datasets.manifest import Sample
+from rave.study.neutral import neutralise
 from rave.study.observation import Observation, observed, of_findings
 from rave.tools import bandit, esbmc, esbmc_python, linters
 from rave.tools.cache import Cache
@@ -126,7 +126,9 @@ def _bandit(task: Task) -> Observation:
 
 
 def _rave(task: Task) -> Observation:
-    return blind.analyse(neutralise(task.program), task.configuration.esbmc, task.config.limits, task.cache)
+    return blind.analyse(
+        neutralise(task.program), task.configuration.esbmc, task.config.limits, task.cache
+    )
 
 
 def _linter(task: Task) -> Observation:

@@ -21,13 +21,23 @@ from rave.verify.verdict import Verdict
 
 
 def tools(executable: str | None) -> list[Tool]:
-    return [Tool("rave", "check", engine_digest(), ()), esbmc.find(executable), bandit.find(), semgrep.find()]
+    return [
+        Tool("rave", "check", engine_digest(), ()),
+        esbmc.find(executable),
+        bandit.find(),
+        semgrep.find(),
+    ]
 
 
 def analyse(copy: Copy, executable: str | None, limits: Limits, cache: Cache) -> Observation:
     timeout = min(Settings.timeout, limits.cpu_seconds)
     tool = Tool("rave", "check", "+".join(each.sha256 for each in tools(executable)), ())
-    run = Run(tool, ("check", *copy.options(), *copy.sources), copy.files, replace(limits, cpu_seconds=int(timeout)))
+    run = Run(
+        tool,
+        ("check", *copy.options(), *copy.sources),
+        copy.files,
+        replace(limits, cpu_seconds=int(timeout)),
+    )
     if record := cache.get(run.key):
         execution = record.execution
     else:
@@ -49,7 +59,9 @@ def _execute(copy: Copy, settings: Settings) -> Execution:
         for name, content in copy.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        settings = replace(settings, include=[folder / each for each in copy.include_dirs], define=copy.defines)
+        settings = replace(
+            settings, include=[folder / each for each in copy.include_dirs], define=copy.defines
+        )
         cpu, wall = sum(os.times()[:4]), time.monotonic()
         report = check([folder / name for name in copy.sources], settings)
         cpu, wall = sum(os.times()[:4]) - cpu, time.monotonic() - wall
@@ -60,8 +72,15 @@ def _execute(copy: Copy, settings: Settings) -> Execution:
         "verdict": program.verdict,
         "reason": program.reason,
         "log": [*program.log, *(f"Not checked: {gap}" for gap in program.unchecked)],
-        "findings": [{key: asdict(each)[key] for key in Finding.__dataclass_fields__} for each in report.findings],
+        "findings": [
+            {key: asdict(each)[key] for key in Finding.__dataclass_fields__}
+            for each in report.findings
+        ],
     }
-    ending = Ending.KILLED if program.verdict is Verdict.ERROR and "killed" in program.reason else Ending.EXITED
+    ending = (
+        Ending.KILLED
+        if program.verdict is Verdict.ERROR and "killed" in program.reason
+        else Ending.EXITED
+    )
     output = json.dumps(stored).replace(f"{folder}/", "")
     return Execution(ending, report.exit_code, output, round(cpu, 3), round(wall, 3), 0)

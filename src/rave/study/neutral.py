@@ -11,6 +11,7 @@ import re
 import tokenize
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import cast
 
 from rave.program import Program
 
@@ -41,7 +42,8 @@ def neutralise(program: Program) -> Copy:
     name = str((own.parent if keeps_folder else PurePosixPath()) / f"program{own.suffix}")
     rewrite = _python if own.suffix == ".py" else _c
     files = {
-        name if path == str(own) else path: rewrite(content) for path, content in program.read().items()
+        name if path == str(own) else path: rewrite(content)
+        for path, content in program.read().items()
     }
     defines = tuple(_HINTING_NAME.sub(_renamed, define) for define in program.defines)
     return Copy(files, (name, *program.sources[1:]), program.include_dirs, defines)
@@ -69,7 +71,9 @@ def _python(content: bytes) -> bytes:
     except (SyntaxError, ValueError, tokenize.TokenError):
         return content  # for the tool to reject
     nodes = list(ast.walk(tree))
-    prose = {n.lineno for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)}
+    prose = {
+        n.lineno for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)
+    }
     defined = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
     defined |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     kept = []
@@ -84,4 +88,4 @@ def _python(content: bytes) -> bytes:
         elif token.type == tokenize.STRING and text[:2].lower().strip("'\"r") == "f":
             text = _HINTING_NAME.sub(lambda m: _renamed(m) if m[0] in defined else m[0], text)
         kept.append(token._replace(string="utf-8" if token.type == tokenize.ENCODING else text))
-    return bytes(tokenize.untokenize(kept))
+    return cast(bytes, tokenize.untokenize(kept))

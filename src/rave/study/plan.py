@@ -16,7 +16,15 @@ from typing import Any
 from rave.cwe import parse_cwe
 from rave.errors import RaveError
 from rave.study import outputs, schema
-from rave.study.config import BASELINE, OPTIONAL_TOOLS, ROUTED, Config, Configuration, inconsistencies, invalid
+from rave.study.config import (
+    BASELINE,
+    OPTIONAL_TOOLS,
+    ROUTED,
+    Config,
+    Configuration,
+    inconsistencies,
+    invalid,
+)
 from rave.study.datasets import corpus, manifest, own
 from rave.study.datasets.corpus import Corpus
 from rave.study.datasets.manifest import Sample
@@ -125,8 +133,11 @@ class Plan:
         binaries = [os.environ.get("RAVE_ESBMC"), *OPTIONAL_TOOLS]
         binaries += [entry.esbmc for entry in self.config.configurations.values()]
         paths = [shutil.which(os.path.expanduser(name)) or name for name in binaries if name]
-        lock = Path("envs/requirements.txt")
-        return _digest(digest_of_folders(Path(__file__).parents[1]), [(path, _stamp(path)) for path in (*paths, lock)])
+        lock = "envs/requirements.txt"
+        return _digest(
+            digest_of_folders(Path(__file__).parents[1]),
+            [(path, _stamp(path)) for path in (*paths, lock)],
+        )
 
     @cached_property
     def analysis_fingerprint(self) -> str:

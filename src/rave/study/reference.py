@@ -34,10 +34,15 @@ def record(plan: Plan) -> str:
     entries = list(recorded_entries(plan, Replay(plan.config.cache().folder)))
     recorded = Counter(entry["dataset"] for entry in entries)
     now = _runs(entries)
-    before = _runs(read_entries(FOLDER / outcomes.EVIDENCE)) if (FOLDER / outcomes.EVIDENCE).exists() else now
+    before = (
+        _runs(read_entries(FOLDER / outcomes.EVIDENCE))
+        if (FOLDER / outcomes.EVIDENCE).exists()
+        else now
+    )
     if not now or (lost := before - now):
         raise RaveError(
-            f"The cache lacks runs that {FOLDER} has{f', such as those of {min(lost)}' if now else ''}. "
+            f"The cache lacks runs that {FOLDER} "
+            f"has{f', such as those of {min(lost)}' if now else ''}. "
             "Run `snakemake --cores 1 import_runs` and `snakemake --cores 8` first."
         )
     outcomes.write(plan.config, entries, FOLDER, sweeps=True)
@@ -48,4 +53,6 @@ def record(plan: Plan) -> str:
 
 
 def _runs(entries: Iterable[Entry]) -> Counter[str]:
-    return Counter(f"{name} on {entry['dataset']}" for entry in entries for name in entry["observations"])
+    return Counter(
+        f"{name} on {entry['dataset']}" for entry in entries for name in entry["observations"]
+    )

@@ -91,7 +91,7 @@ class Results:
         return ""
 
     def unfinished(self, dataset: str) -> dict[str, int]:
-        """The configurations that have run on only the first so many samples of a recorded study."""
+        """The configurations of a recorded study that have run on its first samples only."""
         sizes = self._sizes[dataset]
         mixed = len(self.languages[dataset]) > 1
         return {} if mixed else dict(sizes[sizes < sizes.max()])
@@ -113,7 +113,9 @@ class Results:
             unfinished, total = self.unfinished(name), self.provenance["datasets"][name]["listed"]
             for done in sorted(set(unfinished.values())):
                 names = ", ".join(each for each in unfinished if unfinished[each] == done)
-                parts.append(f"{names} on the first {done} of {total} {self.config.title(name)} samples")
+                parts.append(
+                    f"{names} on the first {done} of {total} {self.config.title(name)} samples"
+                )
         listed = "; ".join(parts)
         if self.provenance["narrowing"]:
             return f"Narrowed run, not the full study{': ' if listed else ''}{listed}."

@@ -45,7 +45,9 @@ def preprocess(source: Path, options: Sequence[str]) -> tuple[bytes, float]:
         if result.ending is not Ending.EXITED:
             raise NotCompilableError(f"the preprocessor was stopped ({result.ending})")
         if result.status:
-            error = re.search(r"^(?:.*/)?([^/]*?:\d+):\d+: (?:fatal )?error: (.*)", result.output, re.M)
+            error = re.search(
+                r"^(?:.*/)?([^/]*?:\d+):\d+: (?:fatal )?error: (.*)", result.output, re.M
+            )
             cause = f"{error[1]}: {error[2]}" if error else result.output.strip()[-200:]
             if re.search("No such file|file not found", cause):
                 cause += ". Install the header, or name its folder with -I"

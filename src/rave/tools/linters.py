@@ -14,7 +14,11 @@ from rave.tools.run import Run, Tool
 
 _ARGUMENTS = {
     "gcc": ("-fanalyzer", "-c", "-fdiagnostics-plain-output", "-fdiagnostics-path-format=none"),
-    "cppcheck": ("--quiet", "--enable=warning", "--template={file}:{line}:0: warning: {message} [CWE-{cwe}]"),
+    "cppcheck": (
+        "--quiet",
+        "--enable=warning",
+        "--template={file}:{line}:0: warning: {message} [CWE-{cwe}]",
+    ),
 }
 _WARNING = re.compile(r"^(.+?):(\d+):\d+: warning: (.*) \[CWE-([1-9]\d*)\]", re.MULTILINE)
 
@@ -25,7 +29,13 @@ def find(name: str) -> Tool:
         raise RaveError(f"{name} is not installed. Install it, or disable its configuration.")
     banner = Run(Tool(name, "", "", (path,)), ("--version",), {}, Limits()).execute().output
     version = re.search(r"\d+\.\d+(\.\d+)?", banner)
-    return Tool(name, version[0] if version else "unknown", sha256_file(Path(path)), (path,), environment={"LC_ALL": "C"})
+    return Tool(
+        name,
+        version[0] if version else "unknown",
+        sha256_file(Path(path)),
+        (path,),
+        environment={"LC_ALL": "C"},
+    )
 
 
 def scan(name: str, arguments: Sequence[str], files: Mapping[str, bytes], limits: Limits) -> Run:

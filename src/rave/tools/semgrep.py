@@ -38,7 +38,14 @@ def scan(
     rules: Sequence[Mapping[str, Any]], files: Mapping[str, bytes], language: str, limits: Limits
 ) -> Run:
     targets = [
-        ["CodeTarget", {"path": {"fpath": name, "ppath": f"/{name}"}, "analyzer": language, "products": ["sast"]}]
+        [
+            "CodeTarget",
+            {
+                "path": {"fpath": name, "ppath": f"/{name}"},
+                "analyzer": language,
+                "products": ["sast"],
+            },
+        ]
         for name in files
     ]
     inputs = {
@@ -46,4 +53,9 @@ def scan(
         "targets.json": json.dumps(["Targets", targets]).encode(),
     }
     arguments = ("-json_nodots", "-j", "1", "-fast", "-timeout", str(_RULE_SECONDS))
-    return Run(find(), (*arguments, "-rules", "rules.json", "-targets", "targets.json"), {**files, **inputs}, limits)
+    return Run(
+        find(),
+        (*arguments, "-rules", "rules.json", "-targets", "targets.json"),
+        {**files, **inputs},
+        limits,
+    )

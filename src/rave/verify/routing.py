@@ -19,6 +19,6 @@ class Routing:
         """None means that ESBMC is not run."""
         if tier is Tier.LOW:
             return None
-        if tier in self.conditioned_tiers and cwe in self.changes:
+        if tier in self.conditioned_tiers and cwe and cwe in self.changes:
             return replace(self.standard, **self.changes[cwe])
         return self.standard

@@ -24,7 +24,7 @@ class Candidate:
     objects: set[Any] = field(default_factory=set)
     """The memory that it touches."""
     unknown: set[str] = field(default_factory=set)
-    """The unmodelled things that its operands depend on. A violation here would be our own guess."""
+    """Unmodelled things that its operands depend on. A violation here would be our own guess."""
 
 
 class Candidates:
@@ -82,7 +82,9 @@ class Candidates:
         def size(thing: Any) -> int:
             if isinstance(thing, Node) and (function := self.program.library_function(thing)):
                 factors = thing.arguments[function.frees is not None :]
-                return math.prod(int(f.constant or 0) for f in factors) * (function.special == "allocate")
+                return math.prod(int(f.constant or 0) for f in factors) * (
+                    function.special == "allocate"
+                )
             if isinstance(thing, Node):
                 return thing.type.size if thing.kind == "string" else 0
             return self.variables[thing].type.size if thing in self.variables else 0
@@ -180,7 +182,8 @@ class Candidates:
         found |= {
             call
             for call, function in self.program.library_calls
-            if function.special == "allocate" and function.name in ("malloc", "alloca", "__builtin_alloca")
+            if function.special == "allocate"
+            and function.name in ("malloc", "alloca", "__builtin_alloca")
         }
         return {
             thing
@@ -215,7 +218,8 @@ class Candidates:
         function = self.program.library_function(statement.bare)
         harmless = function and (function.quiet or function.name in ("printf", "fprintf"))
         return bool(harmless) and all(
-            argument.bare.kind in ("string", "name", "number") and argument.type.is_text == (argument.bare.kind == "string")
+            argument.bare.kind in ("string", "name", "number")
+            and argument.type.is_text == (argument.bare.kind == "string")
             for argument in statement.bare.arguments
         )
 
@@ -231,10 +235,18 @@ class Candidates:
             return None
         in_bound = {node.variable for node in bound.walk() if node.variable}
         changes = []
-        for node in (n for part in loop.children if part.start >= condition.end or part is loop.body for n in part.walk()):
+        for node in (
+            n
+            for part in loop.children
+            if part.start >= condition.end or part is loop.body
+            for n in part.walk()
+        ):
             if node.kind in ("break", "return", "goto", "continue"):
                 return None
-            if node.kind in ("assign", "update", "step") or (node.kind, node.name) == ("unary", "&"):
+            if node.kind in ("assign", "update", "step") or (node.kind, node.name) == (
+                "unary",
+                "&",
+            ):
                 changed = node.children[0].bare.variable
                 if changed is variable or changed in in_bound:
                     changes.append(node)
@@ -245,7 +257,9 @@ class Candidates:
     def is_light(self, loop: Node) -> bool:
         """Whether many turns of it are cheap: it has no inner loop, and reads no input."""
         inside = [*loop.body.walk()]
-        inside += [node for function in self.program.reached_from([loop.body]) for node in function.walk()]
+        inside += [
+            node for function in self.program.reached_from([loop.body]) for node in function.walk()
+        ]
         return not any(node.kind in LOOPS for node in inside) and not any(
             function.input or function.allocates for function in self.program.calls_in(loop)
         )
@@ -268,4 +282,6 @@ def _unconditional(expression: Node) -> Node | None:
 
 
 def _comes_before(statement: Node, node: Node) -> bool:
-    return bool(statement.parent and statement.parent.contains(node) and statement.end <= node.start)
+    return bool(
+        statement.parent and statement.parent.contains(node) and statement.end <= node.start
+    )

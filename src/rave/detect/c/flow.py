@@ -99,7 +99,9 @@ class Flow:
                 if node.kind in ("assign", "update", "step"):
                     variable = node.children[0].bare.variable
                     if variable and variable.storage == "static":
-                        self._store({Atom(ADDRESS, (variable.key, "")): ()}, {Atom(CALLER, ""): ()}, node)
+                        self._store(
+                            {Atom(ADDRESS, (variable.key, "")): ()}, {Atom(CALLER, ""): ()}, node
+                        )
 
     def _seed_parameter(self, parameter: Variable, caller: Value, *, is_argv: bool) -> None:
         node, cell = parameter.declaration, self.cells[parameter.key][""]
@@ -139,7 +141,9 @@ class Flow:
         if node.variable:
             variable = node.variable
             outside = variable.key == variable.name and variable.key not in self._defined
-            guess = {Atom(GUESS, variable.name): ()} if outside and variable.name not in STREAMS else {}
+            guess = (
+                {Atom(GUESS, variable.name): ()} if outside and variable.name not in STREAMS else {}
+            )
             return {Atom(ADDRESS, (variable.key, "")): (), **guess}
         if node.kind == "paren":
             return self._place(node.children[0], evaluate)
@@ -155,7 +159,7 @@ class Flow:
             return dict(evaluate(base)) | only(evaluate(index), GUESS)
         if node.kind == "unary" and node.name == "*":
             return dict(evaluate(node.children[0]))
-        own = {Atom(ADDRESS, (node, "")): ()}  # a literal, or a temporary
+        own: Value = {Atom(ADDRESS, (node, "")): ()}  # a literal, or a temporary
         if node.kind == "string":
             self._store(own, {Atom(LITERAL, formats.literal(node)): ()}, node)
         elif node.kind == "literal":
@@ -172,19 +176,30 @@ class Flow:
         kind, children = node.kind, node.children
         if kind == "function":
             return {Atom(CODE, node.key): ()}
-        if kind in ("name", "member", "subscript", "string", "literal") or (kind, node.name) == ("unary", "*"):
+        if kind in ("name", "member", "subscript", "string", "literal") or (kind, node.name) == (
+            "unary",
+            "*",
+        ):
             place = self._place(node, self._evaluate)
             return place if node.type.kind in ("array", "function") else self._through(place)
         if (kind, node.name) == ("unary", "&"):
             operand = children[0]
-            return self._evaluate(operand) if operand.bare.kind == "function" else self._place(operand, self._evaluate)
+            return (
+                self._evaluate(operand)
+                if operand.bare.kind == "function"
+                else self._place(operand, self._evaluate)
+            )
         values = [self._evaluate(child) for child in children]
         if kind == "call":
             return self._call(node, values[0], values[1:])
         if kind == "declaration" and children and node.type.size:
             # A string literal that initialises an array stands for its characters.
             copied = children[0].bare.kind == "string" and node.type.kind == "array"
-            self._store(self._place(node, self.value), self._through(values[0]) if copied else values[0], node)
+            self._store(
+                self._place(node, self.value),
+                self._through(values[0]) if copied else values[0],
+                node,
+            )
         elif kind == "return" and values:
             self._store({Atom(ADDRESS, (node.function, "")): ()}, values[0], node)
         elif kind == "assign":
@@ -200,9 +215,23 @@ class Flow:
             return values[1] | values[2] | only(values[0], GUESS, CALLER)
         elif kind == "list":
             return _union(values)
-        elif kind == "other" and node.type.kind != "void" and node.text.startswith("__builtin_va_arg"):
+        elif (
+            kind == "other"
+            and node.type.kind != "void"
+            and node.text.startswith("__builtin_va_arg")
+        ):
             return {Atom(GUESS, "va_arg"): ()}
-        elif kind in ("paren", "implicit", "cast", "binary", "unary", "step", "designated", "statements", "block"):
+        elif kind in (
+            "paren",
+            "implicit",
+            "cast",
+            "binary",
+            "unary",
+            "step",
+            "designated",
+            "statements",
+            "block",
+        ):
             return values[-1] if values else {}
         return {}
 
@@ -224,7 +253,11 @@ class Flow:
     def _unknown_call(self, call: Node, function: Function, arguments: list[Value]) -> Value:
         guess: Value = {Atom(GUESS, function.name): ()}
         for node, argument in zip(call.arguments, arguments, strict=False):
-            if node.type.kind == "pointer" and not node.type.element.const and node.uncast.kind != "string":
+            if (
+                node.type.kind == "pointer"
+                and not node.type.element.const
+                and node.uncast.kind != "string"
+            ):
                 self._store(argument, guess, call)
                 self.handed_over |= {atom.of[0] for atom in only(argument, ADDRESS)}
         return guess
@@ -239,7 +272,9 @@ class Flow:
 
         result: Value = dict(own) if function.allocates or function.special == "getenv" else {}
         if function.copies:
-            self._store(argument(function.copies[1]), self._through(argument(function.copies[0])), call)
+            self._store(
+                argument(function.copies[1]), self._through(argument(function.copies[0])), call
+            )
         if function.returns is not None:
             result |= argument(function.returns)
         if function.remembers:
@@ -274,63 +309,45 @@ class Flow:
         if len(arguments) <= function.format:
             return {}
         scan = function.special == "scan"
-        pieces = format_of(call, function)
+        pieces = formats.format_of(call, function)
         rest = arguments[function.format + 1 :]
         guess: Value = {Atom(GUESS, function.name): ()}
         if scan:
-            text = {Atom(TEXT, call): (call,)} if function.input else self._through(arguments[0])
-            exact = pieces is not None and scans_exactly(pieces, function)
-            kinds = [piece for piece in pieces or () if isinstance(piece, formats.Directive) and not piece.flags]
+            text: Value = (
+                {Atom(TEXT, call): (call,)} if function.input else self._through(arguments[0])
+            )
+            exact = pieces is not None and formats.scans_exactly(pieces, function)
+            kinds = [
+                piece
+                for piece in pieces or ()
+                if isinstance(piece, formats.Directive) and not piece.flags
+            ]
             for index, target in enumerate(rest):
                 is_text = index < len(kinds) and kinds[index].conversion[0] in "sc["
-                self._store(target, (text if is_text else _as_numbers(text)) | ({} if exact else guess), call)
+                self._store(
+                    target,
+                    (text if is_text else _as_numbers(text)) | ({} if exact else guess),
+                    call,
+                )
             return {} if exact else guess
-        exact = pieces is not None and function.fills is not None and prints_exactly(pieces, function)
+        exact = (
+            pieces is not None
+            and function.fills is not None
+            and formats.prints_exactly(pieces, function)
+        )
         if function.fills is not None:
             written = self._through(arguments[function.format]) | ({} if exact else guess)
             for directive, value in _paired(pieces, rest):
                 if directive is None or directive.conversion in "sS":
                     written = self._through(value) | written
                 else:
-                    written = (value if directive.conversion == "c" else _as_numbers(value)) | written
-            self._store(arguments[function.fills], only(written, TEXT, NUMBER, LITERAL, GUESS, CALLER), call)
+                    written = (
+                        value if directive.conversion == "c" else _as_numbers(value)
+                    ) | written
+            self._store(
+                arguments[function.fills], only(written, TEXT, NUMBER, LITERAL, GUESS, CALLER), call
+            )
         return {} if exact else guess
-
-
-def format_of(call: Node, function: Function) -> list[str | formats.Directive] | None:
-    """The pieces of a call's format, if it is a literal whose arguments are in view."""
-    assert function.format is not None
-    text = formats.literal(call.arguments[function.format])
-    if text is None or function.listed:
-        return None
-    return formats.pieces(text, scan=function.special == "scan")
-
-
-def prints_exactly(pieces: list[str | formats.Directive], function: Function) -> bool:
-    return "w" not in function.name and all(
-        isinstance(piece, str)
-        or (
-            piece.conversion in "diuxXcs"
-            and set(piece.flags) <= {"-", "0"}
-            and "*" not in (piece.width, piece.precision)
-            and (piece.precision is None or piece.conversion == "s")
-            and not (piece.length and piece.conversion in "cs")
-            and "h" not in piece.length
-        )
-        for piece in pieces
-    )
-
-
-def scans_exactly(pieces: list[str | formats.Directive], function: Function) -> bool:
-    def modelled(piece: formats.Directive) -> bool:
-        if piece.conversion[0] in "s[":
-            excludes = piece.conversion.startswith("[^") and "-" not in piece.conversion
-            return not piece.length and (piece.conversion == "s" or excludes)
-        if function.input:
-            return piece.conversion not in "pn" and not (piece.conversion == "c" and piece.width)
-        return piece.conversion in "du" and not piece.width
-
-    return all(isinstance(piece, str) or modelled(piece) for piece in pieces)
 
 
 def _paired(
@@ -355,7 +372,9 @@ def _as_numbers(value: Value) -> Value:
 def _combined(node: Node, operands: list[Value]) -> Value:
     value = _union(operands)
     if node.type.kind == "pointer":
-        pointer = next(v for v, n in zip(operands, node.children, strict=True) if n.type.kind == "pointer")
+        pointer = next(
+            v for v, n in zip(operands, node.children, strict=True) if n.type.kind == "pointer"
+        )
         return pointer | only(value, GUESS)
     if node.name in (*COMPARISONS, "&&", "||", "!"):
         return only(value, GUESS, CALLER)

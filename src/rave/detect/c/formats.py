@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from rave.detect.c.library import Function
 from rave.detect.c.syntax import Node
 
 _PRINT = re.compile(
@@ -71,3 +72,39 @@ def consumers(format_pieces: list[str | Directive]) -> list[Directive]:
         if isinstance(piece, Directive) and piece.conversion != "m"
         for directive in (*[star] * (piece.width, piece.precision).count("*"), piece)
     ]
+
+
+def format_of(call: Node, function: Function) -> list[str | Directive] | None:
+    """The pieces of a call's format, if it is a literal whose arguments are in view."""
+    assert function.format is not None
+    text = literal(call.arguments[function.format])
+    if text is None or function.listed:
+        return None
+    return pieces(text, scan=function.special == "scan")
+
+
+def prints_exactly(parts: list[str | Directive], function: Function) -> bool:
+    return "w" not in function.name and all(
+        isinstance(piece, str)
+        or (
+            piece.conversion in "diuxXcs"
+            and set(piece.flags) <= {"-", "0"}
+            and "*" not in (piece.width, piece.precision)
+            and (piece.precision is None or piece.conversion == "s")
+            and not (piece.length and piece.conversion in "cs")
+            and "h" not in piece.length
+        )
+        for piece in parts
+    )
+
+
+def scans_exactly(parts: list[str | Directive], function: Function) -> bool:
+    def modelled(piece: Directive) -> bool:
+        if piece.conversion[0] in "s[":
+            excludes = piece.conversion.startswith("[^") and "-" not in piece.conversion
+            return not piece.length and (piece.conversion == "s" or excludes)
+        if function.input:
+            return piece.conversion not in "pn" and not (piece.conversion == "c" and piece.width)
+        return piece.conversion in "du" and not piece.width
+
+    return all(isinstance(piece, str) or modelled(piece) for piece in parts)

@@ -16,7 +16,11 @@ def mixes_bits(node: Node) -> bool:
         return not (node.kind == "unary" and node.name == "&")
     if node.kind == "conditional":
         return any(map(mixes_bits, node.children[1:]))
-    return node.kind in ("binary", "unary") and node.name in ARITHMETIC and any(map(mixes_bits, node.children))
+    return (
+        node.kind in ("binary", "unary")
+        and node.name in ARITHMETIC
+        and any(map(mixes_bits, node.children))
+    )
 
 
 def is_modular(node: Node) -> bool:
@@ -24,7 +28,9 @@ def is_modular(node: Node) -> bool:
     if any(map(mixes_bits, node.children)) or _MODULAR_NAME.search(node.function.name):
         return True
     whole = node
-    while (user := whole.user).kind == "cast" or (user.kind == "binary" and user.name in ARITHMETIC):
+    while (user := whole.user).kind == "cast" or (
+        user.kind == "binary" and user.name in ARITHMETIC
+    ):
         whole = user
     if user.kind in ("binary", "unary", "update") and user.name in (*_BITWISE, "%"):
         return True

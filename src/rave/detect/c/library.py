@@ -67,7 +67,9 @@ class Function:
 def _functions() -> dict[str, Function]:
     table = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
     return {
-        name: Function(name, **{key: name if value == "same" else value for key, value in facts.items()})
+        name: Function(
+            name, **{key: name if value == "same" else value for key, value in facts.items()}
+        )
         for names, facts in table.items()
         for name in names.split()
     }

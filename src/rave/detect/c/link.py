@@ -47,7 +47,9 @@ class Linked:
     def library_function(self, node: Node) -> library.Function | None:
         """What `node` calls, if it is a direct call of something that the program lacks."""
         callee = node.callee
-        return library.function(callee.name) if callee and callee.key not in self.functions else None
+        return (
+            library.function(callee.name) if callee and callee.key not in self.functions else None
+        )
 
     def calls_in(self, node: Node) -> Iterator[library.Function]:
         """The library functions that running `node` may call."""

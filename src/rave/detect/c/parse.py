@@ -124,7 +124,9 @@ class _Converter:
 
     def _node(self, cursor: Any) -> Node:
         extent, kind = cursor.extent, _kind(cursor)
-        node = Node(kind, self._unit, extent.start.offset, extent.end.offset, self._type(cursor.type))
+        node = Node(
+            kind, self._unit, extent.start.offset, extent.end.offset, self._type(cursor.type)
+        )
         node.children = [self._node(child) for child in self._children(cursor, node)]
         for child in node.children:
             child.parent = node
@@ -199,9 +201,13 @@ class _Converter:
     def _describe_for(self, node: Node, _cursor: Any) -> None:
         for child in node.children[:-1]:
             before = self._unit.text[node.start : child.start].rstrip()
-            if before.endswith(";") and re.match(r"\s*;", self._unit.text[child.end : child.end + 99]):
+            if before.endswith(";") and re.match(
+                r"\s*;", self._unit.text[child.end : child.end + 99]
+            ):
                 # A wrapper, so that marking the condition does not disturb what it is.
-                wrapper = Node("implicit", node.unit, child.start, child.end, child.type, [child], node)
+                wrapper = Node(
+                    "implicit", node.unit, child.start, child.end, child.type, [child], node
+                )
                 wrapper.key, wrapper.value, child.parent = "condition", child.constant, wrapper
                 node.children[node.children.index(child)] = wrapper
 
@@ -246,7 +252,9 @@ class _Converter:
 
     def _evaluate(self, node: Node, cursor: Any) -> None:
         library = _library()
-        if node.type.kind in ("int", "bool", "float") and (result := library.clang_Cursor_Evaluate(cursor)):
+        if node.type.kind in ("int", "bool", "float") and (
+            result := library.clang_Cursor_Evaluate(cursor)
+        ):
             kind = library.clang_EvalResult_getKind(result)
             if kind == _INTEGER_RESULT:
                 value = library.clang_EvalResult_getAsLongLong(result)

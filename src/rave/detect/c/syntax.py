@@ -185,4 +185,8 @@ class File:
         """The keys of the functions and variables that it uses."""
         trees = (*self.functions.values(), *self.globals)
         nodes = (node for tree in trees for node in tree.walk())
-        return {n.variable.key if n.variable else n.key for n in nodes if n.variable or n.kind == "function"}
+        return {
+            n.variable.key if n.variable else n.key
+            for n in nodes
+            if n.variable or n.kind == "function"
+        }

@@ -44,7 +44,9 @@ def load(source: Path, options: Sequence[str] = ()) -> Unit:
     is_system: dict[str, bool] = {}
     for line in content.decode("latin-1").split("\n"):
         if marker := _MARKER.match(line):
-            name = os.fsdecode(marker[2].encode("latin-1").decode("unicode_escape").encode("latin-1"))
+            name = os.fsdecode(
+                marker[2].encode("latin-1").decode("unicode_escape").encode("latin-1")
+            )
             # A system macro's expansion is flagged as well, so only a file's first marker tells.
             system = is_system.setdefault(name, "3" in marker[3] or name.startswith("<"))
             blocks.append(("" if system else os.path.normpath(name), int(marker[1]), []))

@@ -18,7 +18,9 @@ _LIMIT = "Reject values above a fixed limit first."
 
 
 class Weakness(Enum):
-    NULL = About(476, "{code} dereferences a null pointer{origin}.", "Test the pointer before using it.")
+    NULL = About(
+        476, "{code} dereferences a null pointer{origin}.", "Test the pointer before using it."
+    )
     READ = About(125, "{code} reads outside its buffer, at byte offset {value}.", _BOUNDS)
     WRITE = About(787, "{code} writes outside its buffer, at byte offset {value}.", _BOUNDS)
     INDEX_READ = About(125, "{code} reads outside the array, at index {value}.", _BOUNDS)
@@ -29,7 +31,8 @@ class Weakness(Enum):
         "Use fgets, or give the conversion a width of one less than the buffer's size.",
     )
     WRONG_SIZE = About(
-        131, "{code} is told that the buffer holds {value} bytes, which is more than it does.",
+        131,
+        "{code} is told that the buffer holds {value} bytes, which is more than it does.",
         "Pass the room that is left in the buffer.",
     )
     READ_ONLY = About(787, "{code} writes to a string literal.", "Copy it into an array first.")
@@ -37,18 +40,21 @@ class Weakness(Enum):
         416, "{code} uses what was released{origin}.", "Release it after its last use."
     )
     DANGLING = About(
-        825, "{code} uses a local variable whose lifetime is over{origin}.",
+        825,
+        "{code} uses a local variable whose lifetime is over{origin}.",
         "Have the caller provide the storage, or allocate it.",
     )
     DOUBLE_FREE = About(
-        415, "{code} releases what was already released{origin}.",
+        415,
+        "{code} releases what was already released{origin}.",
         "Release it once, and set the pointer to NULL.",
     )
     FREE_NOT_HEAP = About(
         590, "{code} frees memory that is not from the heap.", "Free only what malloc returned."
     )
     FREE_INSIDE = About(
-        761, "{code} frees a pointer {value} bytes into its block.",
+        761,
+        "{code} frees a pointer {value} bytes into its block.",
         "Keep the pointer that malloc returned, and free that.",
     )
     LEAK = About(401, "The memory from {code} is not freed.", "Free it on every path.")
@@ -57,27 +63,36 @@ class Weakness(Enum):
     OVERFLOW = About(190, "{code} overflows its type.", _RANGE)
     UNDERFLOW = About(191, "{code} falls below the least value of its type.", _RANGE)
     TRUNCATION = About(
-        197, "{code} is {value}, which the narrower type cannot hold.",
+        197,
+        "{code} is {value}, which the narrower type cannot hold.",
         "Check the range before converting, or keep the wider type.",
     )
     SHIFT = About(1335, "{code} shifts by {value} bits.", "Keep the count below the type's width.")
     DIVISION = About(369, "{code} divides by zero.", "Test the divisor first.")
-    ASSERTION = About(617, "The assertion {code} fails.", "Handle this case, or correct the assertion.")
+    ASSERTION = About(
+        617, "The assertion {code} fails.", "Handle this case, or correct the assertion."
+    )
     SHELL = About(
-        78, "Input reaches the shell through {code}, where it can run other commands.",
+        78,
+        "Input reaches the shell through {code}, where it can run other commands.",
         "Start the program with execv and separate arguments, or allow only known characters.",
     )
-    FORMAT = About(134, "Input is used as the format of {code}.", 'Pass it as the argument of "%s".')
+    FORMAT = About(
+        134, "Input is used as the format of {code}.", 'Pass it as the argument of "%s".'
+    )
     FORMAT_ARGUMENTS = About(
-        685, "The arguments of {code} do not match its format.",
+        685,
+        "The arguments of {code} do not match its format.",
         "Pass one argument of the right type for each conversion.",
     )
     SQL = About(
-        89, "Input can change the SQL statement of {code}.",
+        89,
+        "Input can change the SQL statement of {code}.",
         "Use a prepared statement, and bind the input as a parameter.",
     )
     PATH = About(
-        22, "Input can lead the path of {code} out of its folder.",
+        22,
+        "Input can lead the path of {code} out of its folder.",
         'Reject names that contain "/" or "..", or check the result of realpath.',
     )
     ALLOCATION = About(789, "Input sets the size of {code}, with no upper limit.", _LIMIT)
@@ -87,11 +102,16 @@ class Weakness(Enum):
         764, "{code} locks a mutex that this thread holds already{origin}.", "Unlock it first."
     )
     NOT_LOCKED = About(
-        832, "{code} unlocks a mutex that this thread does not hold.", "Pair each unlock with a lock."
+        832,
+        "{code} unlocks a mutex that this thread does not hold.",
+        "Pair each unlock with a lock.",
     )
-    STILL_LOCKED = About(667, "The mutex taken by {code} is not unlocked.", "Unlock it on every path.")
+    STILL_LOCKED = About(
+        667, "The mutex taken by {code} is not unlocked.", "Unlock it on every path."
+    )
     DEADLOCK = About(
-        833, "{code} takes two mutexes in the opposite order to another thread{origin}.",
+        833,
+        "{code} takes two mutexes in the opposite order to another thread{origin}.",
         "Take mutexes in one order everywhere.",
     )
 

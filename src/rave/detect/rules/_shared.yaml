@@ -85,6 +85,7 @@ shared:
       - pattern: django.shortcuts.get_object_or_404(...)
   # A test against a list or a strict pattern. What the code does when it fails is not examined.
   - &validated
+    exact: true
     by-side-effect: true
     patterns:
       - pattern-either:
@@ -97,8 +98,11 @@ shared:
           - pattern: $VALUE.isnumeric()
           - pattern: $VALUE.isidentifier()
           - pattern: re.fullmatch($PATTERN, $VALUE, ...)
-          - pattern: re.match("=~/.*([$]|\\Z)$/", $VALUE, ...)
-          - pattern: re.search("=~/^\^.*([$]|\\Z)$/", $VALUE, ...)
+          - patterns:
+              - pattern-either:
+                  - pattern: re.match("$PATTERN", $VALUE, ...)
+                  - pattern: re.search("$PATTERN", $VALUE, ...)
+              - metavariable-regex: {metavariable: $PATTERN, regex: '.*([$]|\\Z)$'}
           - pattern: ipaddress.ip_address($VALUE)
           - patterns:
               - pattern-either: [pattern: $REGEX.fullmatch($VALUE), pattern: $REGEX.match($VALUE)]

@@ -22,6 +22,7 @@ rules:
       - pattern: mysql_real_connect($LINK, $HOST, $USER, "=~/.+/", ...)
     metadata:
       cwe: 798
+      needs: '(?i)passw|passphrase|secret|key|token|mysql'
       fix: Read it from the environment or a protected file, and change the one that was exposed.
       flagged:
         - 'int admits(const char *password) { return strcmp(password, "tulip-42") == 0; }'
@@ -41,6 +42,7 @@ rules:
           regex: ^(MD[245](_Init)?|SHA1(_Init)?|RC[24]|DES_\w*encrypt|BF_\w*encrypt|AES_ecb_encrypt|EVP_(md[245]|sha1|rc[24]\w*|des_\w+|bf_\w+|aes_\d+_ecb))$
     metadata:
       cwe: 327
+      needs: 'MD[245]|SHA1|RC[24]|DES_|BF_|AES_|EVP_'
       fix: Use AES-GCM to encrypt and SHA-256 to hash.
       flagged: ["void f(void) { MD5(data, size, out); }", "void f(void) { start(EVP_des_cbc()); }"]
       clean: ["void f(void) { SHA256(data, size, out); start(EVP_aes_256_gcm()); }"]
@@ -56,6 +58,7 @@ rules:
       - metavariable-comparison: {comparison: $BITS < 2048}
     metadata:
       cwe: 326
+      needs: 'RSA|rsa'
       fix: Use at least 2048 bits.
       flagged: ["void f(void) { RSA_generate_key_ex(key, 1024, e, 0); }"]
       clean: ["void f(void) { RSA_generate_key_ex(key, 3072, e, 0); }"]
@@ -73,6 +76,7 @@ rules:
           regex: (?i)^(\w*_)?(password|nonce|salt|iv|otp|session_?(id|token|key)|(secret|private|aes|encryption)_?key)$
     metadata:
       cwe: 338
+      needs: '(?i)password|nonce|salt|iv\b|otp|session|key'
       fix: Use getrandom or arc4random_buf.
       flagged: ["void f(char *nonce) { nonce[0] = rand() % 256; }"]
       clean: ["void f(int *dice) { dice[0] = rand() % 6; }"]

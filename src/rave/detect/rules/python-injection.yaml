@@ -206,7 +206,7 @@ rules:
               - pattern: $HANDLER.send_header($NAME, $TEXT)
               - patterns:
                   - pattern: $RESPONSE[$NAME] = $TEXT
-                  - metavariable-regex: {metavariable: $RESPONSE, regex: '^(response|resp)$'}
+                  - metavariable-regex: {metavariable: $RESPONSE, regex: '^(r|res|resp|response)$'}
                   - metavariable-regex: {metavariable: $NAME, regex: "^[\"'][A-Z]"}
           - metavariable-regex: {metavariable: $NAME, regex: "(?i)(?!.location.$)"}
           - focus-metavariable: $TEXT

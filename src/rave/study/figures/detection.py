@@ -60,7 +60,9 @@ def per_cwe_gains(results: Results) -> Figure:
             rows = results.scored(dataset, name, "c").query("vulnerable")
             if name != BASELINE and len(rows):
                 gains[_label(results, name)] = (
-                    (rows.detected.astype(int) - baseline.detected).groupby(baseline.cwe).mean()[cwes]
+                    (rows.detected.astype(int) - baseline.detected)
+                    .groupby(baseline.cwe)
+                    .mean()[cwes]
                 )
             if name == ROUTED:
                 where = {"dataset": dataset, "configuration": name}

@@ -37,7 +37,10 @@ def verdicts(results: Results) -> Table:
 def runtime_per_tier(results: Results) -> Table:
     def line(dataset: str, tier: str, cwe: str, rows: pd.DataFrame) -> Row:
         return {
-            "dataset": dataset, "tier": tier, "cwe": cwe, "entries": count(rows),
+            "dataset": dataset,
+            "tier": tier,
+            "cwe": cwe,
+            "entries": count(rows),
             "mean_cpu_seconds": statistics.mean(rows.cpu_seconds, rows.cluster),
             "published_seconds": results.published("mean_seconds", dataset=dataset, cwe=cwe),
             "median_cpu_seconds": rows.cpu_seconds.median(),
@@ -106,7 +109,12 @@ def budgets(results: Results) -> Table:
             low, high = np.percentile(found, [2.5, 97.5], axis=0).round().tolist()
             means = found.mean(axis=0).round(1).tolist()
             lines.append(
-                {"dataset": dataset, "policy": policy, "samples": count(uniform), "full_budget_seconds": total}
+                {
+                    "dataset": dataset,
+                    "policy": policy,
+                    "samples": count(uniform),
+                    "full_budget_seconds": total,
+                }
                 | dict(zip(names, map(Estimate, means, low, high), strict=False))
                 | {"unlimited": means[-1]}
             )

@@ -219,7 +219,8 @@ def beyond_the_paper(results: Results) -> Table:
         ]
     return Table(
         "Beyond the paper: checking without labels",
-        f"{_STRICT} The label-free tools see copies without comments and with neutral names. {RATES}",
+        f"{_STRICT} The label-free tools see copies "
+        f"without comments and with neutral names. {RATES}",
         (
             *("dataset", "configuration", "told_label", "samples", "tp", "fp", "fn", "dr"),
             *("precision", "off_target", "cpu_seconds"),

@@ -56,7 +56,10 @@ class Arithmetic(Memory):
             before, held = f"(void){self.place(target, Use.UPDATE)};", target.text
         else:
             pointer = self.temporary()
-            before, held = f"__auto_type {pointer} = &{self.place(target, Use.UPDATE)};", f"(*{pointer})"
+            before, held = (
+                f"__auto_type {pointer} = &{self.place(target, Use.UPDATE)};",
+                f"(*{pointer})",
+            )
         if operand and operator in ("<<", ">>"):
             wide = _promoted(target.type)
         else:
@@ -76,11 +79,21 @@ class Arithmetic(Memory):
     def _counts_a_loop(self, node: Node) -> bool:
         """`i++` under `i < n` cannot overflow, and checking it would slow every loop."""
         loop = node.parent
-        if not loop or loop.kind != "for" or not loop.condition or not (counted := self.candidates.counter(loop)):
+        if (
+            not loop
+            or loop.kind != "for"
+            or not loop.condition
+            or not (counted := self.candidates.counter(loop))
+        ):
             return False
         counter = node.children[0].bare
-        same_type = (counter.type.size, counter.type.signed) == (counted[1].type.size, counted[1].type.signed)
-        is_counter = counter.variable is counted[0].bare.variable and not self.set_flag(counter.variable)
+        same_type = (counter.type.size, counter.type.signed) == (
+            counted[1].type.size,
+            counted[1].type.signed,
+        )
+        is_counter = counter.variable is counted[0].bare.variable and not self.set_flag(
+            counter.variable
+        )
         return is_counter and same_type and loop.condition.bare.name == "<"
 
     def _implicit(self, node: Node) -> str:
@@ -105,32 +118,46 @@ class Arithmetic(Memory):
             return False
         return not intent.is_modular(conversion)
 
-    def _narrowed(self, node: Node, text: str, wide: Type, narrow: Type, is_arithmetic: bool) -> str:
+    def _narrowed(
+        self, node: Node, text: str, wide: Type, narrow: Type, is_arithmetic: bool
+    ) -> str:
         if narrow.size >= wide.size or narrow.size >= 8:
             return text
         if node.kind in ("update", "step") and not narrow.signed and intent.wraps_on_purpose(node):
             return text
         least, most = narrow.range
         bits = 8 * narrow.size
-        holds_bits = narrow.size == 1 and (only(self.flow.value(node), BYTE) or node.uncast.type.size == 1)
+        holds_bits = narrow.size == 1 and (
+            only(self.flow.value(node), BYTE) or node.uncast.type.size == 1
+        )
         holds_bits = holds_bits or (node.name == "%" and node.children[1].constant == 2**bits)
         if not is_arithmetic and (holds_bits or not narrow.signed):
             least, most = -(2 ** (bits - 1)), 2**bits - 1  # no bit is lost
-        weaknesses = (Weakness.OVERFLOW, Weakness.UNDERFLOW) if is_arithmetic else (Weakness.TRUNCATION,)
+        weaknesses = (
+            (Weakness.OVERFLOW, Weakness.UNDERFLOW) if is_arithmetic else (Weakness.TRUNCATION,)
+        )
         site = self.candidates.add(node, *weaknesses, operands=[node])
         return f"__rave_narrow({site}, ({text}), {least}L, {most}L, {int(is_arithmetic)})"
 
-    def _operation(self, node: Node, operator: str, kind: Type, left: str, right: Node | None) -> str:
+    def _operation(
+        self, node: Node, operator: str, kind: Type, left: str, right: Node | None
+    ) -> str:
         """The checked operation, or "" if it needs no check."""
         if operator in ("/", "%") and right and kind.kind in ("int", "float"):
             return self._division(node, operator, kind, left, right)
-        if kind.kind != "int" or kind.size not in (4, 8) or any(c.type.kind == "pointer" for c in node.children):
+        if (
+            kind.kind != "int"
+            or kind.size not in (4, 8)
+            or any(c.type.kind == "pointer" for c in node.children)
+        ):
             return ""
         if operator in ("<<", ">>") and right:
             if right.constant is not None and 0 <= right.constant < 8 * kind.size:
                 return ""
             site = self.candidates.add(node, Weakness.SHIFT, operands=[right])
-            return f"(({left}) {operator} __rave_shift({site}, ({self.emit(right)}), {8 * kind.size}))"
+            return (
+                f"(({left}) {operator} __rave_shift({site}, ({self.emit(right)}), {8 * kind.size}))"
+            )
         if operator not in ARITHMETIC or (not kind.signed and intent.wraps_on_purpose(node)):
             return ""
         weaknesses = [Weakness.OVERFLOW, Weakness.UNDERFLOW]
@@ -139,7 +166,9 @@ class Arithmetic(Memory):
         return f"{name}({site}, ({left}), ({self.emit(right) if right else 1}))"
 
     def _division(self, node: Node, operator: str, kind: Type, left: str, right: Node) -> str:
-        if right.constant not in (None, 0, -1) or (kind.kind == "float" and node.constant is not None):
+        if right.constant not in (None, 0, -1) or (
+            kind.kind == "float" and node.constant is not None
+        ):
             return ""  # 1.0 / 0.0 is a way to write infinity
         site = self.candidates.add(node, Weakness.DIVISION, operands=[right])
         dividend, divisor = self.temporary(), self.temporary()
@@ -148,8 +177,10 @@ class Arithmetic(Memory):
             self.candidates.add(node, Weakness.OVERFLOW)
             overflows = f"{divisor} == -1 && {dividend} == {kind.range[0] + 1}L - 1"
         return (
-            f"({{ __auto_type {dividend} = +({left}); __auto_type {divisor} = +({self.emit(right)}); "
-            f"__rave_divisor({site}, {divisor} == 0, {overflows}); {dividend} {operator} {divisor}; }})"
+            f"({{ __auto_type {dividend} = +({left}); "
+            f"__auto_type {divisor} = +({self.emit(right)}); "
+            f"__rave_divisor({site}, {divisor} == 0, "
+            f"{overflows}); {dividend} {operator} {divisor}; }})"
         )
 
 

@@ -85,7 +85,9 @@ class Build:
             *("--unwind", str(query.depth.recursion)),
             *(() if query.cuts else ("--no-unwinding-assertions",)),
         )
-        return Run(esbmc, arguments, {**files, "settings.h": self._settings(query, ruled_out)}, limits)
+        return Run(
+            esbmc, arguments, {**files, "settings.h": self._settings(query, ruled_out)}, limits
+        )
 
     def _files(self, *, audit: bool) -> dict[str, bytes]:
         instrumenter = Instrumenter(self.candidates, self.notes, audit=audit)
@@ -98,9 +100,15 @@ class Build:
         depth, notes, candidates = query.depth, self.notes, self.candidates.by_number.values()
         first_cut = len(Weakness)
         pointers = 0 if self.program.has_main else len(self.program.entries[query.entry].parameters)
-        unasked = [f"((q) >> 6 == {c.number} && ((q) & 63) < {first_cut})" for c in candidates if c.unknown]
-        unasked += [f"(q) == {site * 64 + QUESTIONS.index(what)}" for site, what in ruled_out.questions]
-        lifetimes = " || ".join(f"((q) & 63) == RAVE_{name}" for name in ("USE_AFTER_FREE", "DANGLING"))
+        unasked = [
+            f"((q) >> 6 == {c.number} && ((q) & 63) < {first_cut})" for c in candidates if c.unknown
+        ]
+        unasked += [
+            f"(q) == {site * 64 + QUESTIONS.index(what)}" for site, what in ruled_out.questions
+        ]
+        lifetimes = " || ".join(
+            f"((q) & 63) == RAVE_{name}" for name in ("USE_AFTER_FREE", "DANGLING")
+        )
         unasked += [f"(({lifetimes}) && (value) == {site})" for site in ruled_out.origins]
         unasked += [f"((q) & 63) < {first_cut}"] * (not query.flaws)
         unasked += [f"((q) & 63) >= {first_cut}"] * (not query.cuts)
@@ -109,11 +117,16 @@ class Build:
             **{question.name: index for index, question in enumerate(QUESTIONS)},
             "WORTH_ASKING(q, value)": f"!({' || '.join(sorted(unasked)) or 0})",
             "REPORTED(site)": _one_of(site for site, _ in ruled_out.questions),
-            "MAY_HAVE_ENDED(site)": _one_of(c.number for c in candidates if Weakness.USE_AFTER_FREE in c.weaknesses),
+            "MAY_HAVE_ENDED(site)": _one_of(
+                c.number for c in candidates if Weakness.USE_AFTER_FREE in c.weaknesses
+            ),
             "MAY_FAIL(site)": _one_of(notes.may_fail),
             "MAY_LEAK(site)": _one_of(notes.may_leak),
             "IS_LONG(site)": _one_of(depth.long_inputs),
-            "IS_CALLERS(object)": " || ".join(f"(object) == __rave_callers[{i}]" for i in range(pointers)) or 0,
+            "IS_CALLERS(object)": " || ".join(
+                f"(object) == __rave_callers[{i}]" for i in range(pointers)
+            )
+            or 0,
             "MUTEXES_ARE_PLAIN": int("pthread_mutexattr_settype" not in names),
             "ENTRY": query.entry,
             "AUDIT": int(query.audit),
@@ -128,7 +141,9 @@ class Build:
             **{f"OPEN_{site}": turns for site, turns in depth.open_turns.items()},
             **{f"TURNS_{site}": turns for site, turns in depth.turns.items()},
         }
-        return "".join(f"#define RAVE_{name} ({value})\n" for name, value in macros.items()).encode()
+        return "".join(
+            f"#define RAVE_{name} ({value})\n" for name, value in macros.items()
+        ).encode()
 
 
 def _one_of(sites: Iterable[int]) -> str:

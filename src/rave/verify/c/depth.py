@@ -36,7 +36,9 @@ class Depth:
 
     @classmethod
     def least(cls, loops: Mapping[int, bool]) -> "Depth":
-        return cls(dict.fromkeys(loops, 1), dict.fromkeys(loops, 2), length=2, elements=4, recursion=2)
+        return cls(
+            dict.fromkeys(loops, 1), dict.fromkeys(loops, 2), length=2, elements=4, recursion=2
+        )
 
     def deeper(self, met: Collection[tuple[str, int]], factor: int, largest_buffer: int) -> "Depth":
         """Raise only the bounds that a run met. `met` has their names, and each loop's number."""
@@ -58,13 +60,17 @@ class Depth:
             recursion=raised("RECURSION", 0, self.recursion, 256),
         )
 
-    def with_long_input(self, sites: Collection[int], length: int, light: Collection[int]) -> "Depth":
+    def with_long_input(
+        self, sites: Collection[int], length: int, light: Collection[int]
+    ) -> "Depth":
         """Input of one great length costs little, since all but its start is known."""
         return replace(
             self,
             long_inputs=frozenset(sites),
             long_length=length,
-            open_turns={s: bound + LONG_PREFIX * (s in light) for s, bound in self.open_turns.items()},
+            open_turns={
+                s: bound + LONG_PREFIX * (s in light) for s, bound in self.open_turns.items()
+            },
             turns={s: max(bound, (length + 2) * (s in light)) for s, bound in self.turns.items()},
             elements=self.elements + LONG_PREFIX,
         )

@@ -3,7 +3,7 @@
 from rave.detect.c import flow, formats
 from rave.detect.c.formats import Directive
 from rave.detect.c.weaknesses import Weakness
-from rave.verify.c.calls import Call
+from rave.verify.c.call import Call
 from rave.verify.c.rewriter import c_string
 
 _SPACES = " \t\n\v\f\r"
@@ -14,7 +14,7 @@ _REALS = {"": "float", "l": "double", "L": "long double"}
 def print_(call: Call) -> str:
     function = call.function
     assert function.format is not None
-    pieces = flow.format_of(call.node, function)
+    pieces = formats.format_of(call.node, function)
     first = function.format + 1
     if pieces is None:
         _any_format(call)
@@ -24,13 +24,15 @@ def print_(call: Call) -> str:
         call.writes_to(function.fills)
         if function.format == 2:
             _size_is_true(call)
-        if pieces is not None and flow.prints_exactly(pieces, function):
+        if pieces is not None and formats.prints_exactly(pieces, function):
             return _print_exactly(call, pieces, first)
     for index, directive in enumerate(formats.consumers(pieces or []), start=first):
         if directive.conversion in "sS":
             limits = {None: "~0ul", "": "0", "*": call.values[index - 1]}
             wide = directive.conversion == "S" or directive.length == "l"
-            call.reads_string(index, wide=wide, limit=limits.get(directive.precision, directive.precision or ""))
+            call.reads_string(
+                index, wide=wide, limit=limits.get(directive.precision, directive.precision or "")
+            )
     if function.fills is not None:
         _print_roughly(call, pieces or [], first)
     return "0" if call.node.is_discarded else call.model("any", 0, 4096)
@@ -48,7 +50,9 @@ def _any_format(call: Call) -> None:
         call.candidates.add(call.node, Weakness.FORMAT)
         call.candidates.by_node[call.node].tainted = from_input
         call.announce()
-    call.then("strformat" if node.type.is_text else "wcsformat", call.values[index], int(bool(from_input)))
+    call.then(
+        "strformat" if node.type.is_text else "wcsformat", call.values[index], int(bool(from_input))
+    )
 
 
 def _fits(call: Call, directives: list[Directive], first: int, *, scan: bool) -> bool:
@@ -82,7 +86,12 @@ def _print_exactly(call: Call, pieces: list[str | Directive], first: int) -> str
         width = int(piece.width or 0) * (-1 if "-" in piece.flags else 1)
         call.checks(Weakness.READ, on=[node])
         if piece.conversion == "s":
-            call.then("print_text", value, "~0ul" if piece.precision is None else piece.precision or 0, width)
+            call.then(
+                "print_text",
+                value,
+                "~0ul" if piece.precision is None else piece.precision or 0,
+                width,
+            )
         elif piece.conversion == "c":
             call.lines.append(f"__rave_print_character({value}, {width})")
         else:
@@ -91,8 +100,14 @@ def _print_exactly(call: Call, pieces: list[str | Directive], first: int) -> str
             negative = f"({kind}){value} < 0" if signed else "0"
             magnitude = f"{negative} ? -(unsigned {kind}){value} : (unsigned {kind}){value}"
             digits = (10 if radix == 10 else 8) * (2 if piece.length else 1)
-            ten, zeros = "'A'" if piece.conversion == "X" else "'a'", int("0" in piece.flags and width > 0)
-            call.lines.append(f"__rave_print_number({magnitude}, {negative}, {digits}, {radix}, {ten}, {width}, {zeros})")
+            ten, zeros = (
+                "'A'" if piece.conversion == "X" else "'a'",
+                int("0" in piece.flags and width > 0),
+            )
+            call.lines.append(
+                f"__rave_print_number({magnitude}, {negative}, "
+                f"{digits}, {radix}, {ten}, {width}, {zeros})"
+            )
     return call.model("print_close")
 
 
@@ -100,7 +115,10 @@ def _print_roughly(call: Call, pieces: list[str | Directive], first: int) -> Non
     """No more than the real output: its text and strings, and a digit for any other directive."""
     call.approximate()
     if not call.nodes[0].type.is_text:
-        call.lines.append(f"if ({call.values[1]}) *{call.values[0]} = 0, __rave_stored({call.values[0]}, ~0ul >> 1)")
+        call.lines.append(
+            f"if ({call.values[1]}) *{call.values[0]} = 0, "
+            f"__rave_stored({call.values[0]}, ~0ul >> 1)"
+        )
         return
     call.then("print_open", call.values[0], call.values[1] if first == 3 else "~0ul")
     index = first
@@ -117,11 +135,13 @@ def _print_roughly(call: Call, pieces: list[str | Directive], first: int) -> Non
 def scan(call: Call) -> str:
     function = call.function
     assert function.format is not None
-    pieces, first = flow.format_of(call.node, function), function.format + 1
-    directives = [piece for piece in pieces or () if isinstance(piece, Directive) and not piece.flags]
+    pieces, first = formats.format_of(call.node, function), function.format + 1
+    directives = [
+        piece for piece in pieces or () if isinstance(piece, Directive) and not piece.flags
+    ]
     if not _fits(call, directives, first, scan=True):
         return "0"
-    if pieces is None or not flow.scans_exactly(pieces, function):
+    if pieces is None or not formats.scans_exactly(pieces, function):
         call.approximate()
         call.lines += [f"__rave_stored({value}, ~0ul >> 1)" for value in call.values[first:]]
         return call.model("any", -1, len(call.values) - first)
@@ -157,7 +177,10 @@ def _scan_input(call: Call, directive: Directive, index: int) -> None:
     call.then("range", target, f"sizeof({kind})", "RAVE_WRITE")
     call.lines.append(f"*({kind} *){target} = {value}")
     if directive.width and directive.conversion in "diu" and (digits := int(directive.width)) < 18:
-        call.lines.append(f"__ESBMC_assume(*({kind} *){target} < {10**digits}L && *({kind} *){target} > -{10 ** (digits - 1)}L)")
+        call.lines.append(
+            f"__ESBMC_assume(*({kind} *){target} < {10**digits}L "
+            f"&& *({kind} *){target} > -{10 ** (digits - 1)}L)"
+        )
 
 
 def _scan_string(call: Call, pieces: list[str | Directive], first: int) -> str:
@@ -167,7 +190,8 @@ def _scan_string(call: Call, pieces: list[str | Directive], first: int) -> str:
     for piece in pieces:
         if isinstance(piece, str):
             call.lines += [
-                call.model("scan_spaces") if c in _SPACES else f"__rave_scan_literal({ord(c)})" for c in piece
+                call.model("scan_spaces") if c in _SPACES else f"__rave_scan_literal({ord(c)})"
+                for c in piece
             ]
             continue
         target = "0"
@@ -180,7 +204,10 @@ def _scan_string(call: Call, pieces: list[str | Directive], first: int) -> str:
             call.then("scan_word", target, piece.width or 0, c_string(_excluded(piece)))
             continue
         number, kind = call.rewriter.temporary(), _INTEGERS.get(piece.length, "long")
-        store = f"{call.model('range', target, f'sizeof({kind})', 'RAVE_WRITE')}, *({kind} *){target} = {number}"
+        store = (
+            f"{call.model('range', target, f'sizeof({kind})', 'RAVE_WRITE')}, "
+            f"*({kind} *){target} = {number}"
+        )
         parsed = call.model("scan_number", f"&{number}", int(not piece.flags))
         call.lines += [f"long {number}", parsed if piece.flags else f"if ({parsed}) {store}"]
     return "__rave_scan_close()"

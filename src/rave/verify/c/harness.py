@@ -19,7 +19,8 @@ def harness(candidates: Candidates, notes: Notes) -> str:
     program = candidates.program
     lines = ["__rave_begin();"]
     lines += [
-        f"__rave_environment[{slot}] = !RAVE_IS_LONG({site}) && nondet_bool() ? 0 : __rave_on_stack(__rave_given({site}));"
+        f"__rave_environment[{slot}] = !RAVE_IS_LONG({site}) && nondet_bool() ? 0 : "
+        f"__rave_on_stack(__rave_given({site}));"
         for slot, site in enumerate(notes.variables.values())
     ]
     for index, entry in enumerate(program.entries):
@@ -40,7 +41,9 @@ def _main(entry: Node, candidates: Candidates, notes: Notes) -> str:
     notes.unknown_calls[count] = "more arguments"
     most = _argument_count(entry)
     fill = "".join(
-        f"argv[{i}] = {i} < argc || RAVE_IS_LONG({vector}) ? __rave_on_stack(__rave_given({vector})) : 0; " for i in range(1, most)
+        f"argv[{i}] = {i} < argc || RAVE_IS_LONG({vector}) "
+        f"? __rave_on_stack(__rave_given({vector})) : 0; "
+        for i in range(1, most)
     )
     return (
         f"int argc = __rave_any({count}, 1, {most}); __rave_approximate({count}); "
@@ -68,7 +71,11 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
         spelled = kind.element.clang.spelling if kind.element.clang else ""
         if kind.kind in ("int", "bool"):
             least, most = kind.range if kind.kind == "int" else (0, 1)
-            value = f"__rave_any({site}, {least + 1}L - 1, {most}L)" if most < 2**63 else f"__rave_note({site}, nondet_long())"
+            value = (
+                f"__rave_any({site}, {least + 1}L - 1, {most}L)"
+                if most < 2**63
+                else f"__rave_note({site}, nondet_long())"
+            )
             lines.append(f"long {name} = {value};")
         elif kind.kind == "float":
             lines.append(f"double {name} = __rave_any_real({site}, nondet_float());")
@@ -85,7 +92,8 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
                 block = f"malloc({CALLERS_ELEMENTS} * sizeof(long))"
             notes.unknown_calls[site] = f"the caller's {parameter.name}"
             lines.append(
-                f"void *{name} = {block}; __rave_callers[{index}] = __ESBMC_POINTER_OBJECT({name}); "
+                f"void *{name} = {block}; "
+                f"__rave_callers[{index}] = __ESBMC_POINTER_OBJECT({name}); "
                 f"__rave_approximate({site});"
             )
     # Holding a lock on return is a flaw only in a function that means to release it.

@@ -46,7 +46,9 @@ def _parts() -> list[_Part]:
         for name in ("settings.h", "prototypes.h"):
             Path(scratch, name).touch()
         whole = Path(scratch, "whole.c")
-        whole.write_text("".join(f'#include "{path.name}"\n' for path in sorted(MODELS.glob("*.c"))))
+        whole.write_text(
+            "".join(f'#include "{path.name}"\n' for path in sorted(MODELS.glob("*.c")))
+        )
         text = cc.preprocess(whole, ["-P", "-I", scratch, "-I", str(MODELS)])[0].decode()
     parts = []
     start = depth = 0

@@ -25,7 +25,9 @@ def fixed_length(array: Node) -> int:
 
 class Memory(Rewriter):
     def _name(self, node: Node) -> str:
-        return self.place(node, Use.ADDRESS if node.type.kind in ("array", "function") else Use.READ)
+        return self.place(
+            node, Use.ADDRESS if node.type.kind in ("array", "function") else Use.READ
+        )
 
     _member = _subscript = _name
 
@@ -34,7 +36,11 @@ class Memory(Rewriter):
         text, bare = self._checked(node, use), node.bare
         if use is Use.ADDRESS or bare.variable and bare.type.is_scalar or bare.bit_field:  # noqa: RUF021
             return text
-        if not self.flow.objects_of_place(bare) & self.candidates.unset or not _is_addressable(bare):
+        if not self.flow.objects_of_place(bare) & self.candidates.unset or not _is_addressable(
+            bare
+        ):
+            return text
+        if bare in self.set_ahead:
             return text
         if use is Use.WRITE:
             call = f"__rave_stored(&{text}, sizeof({bare.text}))"
@@ -54,7 +60,10 @@ class Memory(Rewriter):
     def is_set(self, node: Node) -> str:
         """The check before a read of a flagged scalar."""
         site = self.candidates.add(node, Weakness.UNINITIALISED)
-        return f"RAVE_IS_SET({site}, {self.set_flag(node.variable)}, {node.text}, {int(node.type.kind == 'pointer')})"
+        return (
+            f"RAVE_IS_SET({site}, {self.set_flag(node.variable)}, "
+            f"{node.text}, {int(node.type.kind == 'pointer')})"
+        )
 
     def _checked(self, node: Node, use: Use) -> str:
         if node.kind == "paren":
@@ -91,7 +100,12 @@ class Memory(Rewriter):
         return self.splice(node, {base: f"((__typeof__(&*({base.text}))){pointer})"})
 
     def _element(self, node: Node, base: Node, index: Node | None, use: Use) -> str:
-        if use is Use.ADDRESS or node.type.kind == "function" or not node.type.size:
+        if (
+            use is Use.ADDRESS
+            or node.type.kind == "function"
+            or not node.type.size
+            or node in self.checked_ahead
+        ):
             return self.splice(node)
         if index and (count := fixed_length(base)) and base.bare.kind != "string":
             array = self._checked(base.bare, use)
@@ -100,7 +114,9 @@ class Memory(Rewriter):
             weakness = Weakness.INDEX_READ if use is Use.READ else Weakness.INDEX_WRITE
             site = self.candidates.add(node, weakness, operands=[index])
             self.candidates.by_number[site].objects |= self.flow.objects(base)
-            return f"({array})[__rave_index({site}, ({self.emit(index)}), {count}, {code(weakness)})]"
+            return (
+                f"({array})[__rave_index({site}, ({self.emit(index)}), {count}, {code(weakness)})]"
+            )
         address = f"({self.emit(base)}) + ({self.emit(index)})" if index else self.emit(base)
         if index:
             self.candidates.add(node, operands=[index])
@@ -110,7 +126,10 @@ class Memory(Rewriter):
     def _pointer(self, node: Node, base: Node, address: str, size: int, use: Use) -> str:
         weakness = Weakness.WRITE if use in (Use.WRITE, Use.UPDATE) else Weakness.READ
         site = self.touches(node, [base], weakness)
-        access, least = f"{site}, ({address}), {size}, {code(weakness)}", self.candidates.least_size(base)
+        access, least = (
+            f"{site}, ({address}), {size}, {code(weakness)}",
+            self.candidates.least_size(base),
+        )
         checked = f"RAVE_AT({access}, {least})" if least >= size > 0 else f"__rave_at({access})"
         if weakness is Weakness.WRITE and self.candidates.is_read_only(base):
             self.candidates.add(node, Weakness.READ_ONLY)

@@ -36,6 +36,9 @@ class Rewriter:
         self.flow = candidates.flow
         self.notes = notes
         self.audit = audit
+        self.checked_ahead: set[Node] = set()
+        """Accesses that a check before their loop covers."""
+        self.set_ahead: set[Node] = set()
         self._temporaries = itertools.count()
 
     def emit(self, node: Node) -> str:
@@ -48,7 +51,10 @@ class Rewriter:
         for child in node.children:
             if position <= child.start and child.end <= node.end:
                 given = replaced.get(child) if replaced else None
-                parts += [text[position : child.start], self.emit(child) if given is None else given]
+                parts += [
+                    text[position : child.start],
+                    self.emit(child) if given is None else given,
+                ]
                 position = child.end
         parts.append(text[position : node.end])
         return "".join(parts)

@@ -57,21 +57,55 @@ class Search:
     _causes: set[object] = field(default_factory=set)
     _sinks_met: set[int] = field(default_factory=set)
     _met: set[tuple[str, int]] = field(default_factory=set)
+    _witnesses: set[tuple[str, int]] = field(default_factory=set)
     _last_cost: float = 0.0
     _round_cost: float = 0.0
 
     def run(self) -> None:
         build = self.build
         reads_numbers = any(function.parses for _, function in build.program.library_calls)
-        usual, least = Depth.first(build.notes, reads_numbers=reads_numbers), Depth.least(build.notes.loops)
+        usual, least = (
+            Depth.first(build.notes, reads_numbers=reads_numbers),
+            Depth.least(build.notes.loops),
+        )
+        if self._is_settled_at_once(usual):
+            return self._suspect()
         # A large program may not get through even the usual first round, so it starts lower.
         if len(build.program.nodes) < _LARGE_NODES or self._reach(least, self.seconds):
-            gave_up = not self._reach(usual, 0.4 * self.seconds)
-            if gave_up and not self.depth and self.failure and self.failure.verdict is Verdict.TIMEOUT:
+            gave_up = bool(self.failure) or not self._reach(usual, 0.4 * self.seconds)
+            if (
+                gave_up
+                and not self.depth
+                and self.failure
+                and self.failure.verdict is Verdict.TIMEOUT
+            ):
                 self._reach(least, self.seconds)
         if self.depth:
             self._deepen(self.depth)
-        self._suspect()
+        return self._suspect()
+
+    def _is_settled_at_once(self, depth: Depth) -> bool:
+        """Many small programs need no deepening, and for them one run can ask every question."""
+        notes = self.build.notes
+        if not self._may_end(depth) or len(self.build.program.nodes) >= _LARGE_NODES:
+            return False
+        audit = notes.checks_memory_is_set and not notes.may_fail
+        if not self._hunt(Query(self.entry, depth, cuts=True, audit=audit), share=0.4):
+            return False
+        self.depth, self.cut_at = depth, self._met
+        self.complete = ("BODY", 0) not in self._met and (
+            not notes.may_fail or self._audit_whole(depth)
+        )
+        return True
+
+    def _may_end(self, depth: Depth) -> bool:
+        """Whether anything but loops stands between this depth and a proof."""
+        notes = self.build.notes
+        if any(name == "MODEL" for name, _ in self._witnesses):
+            return False
+        return (
+            not notes.unknown_calls and max(notes.text_inputs.values(), default=0) <= depth.length
+        )
 
     def _reach(self, depth: Depth, seconds: float) -> bool:
         if not self._hunt(Query(self.entry, depth), seconds=seconds):
@@ -83,7 +117,11 @@ class Search:
         largest = max(self.build.notes.buffer_sizes | {128})
         for number in itertools.count():
             is_first, cost = number == 0, self._round_cost
-            if (not self.cut_at or is_first or cost < _CHEAP_SECONDS) and self._is_whole(depth):
+            # Unknown calls and long input may lie in code that never runs, which is worth one look.
+            worth_asking = (
+                not self.cut_at or self._may_end(depth) or (is_first and cost < _CHEAP_SECONDS)
+            )
+            if worth_asking and self._is_whole(depth):
                 self.complete = not self.build.needs_audit or self._audit_whole(depth)
                 return
             if is_first:
@@ -113,10 +151,17 @@ class Search:
 
     def _is_whole(self, depth: Depth) -> bool:
         """Whether no execution is cut off or approximated, as the solver sees it."""
-        result = self._ask(Query(self.entry, depth, flaws=False, cuts=True), 1 + 2 * self._last_cost)
-        if result.verdict is Verdict.VIOLATED and (question := self._question(result.violations[0])):
+        result = self._ask(
+            Query(self.entry, depth, flaws=False, cuts=True), 1 + 2 * self._last_cost
+        )
+        if result.verdict is Verdict.VIOLATED and (
+            question := self._question(result.violations[0])
+        ):
+            self._witnesses.add((question[1].name, question[0]))
             self.cut_at = self.cut_at | {(question[1].name, question[0])}
-        return result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE) and ("BODY", 0) not in self._met
+        return (
+            result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE) and ("BODY", 0) not in self._met
+        )
 
     def _audit_whole(self, depth: Depth) -> bool:
         """Failed allocations open paths of their own, so the audit must be whole as well."""
@@ -132,13 +177,30 @@ class Search:
     def _try_long_input(self, depth: Depth) -> None:
         """Input just longer than every buffer, and then as long as each, for errors by one."""
         build = self.build
-        writers = [c for c in build.candidates.by_number.values() if c.weaknesses & {Weakness.WRITE, Weakness.INDEX_WRITE}]
-        sources = {atom.of for candidate in writers for atom in candidate.sources if atom.of is not candidate.node}
-        sites = [site for site in build.notes.text_inputs if build.candidates.by_number[site].node in sources]
-        sizes = sorted(size for size in build.notes.buffer_sizes if depth.length <= size < MAX_LONG_INPUT)
+        writers = [
+            c
+            for c in build.candidates.by_number.values()
+            if c.weaknesses & {Weakness.WRITE, Weakness.INDEX_WRITE}
+        ]
+        sources = {
+            atom.of
+            for candidate in writers
+            for atom in candidate.sources
+            if atom.of is not candidate.node
+        }
+        sites = [
+            site
+            for site in build.notes.text_inputs
+            if build.candidates.by_number[site].node in sources
+        ]
+        sizes = sorted(
+            size for size in build.notes.buffer_sizes if depth.length <= size < MAX_LONG_INPUT
+        )
         light = [site for site, is_light in build.notes.loops.items() if is_light]
         for length in [*sizes[:3], *(size + 1 for size in sizes[-1:])] if sites else ():
-            if not self._hunt(Query(self.entry, depth.with_long_input(sites, length, light)), share=0.2):
+            if not self._hunt(
+                Query(self.entry, depth.with_long_input(sites, length, light)), share=0.2
+            ):
                 break
 
     def _hunt(self, query: Query, share: float = 1.0, seconds: float = math.inf) -> bool:
@@ -156,19 +218,32 @@ class Search:
                 return False
             site, weakness, value = question
             assert isinstance(weakness, Weakness)
-            self._report(self.build.candidates.by_number[site], weakness, value, result.violations[0])
+            self._report(
+                self.build.candidates.by_number[site], weakness, value, result.violations[0]
+            )
 
-    def _report(self, candidate: Candidate, weakness: Weakness, value: int, violation: Violation) -> None:
+    def _report(
+        self, candidate: Candidate, weakness: Weakness, value: int, violation: Violation
+    ) -> None:
         build, ruled_out = self.build, self._ruled_out
         ruled_out.questions.add((candidate.number, weakness))
         for other in build.candidates.by_number.values():
             on_its_line = other.node.place == candidate.node.place
-            # An index or length that is wrong whatever the input is wrong at each use of the buffer.
-            same_buffer = weakness in _BOUNDS and other.objects & candidate.objects and not candidate.sources and not other.sources
+            # A length that is wrong whatever the input is wrong at each use of the buffer.
+            same_buffer = (
+                weakness in _BOUNDS
+                and other.objects & candidate.objects
+                and not candidate.sources
+                and not other.sources
+            )
             ruled_out.questions |= {
                 (other.number, what)
                 for what in Weakness
-                if (on_its_line and same_weakness(what.about.cwe, weakness.about.cwe) and (other.weaknesses or other is candidate))
+                if (
+                    on_its_line
+                    and same_weakness(what.about.cwe, weakness.about.cwe)
+                    and (other.weaknesses or other is candidate)
+                )
                 or (same_buffer and what in _BOUNDS & other.weaknesses)
             }
         if weakness in _LIFETIMES:
@@ -177,11 +252,15 @@ class Search:
         if weakness is Weakness.NULL and value in build.candidates.by_number:
             cause = value if build.candidates.by_number[value].node in candidate.objects else cause
         elif weakness is Weakness.UNINITIALISED:
-            cause = candidate.node.variable or frozenset(build.candidates.flow.objects_of_place(candidate.node))
+            cause = candidate.node.variable or frozenset(
+                build.candidates.flow.objects_of_place(candidate.node)
+            )
         if cause not in self._causes:
             self._causes.add(cause)
             entry = build.program.entries[self.entry]
-            self.findings.append(story.confirmed(build, entry, candidate, weakness, value, violation))
+            self.findings.append(
+                story.confirmed(build, entry, candidate, weakness, value, violation)
+            )
 
     def _suspect(self) -> None:
         """Flows to a sink that no finished run reached are neither confirmed nor ruled out."""
@@ -195,7 +274,9 @@ class Search:
                 if not (self.complete and stated and not candidate.unknown):
                     caller = entry.name if only(candidate.sources, CALLER) else ""
                     weaknesses = sorted(candidate.weaknesses & _INJECTIONS, key=QUESTIONS.index)
-                    self.findings += [story.suspicion(candidate, each, caller) for each in weaknesses]
+                    self.findings += [
+                        story.suspicion(candidate, each, caller) for each in weaknesses
+                    ]
 
     def _ask(self, query: Query, seconds: float) -> Result:
         seconds = min(seconds, self.seconds - self.spent)
@@ -203,7 +284,9 @@ class Search:
             return Result(Verdict.TIMEOUT, "reached the time limit")
         if self.stop.is_set():
             raise InterruptedRunError
-        run = self.build.run(self.esbmc, query, self._ruled_out, Limits(math.ceil(seconds), MEMORY_MIB))
+        run = self.build.run(
+            self.esbmc, query, self._ruled_out, Limits(math.ceil(seconds), MEMORY_MIB)
+        )
         execution = run.execute()
         if execution.ending is Ending.KILLED:
             raise InterruptedRunError
@@ -220,7 +303,8 @@ class Search:
         depth = query.depth
         asked = "+".join(name for name in ("flaws", "cuts", "audit") if getattr(query, name))
         self.log.append(
-            f"{asked}: turns {max(depth.open_turns.values(), default=0)}/{max(depth.turns.values(), default=0)}, "
+            f"{asked}: turns "
+            f"{max(depth.open_turns.values(), default=0)}/{max(depth.turns.values(), default=0)}, "
             f"input {depth.long_length or depth.length}, elements {depth.elements}: "
             f"{result.verdict} in {execution.cpu_seconds:.2f} s {result.reason}".strip()
         )

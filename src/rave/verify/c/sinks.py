@@ -1,10 +1,14 @@
 """State as assertions what input must not do at a sink."""
 
+import re
+
+from rave.detect.c import formats
 from rave.detect.c.flow import TEXT, only
 from rave.detect.c.weaknesses import Weakness
-from rave.verify.c.calls import Call, shell_command
+from rave.verify.c.call import Call
 from rave.verify.c.rewriter import c_string, code
 
+_SHELLS = re.compile(r"(.*/)?(ba|da|z|k)?sh")
 _SHELL_MARKS = ";|&`"
 _MAX_SINK_TEXT = 250
 _SQL_MARKS = ("--", "/*")
@@ -13,7 +17,7 @@ _SQL_MARKS = ("--", "/*")
 def check(call: Call) -> None:
     kind, index = call.function.sink
     if kind == "shell":
-        index = shell_command(call)
+        index = _shell_command(call)
     if index is None or index >= len(call.nodes):
         return
     if kind in ("allocation", "sleep"):
@@ -34,10 +38,16 @@ def check(call: Call) -> None:
     else:
         # Users may open any file of their own. It is a flaw if the program means to confine
         # them to a folder, or if the name comes from someone else.
-        whole = not any("/" in literal and len(literal) > 1 for literal in candidates.literals_in(node))
+        whole = not any(
+            "/" in literal and len(literal) > 1 for literal in candidates.literals_in(node)
+        )
         if whole and not candidates.is_remote(text):
             return
-        weakness, mark, argument = Weakness.PATH, "" if "/../" in literals else "..", str(int(whole))
+        weakness, mark, argument = (
+            Weakness.PATH,
+            "" if "/../" in literals else "..",
+            str(int(whole)),
+        )
     candidates.add(call.node, weakness, operands=[node])
     candidates.by_node[call.node].tainted = text
     # Otherwise no assertion says it, and the candidate stays a suspicion.
@@ -57,3 +67,14 @@ def _resource(call: Call, weakness: Weakness, index: int) -> None:
             candidates.by_node[call.node].tainted = sources
             cast = "(unsigned)" if weakness is Weakness.SLEEP else ""
             call.then("limited", cast + call.values[position], code(weakness))
+
+
+def _shell_command(call: Call) -> int | None:
+    """The argument that a shell interprets. For the exec family, what follows `sh -c`."""
+    position = int(call.function.sink[1])
+    if position >= 0:
+        return position
+    texts = [formats.literal(node) for node in call.nodes]
+    if texts and _SHELLS.fullmatch(texts[0] or "") and "-c" in texts[:-1]:
+        return texts.index("-c") + 1
+    return None

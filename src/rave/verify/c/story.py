@@ -27,27 +27,59 @@ def suspicion(candidate: Candidate, weakness: Weakness, entry: str) -> Finding:
 
 
 def confirmed(
-    build: Build, entry: Node, candidate: Candidate, weakness: Weakness, value: int, violation: Violation
+    build: Build,
+    entry: Node,
+    candidate: Candidate,
+    weakness: Weakness,
+    value: int,
+    violation: Violation,
 ) -> Finding:
     by_number, origin = build.candidates.by_number, ""
     steps, met = _execution(build, violation)
     if "{origin}" in weakness.about.message and (source := by_number.get(value)):
         if weakness is not Weakness.NULL or source.node in candidate.objects:
             place = _place(source.node, candidate.node)
-            origin = _ORIGINS.get(weakness, " at {place}").format(code=shown(source.node), place=place)
+            origin = _ORIGINS.get(weakness, " at {place}").format(
+                code=shown(source.node), place=place
+            )
             if weakness is not Weakness.NULL:
                 steps.append(Step(*source.node.place, shown(source.node)))
-    guessed = sorted(_steering(build, GUESS) & {build.notes.unknown_calls.get(site) for site in met})
+    guessed = sorted(
+        _steering(build, GUESS) & {build.notes.unknown_calls.get(site) for site in met}
+    )
     if guessed:
-        steps.append(Step(*candidate.node.place, f"if {', '.join(guessed)} can return what this execution needs"))
+        steps.append(
+            Step(
+                *candidate.node.place,
+                f"if {', '.join(guessed)} can return what this execution needs",
+            )
+        )
     status = Status.SUSPECTED if guessed else Status.PROVED
     caller = entry.name if _depends_on_caller(build, candidate) else ""
-    path = [step for step in _path(candidate)[1:] if (step.path, step.line) not in {(s.path, s.line) for s in steps}]
-    return _finding(candidate, weakness, value, origin, [*steps, *path] if candidate.tainted else steps, status, caller)
+    path = [
+        step
+        for step in _path(candidate)[1:]
+        if (step.path, step.line) not in {(s.path, s.line) for s in steps}
+    ]
+    return _finding(
+        candidate,
+        weakness,
+        value,
+        origin,
+        [*steps, *path] if candidate.tainted else steps,
+        status,
+        caller,
+    )
 
 
 def _finding(
-    candidate: Candidate, weakness: Weakness, value: int, origin: str, steps: list[Step], status: Status, entry: str
+    candidate: Candidate,
+    weakness: Weakness,
+    value: int,
+    origin: str,
+    steps: list[Step],
+    status: Status,
+    entry: str,
 ) -> Finding:
     node, about = candidate.node, weakness.about
     code = shown(node.condition or node)
@@ -56,7 +88,17 @@ def _finding(
     message = about.message.format(code=code, value=value, origin=origin)
     path, line = node.place
     flow = (*steps, Step(path, line, message))
-    return Finding(about.cwe, path, line, message[0].upper() + message[1:], (weakness.rule,), status, flow, about.fix, entry_point=entry)
+    return Finding(
+        about.cwe,
+        path,
+        line,
+        message[0].upper() + message[1:],
+        (weakness.rule,),
+        status,
+        flow,
+        about.fix,
+        entry_point=entry,
+    )
 
 
 def shown(node: Node) -> str:
@@ -82,7 +124,11 @@ def _path(candidate: Candidate) -> list[Step]:
     steps = {source.place: f"input from {shown(source)}"}
     for node in rest:
         steps.setdefault(node.place, f"passes through {shown(node)}")
-    return [Step(*place, note) for place, note in steps.items() if place != candidate.node.place or place == source.place]
+    return [
+        Step(*place, note)
+        for place, note in steps.items()
+        if place != candidate.node.place or place == source.place
+    ]
 
 
 def _execution(build: Build, violation: Violation) -> tuple[list[Step], set[int]]:
@@ -91,7 +137,11 @@ def _execution(build: Build, violation: Violation) -> tuple[list[Step], set[int]
     met: set[int] = set()
     trace = violation.counterexample
     declarations = (node for node in build.program.nodes if node.kind == "declaration")
-    unset = {(node.variable.name, node.place) for node in declarations if node.variable and not node.children}
+    unset = {
+        (node.variable.name, node.place)
+        for node in declarations
+        if node.variable and not node.children
+    }
     for index, assignment in enumerate(trace):
         if assignment.variable in _MARK:
             if source := build.candidates.by_number.get(int(assignment.value)):
@@ -105,7 +155,8 @@ def _execution(build: Build, violation: Violation) -> tuple[list[Step], set[int]
     kept = [
         (is_input, step)
         for (is_input, step), before in zip(steps, [None, *steps], strict=False)
-        if is_input or not (before and before[0] and before[1].note.endswith(step.note.rpartition("=")[2]))
+        if is_input
+        or not (before and before[0] and before[1].note.endswith(step.note.rpartition("=")[2]))
     ]
     room = max(3, _MAX_STEPS - sum(is_input for is_input, _ in kept))
     others = [index for index, (is_input, _) in enumerate(kept) if not is_input][-room:]
@@ -130,11 +181,15 @@ def _input(build: Build, source: Candidate, trace: tuple[Assignment, ...]) -> st
             if assignment.variable == "__rave_character":
                 characters.append(chr(_byte(assignment.value)))
         text = "".join(characters).ljust(int(value), "A")[: int(value)]
-        quoted = json.dumps(text[:20]) + (f" and more, {len(text)} characters" if len(text) > 20 else "")
+        quoted = json.dumps(text[:20]) + (
+            f" and more, {len(text)} characters" if len(text) > 20 else ""
+        )
         return f"{code} {'reads' if function else 'has'} {quoted}"
     if source.number in build.notes.unknown_calls and function:
         return f"{code} has no model, and may give anything"
-    if function and (function.allocates or function.special == "getenv" or function.model.startswith("fget")):
+    if function and (
+        function.allocates or function.special == "getenv" or function.model.startswith("fget")
+    ):
         return f"{code} returns NULL"
     verb = "is" if not function else "reads" if function.special == "scan" else "returns"
     return f"{code} {verb} {value}"
@@ -145,7 +200,10 @@ def _byte(value: str) -> int:
 
 
 def _is_telling(assignment: Assignment) -> bool:
-    plain = re.fullmatch(r"[A-Za-z_][\w.>\[\]-]*", assignment.variable) and "__" not in assignment.variable
+    plain = (
+        re.fullmatch(r"[A-Za-z_][\w.>\[\]-]*", assignment.variable)
+        and "__" not in assignment.variable
+    )
     return bool(plain and re.fullmatch(r"-?[\d.e+-]+f?", assignment.value))
 
 

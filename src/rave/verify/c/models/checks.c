@@ -18,7 +18,7 @@ int __ESBMC_rounding_mode = 0;
 int __rave_code;
 long __rave_value;
 static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, unset = NONE;
-static int ended_at, ended_as, failed_at;
+static int ended_at, ended_as, failed_at, error_number;
 static long unset_offset;
 static int field_site;
 static const void *field;
@@ -54,6 +54,21 @@ long __rave_any(int site, long least, long most) {
     return __rave_note(site, value);
 }
 
+static void set_errno(void) {
+    error_number = nondet_uchar() % 128 + 1;
+}
+
+/* The result of a system call, for which -1 is failure. */
+long __rave_status(int site, long least, long most) {
+    long value = __rave_any(site, least, most);
+    if (value == -1) set_errno();
+    return value;
+}
+
+int *__rave___errno_location(int site) {
+    return &error_number;
+}
+
 /* The call goes on, but what it does is not modelled in full. */
 void __rave_approximate(int site) {
     RAVE_REPORT(0, site, RAVE_MODEL, 0);
@@ -74,7 +89,10 @@ void __rave_fail(int site, int weakness, _Bool fatal) {
 #define VALID(site, p) \
     RAVE_REPORT(!__ESBMC_same_object(p, 0), site, RAVE_NULL, failed_at); \
     __ESBMC_assume(!__ESBMC_same_object(p, 0)); \
-    if (RAVE_MAY_HAVE_ENDED(site)) RAVE_REPORT(OBJECT(p) != ended, site, ended_as, ended_at)
+    if (RAVE_MAY_HAVE_ENDED(site)) { \
+        RAVE_REPORT(OBJECT(p) != ended, site, ended_as, ended_at); \
+        __ESBMC_assume(OBJECT(p) != ended || (__rave_code & 63) != ended_as); /* the first use */ \
+    }
 #define LAST(p, bytes) (OFFSET(p) < 0 ? OFFSET(p) : OFFSET(p) + (bytes) - 1)
 
 void __rave_valid(int site, const void *p) {
@@ -157,7 +175,7 @@ _Bool __rave_fails(int site, __rave_size bytes) {
         return 0;
     }
     _Bool fails = bytes > 1ul << 40 || nondet_bool();
-    if (fails) failed_at = site, __rave_note(site, 0);
+    if (fails) failed_at = site, error_number = 12, __rave_note(site, 0); /* ENOMEM */
     return fails;
 }
 

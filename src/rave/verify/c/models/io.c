@@ -50,7 +50,7 @@ long __rave_getline(int site, _Bool may_fail, char **line, __rave_size *size, vo
 /* read, recv and fread into bytes. A call whose result is ignored gets at least one. */
 long __rave_receive(int site, _Bool may_fail, void *to, __rave_size bytes) {
     if (!bytes) return 0;
-    if (may_fail && nondet_bool()) return __rave_any(site, -1, 0);
+    if (may_fail && nondet_bool()) return __rave_status(site, -1, 0);
     if (nondet_bool()) __rave_overrun(site, to, bytes);
     return __rave_strinput(site, to, 1, bytes, "", 0, 0);
 }
@@ -60,7 +60,7 @@ int __rave_getchar(int site, ...) {
 }
 
 void *__rave_open_stream(int site, ...) {
-    if (nondet_bool()) return __rave_failed(site);
+    if (nondet_bool()) return set_errno(), __rave_failed(site);
     return __rave_owned(site, malloc(1), RAVE_STREAM_LEAK);
 }
 
@@ -77,12 +77,7 @@ __rave_size __rave_fwrite(int site, const void *from, __rave_size size, __rave_s
 
 long __rave_write(int site, int descriptor, const void *from, __rave_size bytes, ...) {
     __rave_range(site, from, bytes, RAVE_READ);
-    return nondet_bool() ? -1 : bytes;
-}
-
-int *__rave___errno_location(int site) {
-    static int error;
-    return &error;
+    return nondet_bool() ? (set_errno(), -1) : bytes;
 }
 
 /* Clocks never run backwards, and no program runs for more than a day. */
@@ -211,7 +206,7 @@ void __rave_scan_word(int site, char *to, __rave_size width, const char *not_in)
     length = width && length > width ? width : length;
     if (matched(length > 0, to != 0) && to) {
         __rave_range(site, to, length + 1, RAVE_WRITE);
-        RAVE_UP_TO(i, length + 1, live, RAVE_STORE(to[i], live, i < length ? cursor[i] : 0));
+        RAVE_FILL(i, length + 1, to[i], i < length ? cursor[i] : 0);
     }
     cursor += length;
 }

@@ -84,6 +84,16 @@ int __ESBMC_builtin_constant_p(int);
         body; \
     } }
 
+/* `count` stores. A known count, the usual case, needs none of the care that an unknown one does. */
+#define RAVE_FILL(i, count, place, value) { \
+    __rave_size __rave_stores_due = (count); \
+    if (RAVE_KNOWN(__rave_stores_due) && __rave_stores_due <= RAVE_LARGEST) { \
+        RAVE_UNROLL for (__rave_size i = 0; i < __rave_stores_due; i++) { \
+            __auto_type __rave_element = (value); \
+            place = __rave_element; \
+        } \
+    } else RAVE_UP_TO(i, __rave_stores_due, __rave_live, RAVE_STORE(place, __rave_live, value)) }
+
 /* memcpy and memmove, an element at a time, so that pointers and numbers stay whole. */
 #define RAVE_COPY(site, T, may_overlap, to, from, bytes) ({ \
     T *__rave_to = (void *)(to), *__rave_from = (void *)(from); \
@@ -93,11 +103,10 @@ int __ESBMC_builtin_constant_p(int);
     __rave_size __rave_count = __rave_bytes / sizeof(T); \
     if (may_overlap) { \
         T *__rave_saved = malloc((__rave_count + 1) * sizeof(T)); \
-        RAVE_UP_TO(__rave_i, __rave_count, __rave_live, RAVE_STORE(__rave_saved[__rave_i], 1, __rave_from[__rave_i])); \
+        RAVE_FILL(__rave_i, __rave_count, __rave_saved[__rave_i], __rave_from[__rave_i]); \
         __rave_from = __rave_saved; \
     } \
-    RAVE_UP_TO(__rave_i, __rave_count, __rave_live, \
-        RAVE_STORE(__rave_to[__rave_i], __rave_live, __rave_from[__rave_i])); \
+    RAVE_FILL(__rave_i, __rave_count, __rave_to[__rave_i], __rave_from[__rave_i]); \
     if (sizeof(T) > 1 && __rave_bytes % sizeof(T)) __rave_give_up(site); \
     (void *)__rave_to; })
 
@@ -105,8 +114,7 @@ int __ESBMC_builtin_constant_p(int);
 #define RAVE_CARRY_OVER(T, to, from, bytes) ({ \
     T *__rave_to = (void *)(to), *__rave_from = (void *)(from); \
     if (!__ESBMC_same_object(__rave_from, 0)) \
-        RAVE_UP_TO(__rave_i, (bytes) / sizeof(T), __rave_live, \
-            RAVE_STORE(__rave_to[__rave_i], __rave_live, __rave_from[__rave_i])); })
+        RAVE_FILL(__rave_i, (bytes) / sizeof(T), __rave_to[__rave_i], __rave_from[__rave_i]); })
 
 /* A scalar that may be read before it is set. */
 #define RAVE_IS_SET(site, flag, variable, is_pointer) ({ \

@@ -129,7 +129,7 @@ char *__rave_strtok(int site, char *s, const char *separators) {
 /* ESBMC's own memset falls back on this when it cannot set an object at once. */
 void *__memset_impl(void *to, int value, __rave_size bytes) {
     char *target = to;
-    RAVE_UP_TO(i, bytes, live, RAVE_STORE(target[i], live, value));
+    RAVE_FILL(i, bytes, target[i], value);
     return to;
 }
 
@@ -147,7 +147,7 @@ void *__rave_memset(int site, void *to, int value, __rave_size bytes) {
 
 __rave_wide *__rave_wmemset(int site, __rave_wide *to, __rave_wide value, __rave_size count) {
     __rave_range(site, to, count * sizeof *to, RAVE_WRITE);
-    RAVE_UP_TO(i, count, live, RAVE_STORE(to[i], live, value));
+    RAVE_FILL(i, count, to[i], value);
     return to;
 }
 

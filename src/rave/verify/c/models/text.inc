@@ -48,7 +48,7 @@ CHAR *NAME(ncpy)(int site, CHAR *to, const CHAR *from, __rave_size n) {
     NAME(measure)(site, from, n, 1);
     __rave_range(site, to, n > ~0ul / sizeof(CHAR) ? ~0ul : n * sizeof(CHAR), RAVE_WRITE);
     if (sizeof(CHAR) == 1) __rave_clear(site, to, n);
-    else RAVE_UP_TO(i, n, live, RAVE_STORE(to[i], live, 0));
+    else RAVE_FILL(i, n, to[i], 0);
     NAME(put)(to, from, n, 0);
     return to;
 }
