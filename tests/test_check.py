@@ -16,17 +16,24 @@ from sarif_pydantic import Sarif
 
 from rave.api import Finding, Scan, Settings, check
 
-DIVIDES = '#include <stdio.h>\nint main(void) {\n  int n = getchar();\n  return 9 / n;\n}\n'
+DIVIDES = "#include <stdio.h>\nint main(void) {\n  int n = getchar();\n  return 9 / n;\n}\n"
 CORRECT = "int main(void) { int a[2] = {0, 1}; return a[1]; }\n"
 SLOW = """#include <stdio.h>
 int main(void) {
-    unsigned long a, b;
-    if (scanf("%lu %lu", &a, &b) != 2 || a < 2 || b < 2 || a >> 31 || b >> 31) return 0;
+#define BYTE (unsigned long)(getchar() & 255)
+    unsigned long a = BYTE << 24 | BYTE << 16 | BYTE << 8 | BYTE;
+    unsigned long b = BYTE << 24 | BYTE << 16 | BYTE << 8 | BYTE;
     int *none = 0;
     return a * b == 2305843009213693951ul ? *none : 0; /* a prime */
 }
 """
-INJECTS = 'import os\nfrom flask import request\n\n\ndef ping():\n    os.system("ping " + request.args["h"])\n'
+INJECTS = """import os
+from flask import request
+
+
+def ping():
+    os.system("ping " + request.args["h"])
+"""
 
 
 @pytest.fixture
@@ -269,7 +276,9 @@ def test_a_timeout_is_said_as_such(project):
 
 
 def test_interrupt_prints_what_was_found(project):
-    project(a_c="int main(void) { int a[2]; for (int i = 0; i < 3; i++) a[i] = i + 1; }\n", z_c=SLOW)
+    project(
+        a_c="int main(void) { int a[2]; for (int i = 0; i < 3; i++) a[i] = i + 1; }\n", z_c=SLOW
+    )
     rave("a.c", "--timeout", "600")
     command = ["rave", "check", ".", "--timeout", "600", "--jobs", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
@@ -290,7 +299,9 @@ def test_interrupt_prints_what_was_found(project):
 
 
 def test_sarif_and_html_keep_text_as_text(project):
-    project(**{"a <b>_c": DIVIDES.replace("9 / n;", "9 / n; // </pre><script>\x1b[2J")}, b_py=INJECTS)
+    project(
+        **{"a <b>_c": DIVIDES.replace("9 / n;", "9 / n; // </pre><script>\x1b[2J")}, b_py=INJECTS
+    )
     document = json.loads(rave(".", "--format", "sarif").stdout)
     [run] = Sarif.model_validate(document).runs
     places = [result.locations[0].physical_location for result in run.results]
@@ -327,7 +338,10 @@ def test_own_rules_and_detectors(project):
     [finding] = check(["a.py"], Settings(detectors=[Todo()])).findings
     assert (finding.cwe, finding.path, finding.name) == (546, "a.py", "Suspicious Comment")
 
-    project(rules__mine_yaml="rules: [{id: x, languages: [python], message: m, pattern: 'f((', metadata: {cwe: 20}}]")
+    project(
+        rules__mine_yaml="rules: [{id: x, languages: [python], message: m, pattern: 'f((', "
+        "metadata: {cwe: 20}}]"
+    )
     run = rave("a.py", "--rules", "rules")
     assert run.returncode == 2 and "rule x" in run.stdout + run.stderr
 

@@ -19,7 +19,9 @@ class Budget:
         """
         with self._changed:
             self._changed.wait_for(
-                lambda: self._turn == turn and (not wanted or self._left >= wanted or not self._holders)
+                lambda: (
+                    self._turn == turn and (not wanted or self._left >= wanted or not self._holders)
+                )
             )
             self._turn += 1
             self._changed.notify_all()

@@ -30,7 +30,7 @@ SHARES = {Tier.HIGH: 1.0, Tier.MEDIUM: 0.5, Tier.LOW: 0.2}
 Verified = tuple[ProgramReport, list[Finding]]
 _ASSUMED = (
     "x86-64 Linux with glibc, in the C locale",
-    "the stack is large enough, and output does not fail",
+    "the stack is large enough, files are under 2 GiB, and output does not fail",
 )
 _ASSUMED_OF_INPUT = (
     "input has no NUL byte and no number beyond 1e30, and is there when the program does not ask"
@@ -166,6 +166,7 @@ class Job:
         gaps = [f"{what} beyond depth {bound}" for what, bound in self._loops_cut(search)]
         names = {name for name, _ in search.cut_at}
         gaps += [f"most input longer than {search.depth.length} characters"] * ("INPUT" in names)
+        gaps += ["all but small numbers as input"] * search.depth.small_numbers
         if "STRING" in names and "INPUT" not in names:
             gaps.append(f"strings and blocks of more than {search.depth.elements} unknown elements")
         if calls := sorted(set(self.build.notes.unknown_calls.values())):

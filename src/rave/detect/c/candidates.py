@@ -8,8 +8,11 @@ from typing import Any
 from rave.detect.c import formats
 from rave.detect.c.flow import ADDRESS, CALLER, GUESS, LITERAL, NUMBER, TEXT, Flow, Value, only
 from rave.detect.c.link import Linked
-from rave.detect.c.syntax import LOOPS, Node, Variable
+from rave.detect.c.syntax import LOOPS, VOID, Node, Variable
 from rave.detect.c.weaknesses import Weakness
+
+MATRIX = "an array with rows of variable length"
+"""ESBMC cannot tell the size of one."""
 
 
 @dataclass(eq=False)
@@ -47,6 +50,8 @@ class Candidates:
             value = self.flow.value(operand)
             if operand.type.kind == "pointer":
                 candidate.objects |= self.flow.objects(operand)
+                if any(self.is_matrix(thing) for thing in candidate.objects):
+                    candidate.unknown.add(MATRIX)
                 if only(value, CALLER):
                     candidate.unknown.add("a pointer that the caller set")
                 if node.kind == "call" and operand.type.is_text:
@@ -54,6 +59,10 @@ class Candidates:
             candidate.sources |= only(value, TEXT, NUMBER, CALLER)
             candidate.unknown |= {atom.of for atom in only(value, GUESS)}
         return candidate.number
+
+    def is_matrix(self, thing: Any) -> bool:
+        kind = self.variables[thing].type if thing in self.variables else VOID
+        return kind.kind == kind.element.kind == "array" and not kind.element.size
 
     def input_in(self, value: Value) -> Value:
         return only(value, TEXT, NUMBER)
@@ -188,6 +197,7 @@ class Candidates:
         return {
             thing
             for thing in found
+            if not self.is_matrix(thing)
             if not any(only(value, GUESS) for value in self.flow.cells[thing].values())
         }
 

@@ -60,7 +60,8 @@ gets: {model: same, input: console, into: 0, returns: 0, may_fail: true}
 getline: {model: same, input: file, into: 0, indirect: true, stream: 2, may_fail: true}
 fread: {special: read, input: file, into: 0, stream: 3, may_fail: true}
 read: {special: read, input: descriptor, into: 1, may_fail: true}
-recv recvfrom: {special: read, input: network, into: 1, may_fail: true}
+recv: {special: read, input: network, into: 1, may_fail: true}
+recvfrom: {special: read, input: network, into: 1, may_fail: true, sets: [4]}
 getchar: {model: getchar, input: console, bytes: true}
 fgetc getc: {model: getchar, input: file, stream: 0, bytes: true}
 getenv secure_getenv: {special: getenv, input: environment}
@@ -76,7 +77,7 @@ fclose pclose: {model: close_stream, frees: 0}
 feof ferror: {result: [0, 1], stream: 0}
 fseek: {result: [-1, 0], stream: 0}
 rewind clearerr: {result: [0, 0], stream: 0}
-ftell: {result: [-1, 1099511627776], stream: 0}
+ftell: {result: [-1, 2147483646], stream: 0}
 fileno: {result: [3, 1023], stream: 0}
 open creat: {result: [-1, 1023], strings: [0], sink: [path, 0]}
 remove unlink rmdir mkdir chdir chmod rename: {result: [-1, 0], strings: [0], sink: [path, 0]}
@@ -98,7 +99,8 @@ sleep: {result: [0, 0], sink: [sleep, 0]}
 usleep: {result: [0, 0], sink: [sleep, 0]}
 
 # Sockets
-socket accept: {result: [-1, 1023]}
+socket: {result: [-1, 1023]}
+accept: {result: [-1, 1023], sets: [1]}
 bind listen connect setsockopt: {result: [-1, 0]}
 inet_addr: {result: [0, 4294967295], strings: [0]}
 

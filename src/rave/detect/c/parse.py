@@ -291,6 +291,6 @@ class _Converter:
         elif kind.endswith("ARRAY"):
             made.kind, made.target = "array", self._type(clang.get_array_element_type())
             made.count = max(0, clang.get_array_size())
-        elif kind in ("RECORD", "BOOL"):
-            made.kind = kind.lower()
+        elif kind != "VOID":
+            made.kind = "bool" if kind == "BOOL" else "record"  # a complex number is a pair
         return made

@@ -131,10 +131,9 @@ def read(call: Call) -> str:
     buffer, size = call.values[into : into + 2]
     count = call.values[2] if call.function.name == "fread" else ""
     amount = f"{size} * {count}" if count else size
+    is_open = "1" if count else f"{call.values[0]} >= 0"
     may_fail = int(not call.node.is_discarded)
     element = call.nodes[into].uncast.type.element
-    if call.function.name == "recvfrom":
-        call.lines.append(f"__rave_stored({call.values[4]}, ~0ul >> 1)")
     if element.size > 1 and element.kind != "array":
         # Numbers and structures arrive whole, and one at most.
         kind, fresh, got = (
@@ -143,7 +142,7 @@ def read(call: Call) -> str:
             call.rewriter.temporary(),
         )
         call.lines += [
-            f"_Bool {got} = !{may_fail} || nondet_bool()",
+            f"_Bool {got} = (!{may_fail} || nondet_bool()) && {is_open}",
             f"if ({got}) {{ {call.model('range', buffer, amount, 'RAVE_WRITE')}; "
             f"if ({amount} != sizeof({kind})) {call.model('approximate')}; "
             f"__ESBMC_assume({amount} >= sizeof({kind})); "
@@ -153,6 +152,7 @@ def read(call: Call) -> str:
         return f"{got} && {size} == sizeof({kind}) ? 1 : {received} / {size}" if count else received
     call.reads_text(None if count else call.nodes[into + 1].constant)
     received = call.model("receive", may_fail, buffer, amount)
+    received = f"{is_open} ? {received} : -1"
     return (
         f"({{ long __rave_got = {received}; __rave_got <= 0 ? 0 : __rave_got / {size}; }})"
         if count

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 
-from rave.detect.c.candidates import Candidates
+from rave.detect.c.candidates import MATRIX, Candidates
 from rave.detect.c.link import Linked
 from rave.detect.c.weaknesses import Weakness
 from rave.tools.process import Limits
@@ -128,6 +128,8 @@ class Build:
             )
             or 0,
             "MUTEXES_ARE_PLAIN": int("pthread_mutexattr_settype" not in names),
+            "HAS_NO_SIZE(site)": _one_of(c.number for c in candidates if MATRIX in c.unknown),
+            "SMALL": int(depth.small_numbers),
             "ENTRY": query.entry,
             "AUDIT": int(query.audit),
             "VARIABLES": len(notes.variables),

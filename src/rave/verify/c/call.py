@@ -23,6 +23,12 @@ class Call:
     def evaluate_arguments(self) -> None:
         for argument in self.nodes:
             text = self.rewriter.emit(argument)
+            objects = self.rewriter.flow.objects(argument)
+            if self.function.special == "scan" and any(map(self.candidates.is_matrix, objects)):
+                if argument.bare.name == "&" and argument.is_pure:
+                    text = (
+                        "(void *)0"  # ESBMC fails on such an address; the element is named instead
+                    )
             if argument.uncast.kind != "string" and (
                 argument.constant is None or text != argument.text
             ):

@@ -23,6 +23,7 @@ class Depth:
     elements: int
     """Unknown characters or elements that a library function goes through."""
     recursion: int = 3
+    small_numbers: bool = False
     long_inputs: frozenset[int] = frozenset()
     long_length: int = 0
 
@@ -37,7 +38,12 @@ class Depth:
     @classmethod
     def least(cls, loops: Mapping[int, bool]) -> "Depth":
         return cls(
-            dict.fromkeys(loops, 1), dict.fromkeys(loops, 2), length=2, elements=4, recursion=2
+            dict.fromkeys(loops, 1),
+            dict.fromkeys(loops, 2),
+            length=2,
+            elements=4,
+            recursion=2,
+            small_numbers=True,
         )
 
     def deeper(self, met: Collection[tuple[str, int]], factor: int, largest_buffer: int) -> "Depth":

@@ -8,6 +8,7 @@ from rave.verify.c.rewriter import c_string
 
 _SPACES = " \t\n\v\f\r"
 _INTEGERS = {"hh": "char", "h": "short", "": "int"}
+_SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8, "long double": 16}
 _REALS = {"": "float", "l": "double", "L": "long double"}
 
 
@@ -173,9 +174,18 @@ def _scan_input(call: Call, directive: Directive, index: int) -> None:
     else:
         kind = "char" if directive.conversion == "c" else _INTEGERS.get(directive.length, "long")
         kind = f"unsigned {kind}" if directive.conversion in "ouxX" else kind
-        value = call.model("note", f"({kind})nondet_long()")
+        number = "nondet_long()" if directive.conversion == "c" else "__rave_number()"
+        value = call.model("note", f"({kind}){number}")
     call.then("range", target, f"sizeof({kind})", "RAVE_WRITE")
-    call.lines.append(f"*({kind} *){target} = {value}")
+    # ESBMC is quicker to store in a place that is named than through a pointer to it.
+    named = call.nodes[index].bare
+    direct = (
+        named.name == "&"
+        and named.is_pure
+        and named.type.element.size == _SIZES[kind.removeprefix("unsigned ")]
+    )
+    direct = direct and (named.type.element.kind == "float") == directive.is_float
+    call.lines.append(f"{named.children[0].text if direct else f'*({kind} *){target}'} = {value}")
     if directive.width and directive.conversion in "diu" and (digits := int(directive.width)) < 18:
         call.lines.append(
             f"__ESBMC_assume(*({kind} *){target} < {10**digits}L "

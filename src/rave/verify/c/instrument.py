@@ -140,6 +140,7 @@ class Instrumenter(Loops):
             call.then("valid", call.values[function.stream])
         for index in function.strings:
             call.reads_string(index)
+        call.lines += [f"__rave_stored((void *){call.values[i]}, ~0ul >> 1)" for i in function.sets]
         if function.sink:
             sinks.check(call)
         if function.special:

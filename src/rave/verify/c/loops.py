@@ -30,7 +30,8 @@ class Loops(Arithmetic):
             )
         # Counters need a scope. That of a loop which runs once leaves the statement's end as it is.
         once = f"__rave_once_{site}"
-        counters = f"unsigned __rave_open_{site} = 0, __rave_turns_{site} = 0, {once} = 1"
+        taken = int(node.kind == "do")
+        counters = f"unsigned __rave_open_{site} = {taken}, __rave_turns_{site} = 0, {once} = 1"
         return f"for ({counters}; {once}; {once} = 0) RAVE_UNROLL {self.splice(node, replaced)}"
 
     _for = _do = _while

@@ -117,6 +117,9 @@ class Memory(Rewriter):
             return (
                 f"({array})[__rave_index({site}, ({self.emit(index)}), {count}, {code(weakness)})]"
             )
+        if any(map(self.candidates.is_matrix, self.flow.objects(base))):
+            self.touches(node, [base])
+            return self.splice(node)
         address = f"({self.emit(base)}) + ({self.emit(index)})" if index else self.emit(base)
         if index:
             self.candidates.add(node, operands=[index])

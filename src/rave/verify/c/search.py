@@ -101,7 +101,7 @@ class Search:
     def _may_end(self, depth: Depth) -> bool:
         """Whether anything but loops stands between this depth and a proof."""
         notes = self.build.notes
-        if any(name == "MODEL" for name, _ in self._witnesses):
+        if depth.small_numbers or any(name == "MODEL" for name, _ in self._witnesses):
             return False
         return (
             not notes.unknown_calls and max(notes.text_inputs.values(), default=0) <= depth.length

@@ -45,7 +45,7 @@ def confirmed(
             if weakness is not Weakness.NULL:
                 steps.append(Step(*source.node.place, shown(source.node)))
     guessed = sorted(
-        _steering(build, GUESS) & {build.notes.unknown_calls.get(site) for site in met}
+        _steering(build, entry, GUESS) & {build.notes.unknown_calls.get(site) for site in met}
     )
     if guessed:
         steps.append(
@@ -55,7 +55,7 @@ def confirmed(
             )
         )
     status = Status.SUSPECTED if guessed else Status.PROVED
-    caller = entry.name if _depends_on_caller(build, candidate) else ""
+    caller = entry.name if _depends_on_caller(build, entry, candidate) else ""
     path = [
         step
         for step in _path(candidate)[1:]
@@ -215,9 +215,14 @@ def _user_place(build: Build, location: Location) -> tuple[str, int] | None:
     return None
 
 
-def _steering(build: Build, kind: str, before: Node | None = None) -> set[str]:
+def _steering(build: Build, entry: Node, kind: str, before: Node | None = None) -> set[str]:
     """The guesses or callers that conditions depend on."""
-    conditions = (node.condition for node in build.program.nodes if node.condition)
+    conditions = (
+        node.condition
+        for tree in build.program.reached_from([entry])
+        for node in tree.walk()
+        if node.condition
+    )
     return {
         atom.of
         for condition in conditions
@@ -226,12 +231,12 @@ def _steering(build: Build, kind: str, before: Node | None = None) -> set[str]:
     }
 
 
-def _depends_on_caller(build: Build, candidate: Candidate) -> bool:
+def _depends_on_caller(build: Build, entry: Node, candidate: Candidate) -> bool:
     if build.program.has_main:
         return False
-    parameters = {p.declaration for entry in build.program.entries for p in entry.parameters}
+    parameters = {parameter.declaration for parameter in entry.parameters}
     return bool(
         only(candidate.sources, CALLER)
         or candidate.objects & parameters
-        or _steering(build, CALLER, candidate.node)
+        or _steering(build, entry, CALLER, candidate.node)
     )

@@ -30,6 +30,7 @@ void __rave_begin(void) {
     __rave_code = __rave_question;
     __rave_value = __rave_answer;
     __ESBMC_assume(RAVE_WORTH_ASKING(__rave_code, __rave_value));
+    if (RAVE_SMALL) __rave_approximate(0);
 }
 
 /* Notes put values into the counterexample, for the story that the user is told. ESBMC drops
@@ -43,15 +44,20 @@ long __rave_note(int site, long value) {
 
 double __rave_any_real(int site, double value) {
     int __rave_noted_at = nondet_int();
-    double __rave_noted = value;
+    double __rave_noted = !RAVE_SMALL ? value : nondet_bool() ? 0.0 : 2.0;
     __ESBMC_assume(__rave_noted_at == site && -1e30 < __rave_noted && __rave_noted < 1e30);
     return __rave_noted;
 }
 
 long __rave_any(int site, long least, long most) {
-    long value = nondet_long();
+    long value = RAVE_SMALL && most - least > 256ul ? (least < 0 ? -1 : least) + nondet_uchar() % 8 : nondet_long();
     __ESBMC_assume(least <= value && value <= most);
     return __rave_note(site, value);
+}
+
+/* A number that is read. Small ones keep the solver's work down where arithmetic is hard. */
+long __rave_number(void) {
+    return RAVE_SMALL ? nondet_uchar() % 16 - 1 : nondet_long();
 }
 
 static void set_errno(void) {
@@ -101,6 +107,7 @@ void __rave_valid(int site, const void *p) {
 
 /* How large the caller's buffers are is unknown, so only our own are checked. */
 void *__rave_at(int site, const void *p, __rave_size bytes, int weakness) {
+    if (RAVE_HAS_NO_SIZE(site)) return (void *)p;
     VALID(site, p);
     _Bool ok = __ESBMC_r_ok((void *)p, bytes);
     ok = ok && OFFSET(p) >= 0 && !(site == field_site && p == field && bytes > field_bytes);
@@ -113,7 +120,7 @@ void *__rave_at(int site, const void *p, __rave_size bytes, int weakness) {
 /* What a library function reads or writes. */
 void __rave_range(int site, const void *p, __rave_size bytes, int weakness) {
     if (bytes) __rave_at(site, p, bytes, weakness);
-    if (weakness == RAVE_WRITE) __rave_stored(p, bytes);
+    if (weakness == RAVE_WRITE && !RAVE_HAS_NO_SIZE(site)) __rave_stored(p, bytes);
 }
 
 /* An array inside a structure has less room than the object that it is part of. */

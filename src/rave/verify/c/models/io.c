@@ -77,7 +77,7 @@ __rave_size __rave_fwrite(int site, const void *from, __rave_size size, __rave_s
 
 long __rave_write(int site, int descriptor, const void *from, __rave_size bytes, ...) {
     __rave_range(site, from, bytes, RAVE_READ);
-    return nondet_bool() ? (set_errno(), -1) : bytes;
+    return descriptor < 0 || nondet_bool() ? (set_errno(), -1) : bytes;
 }
 
 /* Clocks never run backwards, and no program runs for more than a day. */

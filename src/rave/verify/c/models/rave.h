@@ -64,6 +64,8 @@ int __ESBMC_builtin_constant_p(int);
  * has counted too many unknown characters. */
 #define RAVE_ENOUGH(c) (RAVE_KNOWN(c) ? !(c) : ++open > RAVE_ELEMENTS)
 
+#define RAVE_AMONG(c, set) ((c) > 0 && ((set) >> ((c) & 127) & 1))
+
 /* Store only if `live`. Written as a choice of values, it spares the solver a choice of arrays. */
 #define RAVE_STORE(place, live, value) ({ \
     _Bool __rave_stores = (live); \

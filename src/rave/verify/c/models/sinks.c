@@ -8,13 +8,14 @@
 /* A mark where the shell acts on it. Within double quotes that is only ` and $. */
 void __rave_shell(int site, const char *command, const char *marks) {
     __rave_strmeasure(site, command, ~0ul, 0);
+    unsigned __int128 bits = __rave_set(site, marks);
     char quote = 0;
     _Bool live = 1, escaped = 0, injected = 0;
     unsigned open = 0;
     RAVE_UNROLL for (__rave_size i = 0;; i++) {
         char c = command[i];
         live = live && c;
-        _Bool active = live && !escaped && quote != '\'', marked = __rave_among(c, marks);
+        _Bool active = live && !escaped && quote != '\'', marked = RAVE_AMONG(c, bits);
         injected = injected || (active && marked && (!quote || c == '`'));
         quote = escaped ? quote : quote ? (c == quote ? 0 : quote) : c == '\'' || c == '"' ? c : 0;
         escaped = active && c == '\\';

@@ -1,16 +1,20 @@
 /* Models of <string.h>, <ctype.h> and number parsing, in the "C" locale. */
 #include "rave.h"
 
-_Bool __rave_among(char c, const char *set) {
-    _Bool found = 0, live = 1;
+/* The characters of a string as bits, for RAVE_AMONG. Only sets within ASCII are followed. */
+unsigned __int128 __rave_set(int site, const char *members) {
+    unsigned __int128 set = 0;
+    _Bool live = 1, is_ascii = 1;
     unsigned open = 0;
     RAVE_UNROLL for (int i = 0;; i++) {
-        char member = set[i];
-        live = live && member;
-        found = found || (live && member == c);
-        if (RAVE_KNOWN(member) ? !member : ++open > RAVE_ELEMENTS) break;
+        char c = members[i];
+        live = live && c;
+        is_ascii = is_ascii && !(live && c < 0);
+        set |= (unsigned __int128)live << (c & 127);
+        if (RAVE_ENOUGH(c)) break;
     }
-    return found;
+    if (!is_ascii) __rave_give_up(site);
+    return set;
 }
 
 #define CHAR char
@@ -52,12 +56,13 @@ char *__rave_strrchr(int site, const char *s, int c) {
 __rave_size __rave_span(int site, const char *s, const char *set, _Bool members) {
     __rave_valid(site, s);
     __rave_strlen(site, set);
+    unsigned __int128 bits = __rave_set(site, set);
     __rave_size length = 0;
     _Bool live = 1;
     unsigned open = 0;
     RAVE_UNROLL for (__rave_size i = 0;; i++) {
         char c = s[i];
-        _Bool member = __rave_among(c, set);
+        _Bool member = RAVE_AMONG(c, bits);
         live = live && c && member == members;
         length = live ? i + 1 : length;
         if (RAVE_KNOWN(live) ? !live : RAVE_ENOUGH(c)) break;

@@ -125,6 +125,7 @@ __rave_size NAME(input)(int site, CHAR *to, __rave_size least, __rave_size most,
     __ESBMC_assume(least <= length && length <= room && length <= most);
     if (most > room && nondet_bool()) RAVE_CUT(1, 0, INPUT);
     __rave_range(site, to, (length + terminate) * sizeof(CHAR), RAVE_WRITE);
+    unsigned __int128 excluded = __rave_set(site, not_in);
     int __rave_text_at = nondet_int();
     __rave_size __rave_noted = nondet_ulong();
     __ESBMC_assume(__rave_text_at == site && __rave_noted == length);
@@ -134,7 +135,7 @@ __rave_size NAME(input)(int site, CHAR *to, __rave_size least, __rave_size most,
         char c = __rave_character;
         _Bool ends = ending && i + 1 == length;
         /* A line lacks its newline if it fills the buffer or ends the file. */
-        __ESBMC_assume(c && (sizeof(CHAR) == 1 || c > 0) && (ends || !__rave_among(c, not_in)));
+        __ESBMC_assume(c && (sizeof(CHAR) == 1 || c > 0) && (ends || !RAVE_AMONG(c, excluded)));
         RAVE_STORE(to[i], i < length + terminate, i < length ? c : 0);
     }
     if (terminate) RAVE_STORE(to[room], length == room, 0);
