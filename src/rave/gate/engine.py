@@ -194,6 +194,9 @@ class _Check:
                     strictly=self._settings.budget is not None,
                 )
                 spent = verified[0].cpu_seconds
+            except (LookupError, ValueError) as error:  # one odd file must not stop the rest
+                self._fail(job.path, Verdict.ERROR, f"unexpected output of ESBMC ({error!r})")
+                return
             finally:
                 self._budget.settle(granted, spent)
             if verified[0].verdict is Verdict.TIMEOUT and granted < wanted:

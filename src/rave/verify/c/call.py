@@ -26,9 +26,7 @@ class Call:
             objects = self.rewriter.flow.objects(argument)
             if self.function.special == "scan" and any(map(self.candidates.is_matrix, objects)):
                 if argument.bare.name == "&" and argument.is_pure:
-                    text = (
-                        "(void *)0"  # ESBMC fails on such an address; the element is named instead
-                    )
+                    text = "(void *)0"  # ESBMC fails on such an address, so it is not taken
             if argument.uncast.kind != "string" and (
                 argument.constant is None or text != argument.text
             ):
