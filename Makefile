@@ -32,6 +32,7 @@ test-slurm: setup
 
 benchmark: setup
 	.venv/bin/python benchmarks/study.py
+	.venv/bin/python benchmarks/check.py
 
 lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

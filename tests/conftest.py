@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+SHARED = ROOT / "../shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the offline data")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -16,5 +19,5 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAVE_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("RAVE_MIRROR", raising=False)
-        patch.setenv("PATH", f"{Path(os.sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+        patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
         yield
