@@ -15,6 +15,7 @@ from rave.study.published import Claim, load_claims
 from rave.tools.process import Limits
 
 PAPER_LIMITS = Limits(cpu_seconds=60)
+_ORIGINS = ("paper", "ours", "sweep", "beyond")
 _NUMBERS = ("cpu_seconds", "wall_seconds")
 _BOOLEANS = ("vulnerable", "detected", "excluded", "on_target")
 
@@ -47,10 +48,9 @@ class Results:
         return [name for name, used in self.languages.items() if language in (None, *used)]
 
     def configurations(self, dataset: str) -> list[str]:
-        """The paper's own and their sweeps first; what goes beyond the paper last."""
         names = [*self.config.configurations, *self.config.sweeps]
         present = (name for name in names if (dataset, name) in self._scored)
-        return sorted(present, key=lambda name: self.origin(name) == "beyond")
+        return sorted(present, key=lambda name: _ORIGINS.index(self.origin(name)))
 
     def scored(self, dataset: str, configuration: str, language: str | None = None) -> pd.DataFrame:
         """The rows that count: all but the excluded."""
