@@ -140,7 +140,9 @@ def _linter(task: Task) -> Observation:
         return base
     if execution.status:
         return replace(base, verdict=Verdict.UNSUPPORTED, reason=f"exit status {execution.status}")
-    return of_findings(base, linters.findings(name, execution.output))
+    # A remark on a support file would be made of every sample alike.
+    findings = linters.findings(name, execution.output)
+    return of_findings(base, [each for each in findings if each.path == copy.sources[0]])
 
 
 _ANALYSERS: dict[str, Callable[[Task], Observation]] = {
