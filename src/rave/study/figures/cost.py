@@ -102,7 +102,10 @@ def runtime_quantiles(results: Results) -> Figure:
     """The n-th fastest run that reached a verdict. A line ends where the timeouts begin."""
     datasets = results.datasets("c")
     drawing = style.figure(3.6)
-    styles = dict(zip(results.config.configurations, style.line_styles(), strict=False))
+    in_c = (
+        name for name, each in results.config.configurations.items() if each.applies_to("", "c")
+    )
+    styles = dict(zip(in_c, style.line_styles(), strict=False))
     unfinished = [
         Verdict.TIMEOUT,
         Verdict.OUT_OF_MEMORY,

@@ -17,10 +17,7 @@ def _label(results: Results, name: str) -> str:
 
 
 def aggregate_metrics(results: Results) -> Figure:
-    """Detection rate, precision and F1 under the paper's score, with 95% intervals.
-
-    An asterisk marks a configuration that is told each sample's CWE.
-    """
+    """Detection rate, precision and F1 under the paper's score, with 95% intervals."""
     datasets = results.datasets()
     heights = [len(results.configurations(dataset)) + 1.2 for dataset in datasets]
     drawing = style.figure(1.1 + 0.35 * len(datasets) + 0.17 * sum(heights))

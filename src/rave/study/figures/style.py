@@ -72,6 +72,9 @@ def legend(drawing: Figure, columns: int = 4) -> None:
 
 
 def save(drawing: Figure, stem: Path, notice: str) -> None:
+    labels = (label.get_text() for axes in drawing.axes for label in axes.get_yticklabels())
+    if any(label.endswith("*") for label in labels):
+        notice = f"{notice} * is told each sample's CWE.".strip()
     if notice:
         drawing.suptitle(textwrap.fill(notice, 120), fontsize=7.5, color=GREY, style="italic")
     for suffix in FIGURE_FORMATS:
