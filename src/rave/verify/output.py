@@ -62,12 +62,18 @@ def violations(output: str) -> tuple[Violation, ...]:
             elif line.strip() and line != "Stack trace:":
                 statements.append(line.strip())
         steps = tuple(
-            Assignment(_location(*step.groups()[:4]), step[5], step[6])
+            Assignment(_location(*step.groups()[:4]), step[5], _value(step[6]))
             for step in _ASSIGNMENT.finditer(trace)
         )
         text = statements[0] if statements else "unnamed property"
         found.append(Violation(text, cwe_of(text), tuple(stack), steps))
     return tuple(found)
+
+
+def _value(text: str) -> str:
+    """ESBMC writes the least value of a type as C would, like `-2147483647 - 1`."""
+    least = re.fullmatch(r"(-\d+) - 1", text)
+    return str(int(least[1]) - 1) if least else text
 
 
 def _location(file: str, line: str, column: str | None, function: str | None) -> Location:
