@@ -104,8 +104,8 @@ def test_models_compute_what_glibc_does(group, tmp_path):
 READERS = {
     "atoi": "char s[16]; if (fgets(s, 16, stdin)) assert(atoi(s) != -40271);",
     "line": 'char s[8]; if (fgets(s, 8, stdin)) assert(strcmp(s, "ok\\n"));',
-    "fields": 'char s[12], w[4]; int n; if (fgets(s, 12, stdin) && sscanf(s, "%3s %d", w, &n) == 2)'
-    " assert(n != 77 || w[2] != 'z');",
+    "fields": 'char s[12], w[4] = ""; int n; if (fgets(s, 12, stdin)'
+    ' && sscanf(s, "%3s %d", w, &n) == 2) assert(n != 77 || w[2] != 122);',
     "tokens": 'char s[8], *p; if (fgets(s, 8, stdin) && strtok(s, ",") && (p = strtok(NULL, ",")))'
     " assert(*p != 'k');",
     "digits": 'char s[16], t[16]; if (fgets(s, 16, stdin)) { sprintf(t, "%d", atoi(s));'
