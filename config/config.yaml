@@ -180,7 +180,7 @@ draw:
       CWE-122: array bounds violated
       CWE-476: NULL pointer
     # Too rare to fill: once the others are full, look on among programs that call free.
-    rare: {class: CWE-590, calls: free, cpu_seconds: 600}
+    rare: {class: CWE-590, calls: free, cpu_seconds: 3600}
 formai_labels: null     # FormAI's published label file, to draw from instead of our labels
 formai_published: null  # a folder of published labels, for `snakemake label_agreement`
 label_agreement: datasets/formai-agreement.csv

@@ -101,6 +101,10 @@ void __rave_fail(int site, int weakness, _Bool fatal) {
     }
 #define LAST(p, bytes) (OFFSET(p) < 0 ? OFFSET(p) : OFFSET(p) + (bytes) - 1)
 
+/* ESBMC's r_ok holds for any pointer beyond the end of its object, so it is asked from the start. */
+#define FITS(p, bytes) \
+    (__ESBMC_r_ok((char *)(p) - OFFSET(p), OFFSET(p) + (bytes)) & ((OFFSET(p) | (bytes)) >> 62 == 0))
+
 void __rave_valid(int site, const void *p) {
     VALID(site, p);
 }
@@ -109,8 +113,8 @@ void __rave_valid(int site, const void *p) {
 void *__rave_at(int site, const void *p, __rave_size bytes, int weakness) {
     if (RAVE_HAS_NO_SIZE(site)) return (void *)p;
     VALID(site, p);
-    _Bool ok = __ESBMC_r_ok((void *)p, bytes);
-    ok = ok && OFFSET(p) >= 0 && !(site == field_site && p == field && bytes > field_bytes);
+    _Bool ok = FITS(p, bytes);
+    ok = ok && !(site == field_site && p == field && bytes > field_bytes);
     RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, weakness,
                 weakness == RAVE_WRONG_SIZE ? bytes : LAST(p, bytes));
     if (!RAVE_STEPS_OVER(site, LAST(p, bytes))) __ESBMC_assume(ok);

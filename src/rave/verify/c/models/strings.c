@@ -139,7 +139,7 @@ void *__memset_impl(void *to, int value, __rave_size bytes) {
 }
 
 void __rave_clear(int site, void *to, __rave_size bytes) {
-    if (RAVE_REPORTED(site) && !__ESBMC_r_ok(to, bytes)) return;
+    if (RAVE_REPORTED(site) && !FITS(to, bytes)) return;
     __ESBMC_memset(to, 0, bytes);
 }
 
