@@ -19,6 +19,7 @@ class Linked:
         exported = files[0].exported
         self.entries = [exported[MAIN]] if MAIN in exported else list(exported.values())
         self.has_main = MAIN in exported
+        self._reached_from: dict[Node, set[Node]] = {}
 
     @cached_property
     def reached(self) -> list[Node]:
@@ -43,6 +44,11 @@ class Linked:
                     seen.add(named)
                     trees.append(named)
         return [tree for tree in trees if tree.kind == "definition"]
+
+    def reaches(self, function: Node, other: Node) -> bool:
+        if function not in self._reached_from:
+            self._reached_from[function] = set(self.reached_from([function]))
+        return other in self._reached_from[function]
 
     def library_function(self, node: Node) -> library.Function | None:
         """What `node` calls, if it is a direct call of something that the program lacks."""

@@ -1,9 +1,14 @@
 """Calls that make, copy or fill blocks of memory, which ESBMC handles best with their types."""
 
+import math
+
 from rave.detect.c.syntax import Node, Type
 from rave.detect.c.weaknesses import Weakness
 from rave.verify.c.call import Call
 from rave.verify.c.calls import owned
+
+_SMALL_ELEMENT = 16
+"""At an unknown index, ESBMC is slower in an array of larger structures than in bytes."""
 
 
 def allocate(call: Call) -> str:
@@ -21,16 +26,7 @@ def allocate(call: Call) -> str:
         for node in call.nodes[first:]:
             constant *= int(node.constant or 0)
         call.notes.buffer_sizes.add(constant)
-    unit = _element_size(call.node)
-    made = f"malloc({size})"
-    if unit:
-        count = _count(call)
-        made = (
-            f"malloc({count} * {unit})"
-            if count
-            else f"{size} % {unit} ? {made} : malloc({size} / {unit} * {unit})"
-        )
-    steps = [f"{block} = {made}"]
+    steps = [f"{block} = {_typed_malloc(call, size)}"]
     if call.node in call.candidates.unset:
         steps.append(f"__rave_unset({block})")
     if function.allocates == "stack":
@@ -54,29 +50,45 @@ def allocate(call: Call) -> str:
     return block
 
 
-def _element_size(allocation: Node) -> str:
-    """A sizeof for what the block will hold, going by the pointer that it is converted to."""
-    conversion = next((node for node in allocation.ancestors() if node.kind != "paren"), allocation)
-    element = conversion.type.element
-    if conversion.kind not in ("cast", "implicit") or element.size <= 1:
-        return ""
-    if conversion.kind == "cast":
-        return f"sizeof *({conversion.text})"
-    holder = conversion.user
-    if holder.kind == "assign":
-        return f"sizeof *({holder.children[0].text})"
-    if holder.kind == "declaration" and holder.variable and holder.type.kind == "pointer":
-        return f"sizeof *{holder.variable.name}"
-    sizes = [
-        node for node in allocation.walk() if node.kind == "sizeof" and node.value == element.size
-    ]
-    return sizes[0].text if sizes else ""
-
-
-def _count(call: Call) -> str:
-    """The number of elements, where the size is written as a product. Division is slow to solve."""
+def _typed_malloc(call: Call, size: str) -> str:
+    """Unless malloc's argument is one sizeof, ESBMC makes an array of bytes, which is slow."""
     conversion = next(node for node in call.node.ancestors() if node.kind != "paren")
-    element = conversion.type.element.size
+    element, kind = conversion.type.element, _type_held(conversion)
+    untyped = f"malloc({size})"
+    if not kind:
+        return untyped
+    sizes = [node.constant for node in call.nodes[call.function.frees is not None :]]
+    if math.prod(factor or 0 for factor in sizes) == element.size:
+        return f"malloc(sizeof({kind}))"
+    if element.size > _SMALL_ELEMENT:
+        return untyped
+    if count := _count(call, element.size):
+        return f"malloc(sizeof({kind}[{count}]))"
+    if not element.is_scalar:
+        return untyped
+    whole = f"RAVE_KNOWN({size}) && {size} % {element.size} == 0"
+    return f"{whole} ? malloc(sizeof({kind}[{size} / {element.size}])) : {untyped}"
+
+
+def _type_held(conversion: Node) -> str:
+    """What the block will hold, going by the pointer that it is converted to."""
+    element = conversion.type.element
+    if conversion.kind not in ("cast", "implicit") or element.size <= 1 or element.const:
+        return ""
+    holder = conversion.user
+    if conversion.kind == "cast":
+        pointer = conversion.text
+    elif holder.kind == "assign":
+        pointer = holder.children[0].text
+    elif holder.kind == "declaration" and holder.variable and holder.type.kind == "pointer":
+        pointer = holder.variable.name
+    else:
+        return ""
+    return f"__typeof__(*({pointer}))"
+
+
+def _count(call: Call, element: int) -> str:
+    """The number of elements, where the size is written as a product. Division is slow to solve."""
     if call.function.allocates == "zeroed":
         factors, values = call.nodes, call.values
     else:

@@ -1,7 +1,7 @@
 """An instrumented program, and the ESBMC runs that put questions to it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 
@@ -24,6 +24,7 @@ class Cut(Enum):
     TURNS = "turns of a loop"
     STRING = "unknown characters or elements"
     INPUT = "characters of input"
+    RECURSION = "nested recursive calls"
     MODEL = "something without a full model"
 
 
@@ -37,6 +38,8 @@ _FLAGS = (
     *("--no-vla-size-check", "--no-pointer-relation-check", "--force-malloc-success"),
     "--show-stacktrace",
 )
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=65535:glibc.malloc.mxfast=0"}
+"""Symbolic execution frees and allocates small blocks all the time. This saves a third of it."""
 
 
 @dataclass
@@ -53,7 +56,7 @@ class Query:
     entry: int
     depth: Depth
     flaws: bool = True
-    cuts: bool = False
+    cuts: frozenset[Cut] = frozenset()
     audit: bool = False
 
 
@@ -81,13 +84,12 @@ class Build:
         arguments = (
             *sources,
             *_FLAGS,
-            # Loops have bounds of their own. This one is for recursion and backward gotos.
-            *("--unwind", str(query.depth.recursion)),
+            # For backward gotos and recursion through pointers. The rest have bounds of their own.
+            *("--unwind", str(query.depth.recursion + 1)),
             *(() if query.cuts else ("--no-unwinding-assertions",)),
         )
-        return Run(
-            esbmc, arguments, {**files, "settings.h": self._settings(query, ruled_out)}, limits
-        )
+        files = {**files, "settings.h": self._settings(query, ruled_out)}
+        return Run(replace(esbmc, environment=_ALLOCATOR), arguments, files, limits)
 
     def _files(self, *, audit: bool) -> dict[str, bytes]:
         instrumenter = Instrumenter(self.candidates, self.notes, audit=audit)
@@ -111,7 +113,7 @@ class Build:
         )
         unasked += [f"(({lifetimes}) && (value) == {site})" for site in ruled_out.origins]
         unasked += [f"((q) & 63) < {first_cut}"] * (not query.flaws)
-        unasked += [f"((q) & 63) >= {first_cut}"] * (not query.cuts)
+        unasked += [f"((q) & 63) == RAVE_{cut.name}" for cut in Cut if cut not in query.cuts]
         names = {function.name for _, function in self.program.library_calls}
         macros = {
             **{question.name: index for index, question in enumerate(QUESTIONS)},
@@ -137,6 +139,7 @@ class Build:
             "SPARE": 0 if self.program.has_main else 64,
             "LENGTH": depth.length,
             "ELEMENTS": depth.elements,
+            "NESTING": depth.recursion,
             "LARGEST": MAX_TURNS,
             "LONG": depth.long_length,
             "LONG_PREFIX": LONG_PREFIX,

@@ -10,6 +10,9 @@ from rave.verify.c.call import Call
 
 def modelled(call: Call) -> str:
     function, nodes = call.function, call.nodes
+    if function.name == "strlen" and (text := formats.literal(nodes[0])) is not None:
+        if nodes[0].uncast.type.is_text and "\\u" not in nodes[0].text.lower():
+            return str(len(text))
     arguments: list[object] = [*call.values]
     if function.frees is not None:
         weaknesses = [

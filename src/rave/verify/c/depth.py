@@ -23,6 +23,7 @@ class Depth:
     elements: int
     """Unknown characters or elements that a library function goes through."""
     recursion: int = 3
+    """Recursive calls that are under way at once, of all functions together."""
     small_numbers: bool = False
     long_inputs: frozenset[int] = frozenset()
     long_length: int = 0
@@ -30,8 +31,8 @@ class Depth:
     @classmethod
     def first(cls, notes: Notes, *, reads_numbers: bool) -> "Depth":
         length = 12 if reads_numbers else 4  # a sign, ten digits and a newline
-        if (longest := max(notes.text_inputs.values(), default=0)) <= length + 4:
-            length = max(length, int(longest))  # all of it, for little more
+        if notes.longest_input <= length + 4:
+            length = max(length, int(notes.longest_input))  # all of it, for little more
         turns = {site: LIGHT_TURNS if light else 3 for site, light in notes.loops.items()}
         return cls(dict.fromkeys(notes.loops, 2), turns, length, length + 2 + notes.sink_text)
 
@@ -46,11 +47,17 @@ class Depth:
             small_numbers=True,
         )
 
-    def deeper(self, met: Collection[tuple[str, int]], factor: int, largest_buffer: int) -> "Depth":
-        """Raise only the bounds that a run met. `met` has their names, and each loop's number."""
+    @classmethod
+    def once(cls, loops: Mapping[int, bool]) -> "Depth":
+        """The last resort: one turn of each loop, and one character of input."""
+        turns = dict.fromkeys(loops, 1)
+        return cls(turns, turns, length=1, elements=2, recursion=1, small_numbers=True)
+
+    def deeper(self, factors: Mapping[tuple[str, int], int], largest_buffer: int) -> "Depth":
+        """Raise only the bounds that a run met. They go by name, and a loop's by its number."""
 
         def raised(name: str, site: int, bound: int, most: int = MAX_TURNS) -> int:
-            return max(bound, min(most, bound * factor)) if (name, site) in met else bound
+            return max(bound, min(most, bound * factors.get((name, site), 1)))
 
         open_turns = {site: raised("OPEN", site, bound) for site, bound in self.open_turns.items()}
         length = raised("INPUT", 0, self.length, MAX_LENGTH)

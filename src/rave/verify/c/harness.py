@@ -33,7 +33,7 @@ def harness(candidates: Candidates, notes: Notes) -> str:
 def _main(entry: Node, candidates: Candidates, notes: Notes) -> str:
     parameters = entry.parameters
     used = {node.variable for node in entry.children[-1].walk()}
-    ending = "__rave_unlocked_at_end();" if _locks(candidates, "lock") else ""
+    ending = "__rave_unlocked_at_end();" if _locks(candidates) else ""
     if not used.intersection(parameters) or len(parameters) < 2:
         return f"main({', '.join(['1', '0', '0'][: len(parameters)])}); {ending}"
     count, vector = (_site(candidates, parameter) for parameter in parameters[:2])
@@ -102,8 +102,8 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
     return f"{' '.join(lines)} {entry.name}({', '.join(names)}); {ending}"
 
 
-def _locks(candidates: Candidates, verb: str) -> bool:
-    return any(function.name.endswith(verb) for _, function in candidates.program.library_calls)
+def _locks(candidates: Candidates) -> bool:
+    return any(function.name.endswith("lock") for _, function in candidates.program.library_calls)
 
 
 def _site(candidates: Candidates, parameter: Variable) -> int:

@@ -120,7 +120,7 @@ class Instrumenter(Loops):
     def _call(self, node: Node) -> str:
         function = self.program.library_function(node)
         if function is None:
-            return self.splice(node) if node.callee else self._indirect(node)
+            return self._direct(node, node.callee) if node.callee else self._indirect(node)
         if function.name.startswith("__builtin_") and not function.is_known:
             return node.text if "va_" in function.name else self.splice(node)
         call = Call(self, node, function)
@@ -148,6 +148,18 @@ class Instrumenter(Loops):
         if function.model:
             return calls.modelled(call)
         return calls.ranged(call) if function.result else calls.unknown(call)
+
+    def _direct(self, node: Node, callee: Node) -> str:
+        """Recursive calls share one bound. With one each, functions that call each other explode."""
+        call = self.splice(node)
+        if not self.program.reaches(self.program.functions[callee.key], node.function):
+            return call
+        outer, result = self.temporary(), self.temporary()
+        enter = f"int {outer} = __rave_nesting++; RAVE_CUT({outer} >= RAVE_NESTING, 0, RECURSION);"
+        leave = f"__rave_nesting = {outer};"
+        if node.type.kind == "void":
+            return f"({{ {enter} {call}; {leave} (void)0; }})"
+        return f"({{ {enter} __auto_type {result} = {call}; {leave} {result}; }})"
 
     def _indirect(self, node: Node) -> str:
         target = node.children[0]

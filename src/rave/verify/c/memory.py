@@ -97,16 +97,15 @@ class Memory(Rewriter):
         # Of an array that is only named, no more than its start has to exist.
         size = 1 if node.bit_field else 0 if use is Use.ADDRESS else node.type.size
         pointer = self._pointer(node, base, self.emit(base), int(node.value or 0) + size, use)
-        return self.splice(node, {base: f"((__typeof__(&*({base.text}))){pointer})"})
+        return self.splice(node, {base: pointer})
 
     def _element(self, node: Node, base: Node, index: Node | None, use: Use) -> str:
-        if (
-            use is Use.ADDRESS
-            or node.type.kind == "function"
-            or not node.type.size
-            or node in self.checked_ahead
-        ):
+        if use is Use.ADDRESS or node.type.kind == "function" or not node.type.size:
             return self.splice(node)
+        if index and node in self.checked_ahead:
+            return (
+                self.splice(node) if fixed_length(base) else f"RAVE_NTH({base.text}, {index.text})"
+            )
         if index and (count := fixed_length(base)) and base.bare.kind != "string":
             array = self._checked(base.bare, use)
             if index.constant is not None and 0 <= index.constant < count:
@@ -123,17 +122,19 @@ class Memory(Rewriter):
         address = f"({self.emit(base)}) + ({self.emit(index)})" if index else self.emit(base)
         if index:
             self.candidates.add(node, operands=[index])
-        pointer = self._pointer(node, base, address, node.type.size, use)
-        return f"(*(__typeof__(&({node.text}))){pointer})"
+        if node.type.kind == "record":  # ESBMC can fail on one that it knows to be aligned
+            pointer = self._pointer(node, base, f"(char *)({address})", node.type.size, use)
+            return f"(*(__typeof__(&({node.text}))){pointer})"
+        return f"(*{self._pointer(node, base, address, node.type.size, use)})"
 
     def _pointer(self, node: Node, base: Node, address: str, size: int, use: Use) -> str:
         weakness = Weakness.WRITE if use in (Use.WRITE, Use.UPDATE) else Weakness.READ
         site = self.touches(node, [base], weakness)
-        access, least = (
-            f"{site}, ({address}), {size}, {code(weakness)}",
-            self.candidates.least_size(base),
-        )
-        checked = f"RAVE_AT({access}, {least})" if least >= size > 0 else f"__rave_at({access})"
+        held, least = self.temporary(), self.candidates.least_size(base)
+        access = f"{site}, {held}, {size}, {code(weakness)}"
+        check = f"RAVE_WITHIN({access}, {least})" if least >= size > 0 else f"__rave_at({access})"
+        # The pointer keeps its type, or ESBMC would forget that it is aligned.
+        checked = f"({{ __auto_type {held} = ({address}); {check}; {held}; }})"
         if weakness is Weakness.WRITE and self.candidates.is_read_only(base):
             self.candidates.add(node, Weakness.READ_ONLY)
             return f"(__rave_fail({site}, RAVE_READ_ONLY, 1), {checked})"

@@ -27,6 +27,10 @@ class Notes:
     buffer_sizes: set[int] = field(default_factory=set)
     checks_memory_is_set: bool = False
 
+    @property
+    def longest_input(self) -> float:
+        return max(self.text_inputs.values(), default=0)
+
 
 class Rewriter:
     def __init__(self, candidates: Candidates, notes: Notes, *, audit: bool) -> None:
@@ -65,10 +69,6 @@ class Rewriter:
 
 def code(weakness: Weakness) -> str:
     return f"RAVE_{weakness.name}"
-
-
-def type_of(node: Node) -> str:
-    return f"__typeof__({node.text})"
 
 
 def c_string(text: str) -> str:

@@ -1,9 +1,9 @@
 """Adaptive unwinding: start shallow, and deepen only what was cut off."""
 
-import itertools
 import math
 import re
 import threading
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from rave.detect.c.candidates import Candidate
@@ -16,7 +16,7 @@ from rave.tools.run import Tool
 from rave.verify import output
 from rave.verify.c import story
 from rave.verify.c.build import QUESTIONS, Build, Cut, Query, RuledOut
-from rave.verify.c.depth import Depth
+from rave.verify.c.depth import LIGHT_TURNS, Depth
 from rave.verify.verdict import Result, Verdict, Violation
 
 MEMORY_MIB = 4096
@@ -27,6 +27,8 @@ _SHORT_INPUT = 32
 _AFTER_A_FINDING = 0.15
 """The share of its time that a program with a proved flaw may still spend on going deeper."""
 _MET = re.compile(r"no body for function (?:__rave_met_([A-Z]+)_(\d+)|(?!__ESBMC)(\w+))")
+_ALL_CUTS = frozenset(Cut)
+_BOUNDS_ONLY = _ALL_CUTS - {Cut.MODEL}
 _INJECTIONS = {Weakness.SHELL, Weakness.SQL, Weakness.PATH, Weakness.FORMAT}
 _BOUNDS = {Weakness.READ, Weakness.WRITE, Weakness.INDEX_READ, Weakness.INDEX_WRITE}
 _LIFETIMES = {Weakness.USE_AFTER_FREE, Weakness.DANGLING}
@@ -57,84 +59,86 @@ class Search:
     _causes: set[object] = field(default_factory=set)
     _sinks_met: set[int] = field(default_factory=set)
     _met: set[tuple[str, int]] = field(default_factory=set)
-    _witnesses: set[tuple[str, int]] = field(default_factory=set)
+    _witnesses: Counter[tuple[str, int]] = field(default_factory=Counter)
+    """Cuts that the solver has shown to be reached, and how often."""
+    _excluded: frozenset[Cut] = frozenset()
+    """The kinds of cut that no execution reaches at `depth`."""
+    _probed: bool = False
+    """Whether cuts have been asked about at `depth`."""
     _last_cost: float = 0.0
     _round_cost: float = 0.0
 
     def run(self) -> None:
         build = self.build
         reads_numbers = any(function.parses for _, function in build.program.library_calls)
-        usual, least = (
-            Depth.first(build.notes, reads_numbers=reads_numbers),
-            Depth.least(build.notes.loops),
-        )
-        if self._is_settled_at_once(usual):
-            return self._suspect()
+        usual = Depth.first(build.notes, reads_numbers=reads_numbers)
+        least = Depth.least(build.notes.loops)
+        if self._is_small:
+            if not self._reach(usual, 0.4 * self.seconds) and self._timed_out:
+                self._reach(least, 0.3 * self.seconds)
         # A large program may not get through even the usual first round, so it starts lower.
-        if len(build.program.nodes) < _LARGE_NODES or self._reach(least, self.seconds):
-            gave_up = bool(self.failure) or not self._reach(usual, 0.4 * self.seconds)
-            if (
-                gave_up
-                and not self.depth
-                and self.failure
-                and self.failure.verdict is Verdict.TIMEOUT
-            ):
-                self._reach(least, self.seconds)
+        elif self._reach(least, 0.5 * self.seconds):
+            self._reach(usual, 0.4 * self.seconds)
+        if not self.depth and self._timed_out:
+            self._reach(Depth.once(build.notes.loops), self.seconds)
         if self.depth:
             self._deepen(self.depth)
-        return self._suspect()
+        self._suspect()
 
-    def _is_settled_at_once(self, depth: Depth) -> bool:
-        """Many small programs need no deepening, and for them one run can ask every question."""
-        notes = self.build.notes
-        if not self._may_end(depth) or len(self.build.program.nodes) >= _LARGE_NODES:
-            return False
-        audit = notes.checks_memory_is_set and not notes.may_fail
-        if not self._hunt(Query(self.entry, depth, cuts=True, audit=audit), share=0.4):
-            return False
-        self.depth, self.cut_at = depth, self._met
-        self.complete = ("BODY", 0) not in self._met and (
-            not notes.may_fail or self._audit_whole(depth)
-        )
-        return True
+    @property
+    def _is_small(self) -> bool:
+        return len(self.build.program.nodes) < _LARGE_NODES
 
-    def _may_end(self, depth: Depth) -> bool:
-        """Whether anything but loops stands between this depth and a proof."""
-        notes = self.build.notes
-        if depth.small_numbers or any(name == "MODEL" for name, _ in self._witnesses):
-            return False
-        return (
-            not notes.unknown_calls and max(notes.text_inputs.values(), default=0) <= depth.length
-        )
+    @property
+    def _timed_out(self) -> bool:
+        return self.failure is not None and self.failure.verdict is Verdict.TIMEOUT
+
+    @property
+    def _has_proof(self) -> bool:
+        return any(finding.status is Status.PROVED for finding in self.findings)
+
+    @property
+    def _always_audits(self) -> bool:
+        """Where no allocation can fail, the audit of a small program needs no run of its own."""
+        return self._is_small and self.build.needs_audit and not self.build.notes.may_fail
 
     def _reach(self, depth: Depth, seconds: float) -> bool:
-        if not self._hunt(Query(self.entry, depth), seconds=seconds):
-            return False
+        """Decide every flaw at this depth. If nothing is cut off, the same run shows that too."""
+        query = Query(self.entry, depth, audit=self._always_audits)
+        cuts = self._worth_asking(depth)
+        probed = bool(cuts)
+        while not self._hunt(replace(query, cuts=cuts), seconds=seconds):
+            if self.failure:
+                return False
+            was_model = Cut.MODEL in cuts and ("MODEL", 0) in self._witnesses
+            cuts = _BOUNDS_ONLY if was_model else frozenset()
         self.depth, self.cut_at, self._round_cost = depth, self._met, self._last_cost
+        self._excluded, self._probed = cuts, probed
         return True
 
+    def _worth_asking(self, depth: Depth) -> frozenset[Cut]:
+        """No cut while one is all but certain, and only the bounds while a model has a gap."""
+        notes = self.build.notes
+        reads_text = not self.depth or ("INPUT", 0) in self.cut_at
+        endless = any(
+            name == "OPEN" and times > 1 and not notes.loops[site]
+            for (name, site), times in self._witnesses.items()
+        )
+        if depth.small_numbers or endless or (reads_text and notes.longest_input > depth.length):
+            return frozenset()
+        return _BOUNDS_ONLY if notes.unknown_calls or ("MODEL", 0) in self._witnesses else _ALL_CUTS
+
     def _deepen(self, depth: Depth) -> None:
-        largest = max(self.build.notes.buffer_sizes | {128})
-        for number in itertools.count():
-            is_first, cost = number == 0, self._round_cost
-            # Unknown calls and long input may lie in code that never runs, which is worth one look.
-            worth_asking = (
-                not self.cut_at or self._may_end(depth) or (is_first and cost < _CHEAP_SECONDS)
-            )
-            if worth_asking and self._is_whole(depth):
-                self.complete = not self.build.needs_audit or self._audit_whole(depth)
-                return
-            if is_first:
-                if self.build.needs_audit:
+        audits = self.build.needs_audit and not self._always_audits
+        audited = None
+        while not (exhausted := self._is_exhausted(depth)):
+            cost = self._round_cost
+            if not audited:
+                if audits:
                     self._hunt(Query(self.entry, depth, audit=True), share=0.3)
+                audited = depth
                 self._try_long_input(depth)
-            deeper = depth.deeper(self.cut_at, 4, largest)
-            if cost >= _CHEAP_SECONDS:
-                # Longer free input is the dearest way to go deeper, and long input has been tried.
-                dear = {("INPUT", 0), ("STRING", 0)} if ("INPUT", 0) in self.cut_at else set()
-                if max(self.build.notes.text_inputs.values(), default=0) <= _SHORT_INPUT:
-                    dear = set()  # all of it is within reach
-                deeper = depth.deeper(self.cut_at - dear, 2, largest)
+            deeper = self._next(depth, is_cheap=cost < _CHEAP_SECONDS)
             allowed = self.seconds * (_AFTER_A_FINDING if self._has_proof else 1)
             # The next round costs several times the last, and one that cannot finish is wasted.
             if deeper == depth or self.spent + 4 * cost > allowed:
@@ -142,36 +146,63 @@ class Search:
             if not self._reach(deeper, allowed - self.spent):
                 break
             depth = deeper
-        if self.build.needs_audit and not is_first and not self._has_proof:
-            self._hunt(Query(self.entry, depth, audit=True), seconds=4 * cost)
+        if exhausted and self._is_exact(depth):
+            self.complete = not audits or self._audit_whole(depth)
+        elif audits and not audited:
+            self._hunt(Query(self.entry, depth, audit=True), share=0.3)
+        elif audits and audited != depth and not self._has_proof:
+            self._hunt(Query(self.entry, depth, audit=True), seconds=4 * self._round_cost)
 
-    @property
-    def _has_proof(self) -> bool:
-        return any(finding.status is Status.PROVED for finding in self.findings)
+    def _next(self, depth: Depth, *, is_cheap: bool) -> Depth:
+        notes, raised = self.build.notes, self.cut_at
+        if is_cheap and not notes.text_inputs and ("STRING", 0) in raised:
+            # Without input there is little for the solver to choose, however long the strings.
+            if depth.elements < LIGHT_TURNS:
+                depth, raised = replace(depth, elements=LIGHT_TURNS), raised - {("STRING", 0)}
+        if not is_cheap and ("INPUT", 0) in raised and notes.longest_input > _SHORT_INPUT:
+            # Longer free input is the dearest way to go deeper, and long input has been tried.
+            raised = raised - {("INPUT", 0), ("STRING", 0)}
+        light = {("OPEN", site) for site, is_light in notes.loops.items() if is_light}
+        factors = {bound: 4 if is_cheap else 2 for bound in raised}
+        if self._probed and (walked := light & raised).intersection(self._witnesses):
+            # Some execution is known to need more turns of a cheap loop. Strings can wait.
+            factors |= dict.fromkeys(walked, 4)
+            if ("STRING", 0) not in self._witnesses:
+                factors.pop(("STRING", 0), None)
+        return depth.deeper(factors, max(notes.buffer_sizes | {128}))
 
-    def _is_whole(self, depth: Depth) -> bool:
-        """Whether no execution is cut off or approximated, as the solver sees it."""
-        result = self._ask(
-            Query(self.entry, depth, flaws=False, cuts=True), 1 + 2 * self._last_cost
-        )
-        if result.verdict is Verdict.VIOLATED and (
-            question := self._question(result.violations[0])
-        ):
-            self._witnesses.add((question[1].name, question[0]))
-            self.cut_at = self.cut_at | {(question[1].name, question[0])}
-        return (
-            result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE) and ("BODY", 0) not in self._met
-        )
+    def _is_exhausted(self, depth: Depth) -> bool:
+        """Whether no bound cuts an execution off, so that there is nothing to deepen."""
+        if not self._probed and (cuts := self._worth_asking(depth)):
+            self._probe(depth, cuts if self.cut_at else _ALL_CUTS)
+        return bool(self._excluded) or not self.cut_at
+
+    def _is_exact(self, depth: Depth) -> bool:
+        """Whether no execution is approximated. A call with no model may be in dead code."""
+        if depth.small_numbers or ("BODY", 0) in self.cut_at or ("MODEL", 0) in self._witnesses:
+            return False
+        if self._excluded != _ALL_CUTS:
+            self._probe(depth, _ALL_CUTS)
+        return self._excluded == _ALL_CUTS
+
+    def _probe(self, depth: Depth, cuts: frozenset[Cut]) -> None:
+        self._probed = True
+        query = Query(self.entry, depth, flaws=False, cuts=cuts)
+        if self._hunt(query, seconds=1 + 2 * self._round_cost):
+            self._excluded = cuts
 
     def _audit_whole(self, depth: Depth) -> bool:
         """Failed allocations open paths of their own, so the audit must be whole as well."""
-        largest = max(self.build.notes.buffer_sizes | {128})
-        depth = replace(depth, elements=max(depth.elements, min(largest + 2, 130)))
-        query, self.failure = Query(self.entry, depth, audit=True, cuts=True), None
-        if self._hunt(query, share=0.5):
-            return True
+        longer = replace(depth, elements=max(depth.elements, LIGHT_TURNS))
+        # They also make known strings unknown. More elements are dear only with input.
+        for each in (depth, longer) if self.build.notes.text_inputs else (longer,):
+            query = Query(self.entry, each, audit=True, cuts=_ALL_CUTS)
+            if self._hunt(query, share=0.5):
+                return True
+            if self.failure or ("STRING", 0) not in self._met:
+                break
         if not self.failure:  # it met a cut, and may not have met all flaws yet
-            self._hunt(replace(query, cuts=False), share=0.3)
+            self._hunt(replace(query, cuts=frozenset()), share=0.3)
         return False
 
     def _try_long_input(self, depth: Depth) -> None:
@@ -204,23 +235,25 @@ class Search:
                 break
 
     def _hunt(self, query: Query, share: float = 1.0, seconds: float = math.inf) -> bool:
-        """Report flaws until none is left at this depth. False if that could not be decided."""
+        """Report flaws until none is left at this depth. False at a cut, or with `failure` set."""
+        self.failure = None
         while True:
             result = self._ask(query, min(seconds, share * self.seconds))
             if result.verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE):
                 return True
-            question = self._question(result.violations[0]) if result.violations else None
-            if question is None or isinstance(question[1], Cut):
-                if not result.violations:
-                    self.failure = result
-                elif question is None and not query.cuts:
-                    self.failure = Result(Verdict.ERROR, result.violations[0].property)
+            if not result.violations:
+                self.failure = result
                 return False
-            site, weakness, value = question
-            assert isinstance(weakness, Weakness)
-            self._report(
-                self.build.candidates.by_number[site], weakness, value, result.violations[0]
-            )
+            violation = result.violations[0]
+            if not (question := self._question(violation)):
+                if not query.cuts:  # or else it is ESBMC's own bound
+                    self.failure = Result(Verdict.ERROR, violation.property)
+                return False
+            site, what, value = question
+            if isinstance(what, Cut):
+                self._witnesses[what.name, 0 if what is Cut.MODEL else site] += 1
+                return False
+            self._report(self.build.candidates.by_number[site], what, value, violation)
 
     def _report(
         self, candidate: Candidate, weakness: Weakness, value: int, violation: Violation

@@ -15,7 +15,7 @@ __attribute__((annotate("__ESBMC_inf_size"))) _Bool __ESBMC_is_dynamic[1];
 __attribute__((annotate("__ESBMC_inf_size"))) __rave_size __ESBMC_alloc_size[1];
 int __ESBMC_rounding_mode = 0;
 
-int __rave_code;
+int __rave_code, __rave_x, __rave_nesting;
 long __rave_value;
 static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, unset = NONE;
 static int ended_at, ended_as, failed_at, error_number;
@@ -104,21 +104,29 @@ void __rave_fail(int site, int weakness, _Bool fatal) {
 /* ESBMC's r_ok holds for any pointer beyond the end of its object, so it is asked from the start. */
 #define FITS(p, bytes) \
     (__ESBMC_r_ok((char *)(p) - OFFSET(p), OFFSET(p) + (bytes)) & ((OFFSET(p) | (bytes)) >> 62 == 0))
+#define IN_FIELD(site, p, bytes) (site != field_site || p != field || (bytes) <= field_bytes)
 
 void __rave_valid(int site, const void *p) {
     VALID(site, p);
 }
 
 /* How large the caller's buffers are is unknown, so only our own are checked. */
-void *__rave_at(int site, const void *p, __rave_size bytes, int weakness) {
-    if (RAVE_HAS_NO_SIZE(site)) return (void *)p;
+void __rave_at(int site, const void *p, __rave_size bytes, int weakness) {
+    if (RAVE_HAS_NO_SIZE(site)) return;
     VALID(site, p);
-    _Bool ok = FITS(p, bytes);
-    ok = ok && !(site == field_site && p == field && bytes > field_bytes);
+    _Bool ok = FITS(p, bytes) & IN_FIELD(site, p, bytes);
     RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, weakness,
                 weakness == RAVE_WRONG_SIZE ? bytes : LAST(p, bytes));
-    if (!RAVE_STEPS_OVER(site, LAST(p, bytes))) __ESBMC_assume(ok);
-    return (void *)p;
+    if (RAVE_STEPS_OVER(site, LAST(p, bytes))) ok = IN_FIELD(site, p, bytes);
+    __ESBMC_assume(ok);
+}
+
+/* Input of this many bytes is possible, though this execution may get less. */
+void __rave_could_write(int site, const void *p, __rave_size bytes) {
+    if (RAVE_HAS_NO_SIZE(site)) return;
+    VALID(site, p);
+    _Bool ok = FITS(p, bytes) & IN_FIELD(site, p, bytes);
+    RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, RAVE_WRITE, LAST(p, bytes));
 }
 
 /* What a library function reads or writes. */
@@ -230,15 +238,25 @@ void __rave_finish(void) {
         if (!RAVE_STEPS_OVER(site, exact)) __ESBMC_assume((least) <= exact && exact <= (most)); \
         return a op b; \
     }
-#define ALL_CHECKED(suffix, T, Wide, Product, least, most) \
+/* The builtin is the quicker to solve, but ESBMC does not evaluate it for known factors. */
+#define PRODUCT(suffix, T, Wide, builtin) \
+    T __rave_multiply_##suffix(int site, T a, T b) { \
+        T product = a * b, unused; \
+        _Bool fits = RAVE_KNOWN(product) ? (Wide)a * b == product : !builtin(a, b, &unused); \
+        RAVE_REPORT(fits || (a < 0) != (b < 0), site, RAVE_OVERFLOW, 0); \
+        RAVE_REPORT(fits || (a < 0) == (b < 0), site, RAVE_UNDERFLOW, 0); \
+        if (!RAVE_STEPS_OVER(site, product)) __ESBMC_assume(fits); \
+        return product; \
+    }
+#define ALL_CHECKED(suffix, T, Wide, Product, builtin, least, most) \
     CHECKED(add, +, suffix, T, Wide, least, most) \
     CHECKED(subtract, -, suffix, T, Wide, least, most) \
-    CHECKED(multiply, *, suffix, T, Product, least, most)
+    PRODUCT(suffix, T, Product, builtin)
 
-ALL_CHECKED(i4, int, long, long, -__INT_MAX__ - 1, __INT_MAX__)
-ALL_CHECKED(u4, unsigned, long, unsigned long, 0, ~0u)
-ALL_CHECKED(i8, long, __int128, __int128, -__LONG_MAX__ - 1, __LONG_MAX__)
-ALL_CHECKED(u8, unsigned long, __int128, unsigned __int128, 0, ~0ul)
+ALL_CHECKED(i4, int, long, long, __builtin_smul_overflow, -__INT_MAX__ - 1, __INT_MAX__)
+ALL_CHECKED(u4, unsigned, long, unsigned long, __builtin_umul_overflow, 0, ~0u)
+ALL_CHECKED(i8, long, __int128, __int128, __builtin_smull_overflow, -__LONG_MAX__ - 1, __LONG_MAX__)
+ALL_CHECKED(u8, unsigned long, __int128, unsigned __int128, __builtin_umull_overflow, 0, ~0ul)
 
 long __rave_narrow(int site, long value, long least, long most, _Bool is_arithmetic) {
     RAVE_REPORT(value <= most, site, is_arithmetic ? RAVE_OVERFLOW : RAVE_TRUNCATION, value);

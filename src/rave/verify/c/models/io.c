@@ -7,12 +7,6 @@ char __rave_streams[3];
 char *__rave_environment[RAVE_VARIABLES + 1];
 unsigned long __rave_callers[RAVE_POINTERS + 1];
 
-/* Input of this many bytes is possible. Whether or not it fits, the execution is not followed. */
-void __rave_overrun(int site, void *to, __rave_size bytes) {
-    __rave_range(site, to, bytes, RAVE_WRITE);
-    __ESBMC_assume(0);
-}
-
 /* A string that the program is given: an argument, or a variable of the environment. */
 char *__rave_given(int site) {
     char *text = malloc((RAVE_IS_LONG(site) ? RAVE_LONG : RAVE_LENGTH) + RAVE_SPARE + 1);
@@ -28,7 +22,7 @@ char *__rave_getenv(int site, int variable) {
 /* scanf's %s and %[^...], and gets. A width of 0 is no limit. */
 void __rave_word(int site, char *to, __rave_size width, const char *not_in) {
     if (!width) RAVE_REPORT(RAVE_IS_CALLERS(__ESBMC_POINTER_OBJECT(to)), site, RAVE_UNLIMITED_INPUT, 0);
-    else if (nondet_bool()) __rave_overrun(site, to, width + 1);
+    else __rave_could_write(site, to, width + 1);
     __rave_strinput(site, to, 1, width ? width : ~0ul, not_in, 0, 1);
 }
 
@@ -51,7 +45,7 @@ long __rave_getline(int site, _Bool may_fail, char **line, __rave_size *size, vo
 long __rave_receive(int site, _Bool may_fail, void *to, __rave_size bytes) {
     if (!bytes) return 0;
     if (may_fail && nondet_bool()) return __rave_status(site, -1, 0);
-    if (nondet_bool()) __rave_overrun(site, to, bytes);
+    __rave_could_write(site, to, bytes);
     return __rave_strinput(site, to, 1, bytes, "", 0, 0);
 }
 
@@ -100,7 +94,8 @@ static char *output;
 static __rave_size room, written;
 
 static void put(char c, _Bool live) {
-    RAVE_STORE(output[written], live && written + 1 < room, c);
+    char *at = output + written;
+    RAVE_STORE(*at, live && written + 1 < room, c);
     written += live;
 }
 
@@ -118,10 +113,11 @@ void __rave_print_text(int site, const char *s, __rave_size precision, int width
     if (width > 0) pad(' ', width, length);
     __rave_size start = written;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        char c = i < precision ? s[i] : 0;
+    char *at = output + start;
+    RAVE_UNROLL for (__rave_size i = 0;; i++, s++, at++) {
+        char c = i < precision ? *s : 0;
         if (RAVE_KNOWN(c) && !c) break;
-        RAVE_STORE(output[start + i], i < length && start + i + 1 < room, c);
+        RAVE_STORE(*at, i < length && start + i + 1 < room, c);
         if (RAVE_ENOUGH(c)) break;
     }
     written = start + length;
@@ -139,16 +135,16 @@ void __rave_print_number(unsigned long magnitude, _Bool negative, int most_digit
                          char ten, int width, _Bool zeros) {
     unsigned char digits[20];
     unsigned long rest = magnitude;
-    unsigned __int128 total = 0, power = 1;
+    unsigned __int128 total = 0;
     unsigned char count = 1;
-    RAVE_UNROLL for (int i = 0; i < most_digits; i++, power *= radix) {
+    RAVE_UNROLL for (int i = 0; i < most_digits; i++) {
         _Bool known = RAVE_KNOWN(magnitude);
         digits[i] = known ? rest % radix : nondet_uchar();
         if (known) rest /= radix;
         __ESBMC_assume(digits[i] < radix);
-        total += digits[i] * power;
         count = digits[i] ? i + 1 : count;
     }
+    RAVE_UNROLL for (int i = most_digits - 1; i >= 0; i--) total = RAVE_TIMES(total, radix) + digits[i];
     __ESBMC_assume(total == magnitude);
     if (zeros) put('-', negative);
     if (width > 0) pad(zeros ? '0' : ' ', width, count + negative);
@@ -162,7 +158,8 @@ int __rave_print_close(int site) {
     if (!room) return written;
     __rave_size end = written < room ? written : room - 1;
     __rave_range(site, output, end + 1, RAVE_WRITE);
-    output[end] = 0;
+    output += end;
+    *output = 0;
     return written;
 }
 
@@ -206,7 +203,7 @@ void __rave_scan_word(int site, char *to, __rave_size width, const char *not_in)
     length = width && length > width ? width : length;
     if (matched(length > 0, to != 0) && to) {
         __rave_range(site, to, length + 1, RAVE_WRITE);
-        RAVE_FILL(i, length + 1, to[i], i < length ? cursor[i] : 0);
+        RAVE_FILL(i, length + 1, to, i < length ? cursor[i] : 0);
     }
     cursor += length;
 }

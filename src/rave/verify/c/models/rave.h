@@ -4,6 +4,9 @@
  * Every check asserts that it is not the answer, so a counterexample says which check failed, and
  * the search rules a question out with one assumption.
  *
+ * ESBMC takes variables of one name within one macro call for the same variable. So the macros
+ * that the user's code is passed to must not declare one whose type varies.
+ *
  * settings.h, which is written for each run, has the weaknesses' numbers and the bounds.
  */
 #ifndef RAVE_H
@@ -12,14 +15,14 @@
 
 typedef __SIZE_TYPE__ __rave_size;
 typedef __WCHAR_TYPE__ __rave_wide;
-extern int __rave_code;
+extern int __rave_code, __rave_x, __rave_nesting;
 extern long __rave_value;
 extern char __rave_streams[3], *__rave_environment[];
 extern unsigned long __rave_callers[];
 int __ESBMC_builtin_constant_p(int);
 
 /* Whether symbolic execution knows the value. Known values cost the solver nothing. */
-#define RAVE_KNOWN(x) ({ int __rave_x = (int)(x); __ESBMC_builtin_constant_p(__rave_x); })
+#define RAVE_KNOWN(x) (__rave_x = (int)(x), __ESBMC_builtin_constant_p(__rave_x))
 #define RAVE_UNROLL _Pragma("unroll")
 #define RAVE_ASKED(site, what) (__rave_code == (site) * 64 + (what))
 #define RAVE_REPORT(ok, site, what, value) \
@@ -32,21 +35,24 @@ int __ESBMC_builtin_constant_p(int);
 /* A flaw that no input avoids would hide all that follows. Once reported, it is stepped over. */
 #define RAVE_STEPS_OVER(site, operand) (RAVE_REPORTED(site) && RAVE_KNOWN(operand))
 
-/* Executions on which `reached` holds are not followed further, so the verdict cannot be `safe`.
- * The undefined function makes ESBMC log that it came by, which tells the search what to deepen. */
-#define RAVE_CUT(reached, site, bound) ({ \
-    _Bool __rave_cut = (reached); \
-    if (__rave_cut) __rave_met_##bound##_##site(); \
-    RAVE_REQUIRE(!__rave_cut, site, RAVE_##bound, 0); })
+/* Where `reached` holds, some executions are left out, so the verdict cannot be `safe`. The
+ * undefined function makes ESBMC log that it came by, which tells the search what to deepen. */
+#define RAVE_LEAVES_OUT(reached, site, bound) ({ \
+    if (!RAVE_KNOWN(reached) || (reached)) __rave_met_##bound##_##site(); \
+    RAVE_REPORT(!(reached), site, RAVE_##bound, 0); })
 
-/* An access through a pointer to objects of at least `least` bytes. At a known offset within
- * them, the solver is spared its reasoning about the address space. */
-#define RAVE_AT(site, pointer, bytes, weakness, least) ({ \
-    const void *__rave_p = (pointer); \
-    int __rave_within = (__rave_size)__ESBMC_POINTER_OFFSET(__rave_p) <= (least) - (bytes); \
-    if (__ESBMC_builtin_constant_p(__rave_within) & __rave_within) __rave_valid(site, __rave_p); \
-    else __rave_at(site, __rave_p, bytes, weakness); \
-    __rave_p; })
+/* The same, and this execution is one of them. */
+#define RAVE_CUT(reached, site, bound) (RAVE_LEAVES_OUT(reached, site, bound), __ESBMC_assume(!(reached)))
+
+/* `p[i]`, such that ESBMC knows the offset if it knows `i`. */
+#define RAVE_NTH(p, i) (*({ (p) + (i); }))
+
+/* An access to objects of at least `least` bytes. At a known offset within them, the solver is
+ * spared its reasoning about the address space. */
+#define RAVE_WITHIN(site, p, bytes, weakness, least) ({ \
+    __rave_x = (__rave_size)__ESBMC_POINTER_OFFSET(p) <= (least) - (bytes); \
+    if (__ESBMC_builtin_constant_p(__rave_x) & __rave_x) __rave_valid(site, p); \
+    else __rave_at(site, p, bytes, weakness); })
 
 /* A loop's condition. Turns that depend on input are bounded apart from those that do not. */
 #define RAVE_LOOP(site, endless, ...) ({ \
@@ -63,6 +69,10 @@ int __ESBMC_builtin_constant_p(int);
 /* Whether a loop over a string stops after `c`: at a known terminator, or once its variable `open`
  * has counted too many unknown characters. */
 #define RAVE_ENOUGH(c) (RAVE_KNOWN(c) ? !(c) : ++open > RAVE_ELEMENTS)
+
+/* The solver is far slower at a product of more than 32 bits than at shifts. */
+#define RAVE_TIMES(x, radix) \
+    ((radix) == 10 ? ((x) << 3) + ((x) << 1) : (radix) == 16 ? (x) << 4 : (x) * (radix))
 
 #define RAVE_AMONG(c, set) ((c) > 0 && ((set) >> ((c) & 127) & 1))
 
@@ -87,14 +97,16 @@ int __ESBMC_builtin_constant_p(int);
     } }
 
 /* `count` stores. A known count, the usual case, needs none of the care that an unknown one does. */
-#define RAVE_FILL(i, count, place, value) { \
+#define RAVE_FILL(i, count, to, value) { \
     __rave_size __rave_stores_due = (count); \
+    __auto_type __rave_place = (to); \
     if (RAVE_KNOWN(__rave_stores_due) && __rave_stores_due <= RAVE_LARGEST) { \
-        RAVE_UNROLL for (__rave_size i = 0; i < __rave_stores_due; i++) { \
+        RAVE_UNROLL for (__rave_size i = 0; i < __rave_stores_due; i++, __rave_place++) { \
             __auto_type __rave_element = (value); \
-            place = __rave_element; \
+            *__rave_place = __rave_element; \
         } \
-    } else RAVE_UP_TO(i, __rave_stores_due, __rave_live, RAVE_STORE(place, __rave_live, value)) }
+    } else RAVE_UP_TO(i, __rave_stores_due, __rave_live, \
+                      (RAVE_STORE(*__rave_place, __rave_live, value), __rave_place++)) }
 
 /* memcpy and memmove, an element at a time, so that pointers and numbers stay whole. */
 #define RAVE_COPY(site, T, may_overlap, to, from, bytes) ({ \
@@ -105,10 +117,10 @@ int __ESBMC_builtin_constant_p(int);
     __rave_size __rave_count = __rave_bytes / sizeof(T); \
     if (may_overlap) { \
         T *__rave_saved = malloc((__rave_count + 1) * sizeof(T)); \
-        RAVE_FILL(__rave_i, __rave_count, __rave_saved[__rave_i], __rave_from[__rave_i]); \
+        RAVE_FILL(__rave_i, __rave_count, __rave_saved, *__rave_from++); \
         __rave_from = __rave_saved; \
     } \
-    RAVE_FILL(__rave_i, __rave_count, __rave_to[__rave_i], __rave_from[__rave_i]); \
+    RAVE_FILL(__rave_i, __rave_count, __rave_to, *__rave_from++); \
     if (sizeof(T) > 1 && __rave_bytes % sizeof(T)) __rave_give_up(site); \
     (void *)__rave_to; })
 
@@ -116,7 +128,7 @@ int __ESBMC_builtin_constant_p(int);
 #define RAVE_CARRY_OVER(T, to, from, bytes) ({ \
     T *__rave_to = (void *)(to), *__rave_from = (void *)(from); \
     if (!__ESBMC_same_object(__rave_from, 0)) \
-        RAVE_FILL(__rave_i, (bytes) / sizeof(T), __rave_to[__rave_i], __rave_from[__rave_i]); })
+        RAVE_FILL(__rave_i, (bytes) / sizeof(T), __rave_to, *__rave_from++); })
 
 /* A scalar that may be read before it is set. */
 #define RAVE_IS_SET(site, flag, variable, is_pointer) ({ \
@@ -124,7 +136,6 @@ int __ESBMC_builtin_constant_p(int);
     if (!is_pointer && !flag && RAVE_STEPS_OVER(site, flag)) variable = 1, flag = 1; \
     __ESBMC_assume(flag); })
 
-/* ESBMC takes a block's element type from the sizeof in malloc's argument. */
 void *malloc(__rave_size);
 
 #include "prototypes.h"

@@ -12,8 +12,8 @@ void __rave_shell(int site, const char *command, const char *marks) {
     char quote = 0;
     _Bool live = 1, escaped = 0, injected = 0;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        char c = command[i];
+    RAVE_UNROLL for (;; command++) {
+        char c = *command;
         live = live && c;
         _Bool active = live && !escaped && quote != '\'', marked = RAVE_AMONG(c, bits);
         injected = injected || (active && marked && (!quote || c == '`'));
@@ -30,8 +30,8 @@ void __rave_sql(int site, const char *statement, const char *mark) {
     char quote = 0, previous = 0;
     _Bool live = 1, injected = 0;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        char c = statement[i];
+    RAVE_UNROLL for (;; statement++) {
+        char c = *statement;
         live = live && c;
         injected = injected || (live && !quote && previous == mark[0] && c == mark[1]);
         _Bool escaped = quote && previous == '\\';

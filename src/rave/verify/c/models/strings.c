@@ -6,8 +6,8 @@ unsigned __int128 __rave_set(int site, const char *members) {
     unsigned __int128 set = 0;
     _Bool live = 1, is_ascii = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (int i = 0;; i++) {
-        char c = members[i];
+    RAVE_UNROLL for (;; members++) {
+        char c = *members;
         live = live && c;
         is_ascii = is_ascii && !(live && c < 0);
         set |= (unsigned __int128)live << (c & 127);
@@ -60,8 +60,9 @@ __rave_size __rave_span(int site, const char *s, const char *set, _Bool members)
     __rave_size length = 0;
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        char c = s[i];
+    const char *at = s;
+    RAVE_UNROLL for (__rave_size i = 0;; i++, at++) {
+        char c = *at;
         _Bool member = RAVE_AMONG(c, bits);
         live = live && c && member == members;
         length = live ? i + 1 : length;
@@ -90,18 +91,18 @@ long __rave_search(const char *s, const char *part) {
     long found = -1;
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (long i = 0;; i++) {
+    RAVE_UNROLL for (long i = 0;; i++, s++) {
         _Bool matches = live, comparing = 1;
         unsigned inner = 0;
-        RAVE_UNROLL for (long j = 0;; j++) {
-            char wanted = part[j];
+        RAVE_UNROLL for (const char *at = s, *in_part = part;; at++, in_part++) {
+            char wanted = *in_part;
             comparing = comparing && wanted;
-            matches = matches && (!comparing || s[i + j] == wanted);
+            matches = matches && (!comparing || *at == wanted);
             if (RAVE_KNOWN(matches) && !matches) break;
             if (RAVE_KNOWN(wanted) ? !wanted : ++inner > RAVE_ELEMENTS) break;
         }
         found = matches && found < 0 ? i : found;
-        char c = s[i];
+        char c = *s;
         live = live && c;
         if (RAVE_ENOUGH(c)) break;
     }
@@ -133,8 +134,7 @@ char *__rave_strtok(int site, char *s, const char *separators) {
 
 /* ESBMC's own memset falls back on this when it cannot set an object at once. */
 void *__memset_impl(void *to, int value, __rave_size bytes) {
-    char *target = to;
-    RAVE_FILL(i, bytes, target[i], value);
+    RAVE_FILL(i, bytes, (char *)to, value);
     return to;
 }
 
@@ -152,7 +152,7 @@ void *__rave_memset(int site, void *to, int value, __rave_size bytes) {
 
 __rave_wide *__rave_wmemset(int site, __rave_wide *to, __rave_wide value, __rave_size count) {
     __rave_range(site, to, count * sizeof *to, RAVE_WRITE);
-    RAVE_FILL(i, count, to[i], value);
+    RAVE_FILL(i, count, to, value);
     return to;
 }
 
@@ -160,14 +160,14 @@ int __rave_memcmp(int site, const void *a, const void *b, __rave_size bytes) {
     __rave_range(site, a, bytes, RAVE_READ), __rave_range(site, b, bytes, RAVE_READ);
     const unsigned char *x = a, *y = b;
     int order = 0;
-    RAVE_UP_TO(i, bytes, live, order = live && !order ? x[i] - y[i] : order);
+    RAVE_UP_TO(i, bytes, live, (order = live && !order ? *x - *y : order, x++, y++));
     return order;
 }
 
 void *__rave_memchr(int site, const void *s, int wanted, __rave_size bytes) {
     long found = -1;
-    RAVE_UP_TO(i, bytes, live,
-               found = live && found < 0 && ((const char *)s)[i] == (char)wanted ? i : found);
+    const char *at = s;
+    RAVE_UP_TO(i, bytes, live, (found = live && found < 0 && *at == (char)wanted ? i : found, at++));
     __rave_range(site, s, found < 0 ? bytes : found + 1, RAVE_READ);
     return found < 0 ? 0 : (char *)s + found;
 }
@@ -204,14 +204,15 @@ long __rave_strtol(int site, const char *s, char **end, int base) {
     unsigned short digits = 0, length = 0, read = 0;
     _Bool live = 1, started = 0, negative = 0, prefixed = 0;
     unsigned open = 0;
-    RAVE_UNROLL for (unsigned short i = 0;; i++) {
-        char c = s[i];
+    const char *at = s;
+    RAVE_UNROLL for (unsigned short i = 0;; i++, at++) {
+        char c = *at;
         unsigned char digit = DIGIT(c) ? c - '0' : radix > 10 && ALPHA(c) ? (c | 32) - 'a' + 10 : 99;
         _Bool is_digit = live && digit < radix, is_sign = live && !started && (c == '-' || c == '+');
         read = live ? i + 1 : read;
         prefixed = prefixed || (base != 10 && live && digits == 1 && !value && (is_digit ? !base : (c | 32) == 'x'));
         negative = negative || (is_sign && c == '-');
-        value = is_digit ? value * radix + digit : value;
+        value = is_digit ? RAVE_TIMES(value, radix) + digit : value;
         digits += is_digit;
         length = is_digit ? i + 1 : length;
         live = is_digit || is_sign || (live && !started && SPACE(c));

@@ -2,6 +2,9 @@
  *
  * Loops have no branch on a character: `live` says whether the real loop would still be running.
  * That keeps known characters known. Ranges are checked once, after the loop.
+ *
+ * They step a pointer rather than use an index. To ESBMC `s[i]` is at an unknown offset even if it
+ * knows `i`, and it then takes the whole object apart into bytes.
  */
 
 /* The length, up to `limit`. With `exact` off, a longer string does not end the execution. */
@@ -11,14 +14,16 @@ __rave_size NAME(measure)(int site, const CHAR *s, __rave_size limit, _Bool exac
     __rave_size length = 0;
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        CHAR c = i < limit ? s[i] : 0;
+    const CHAR *at = s;
+    RAVE_UNROLL for (__rave_size i = 0;; i++, at++) {
+        CHAR c = i < limit ? *at : 0;
         live = live && c;
         length = live ? i + 1 : length;
         if (RAVE_ENOUGH(c)) break;
     }
     __rave_range(site, s, (length + (!live && length < limit)) * sizeof(CHAR), RAVE_READ);
-    if (exact || nondet_bool()) RAVE_CUT(live, 0, STRING);
+    RAVE_LEAVES_OUT(live, 0, STRING);
+    if (exact) __ESBMC_assume(!live);
     return length;
 }
 
@@ -26,9 +31,9 @@ __rave_size NAME(measure)(int site, const CHAR *s, __rave_size limit, _Bool exac
 static void NAME(put)(CHAR *to, const CHAR *from, __rave_size limit, _Bool terminate) {
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        CHAR c = i < limit ? from[i] : 0;
-        RAVE_STORE(to[i], live && (terminate || i < limit), c);
+    RAVE_UNROLL for (__rave_size i = 0;; i++, from++, to++) {
+        CHAR c = i < limit ? *from : 0;
+        RAVE_STORE(*to, live && (terminate || i < limit), c);
         live = live && c;
         if (RAVE_ENOUGH(c)) break;
     }
@@ -48,7 +53,7 @@ CHAR *NAME(ncpy)(int site, CHAR *to, const CHAR *from, __rave_size n) {
     NAME(measure)(site, from, n, 1);
     __rave_range(site, to, n > ~0ul / sizeof(CHAR) ? ~0ul : n * sizeof(CHAR), RAVE_WRITE);
     if (sizeof(CHAR) == 1) __rave_clear(site, to, n);
-    else RAVE_FILL(i, n, to[i], 0);
+    else RAVE_FILL(i, n, to, 0);
     NAME(put)(to, from, n, 0);
     return to;
 }
@@ -78,8 +83,9 @@ static int NAME(compare)(int site, const CHAR *a, const CHAR *b, __rave_size n, 
     int order = 0;
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        int x = i < n ? (UNSIGNED_CHAR)a[i] : 0, y = i < n ? (UNSIGNED_CHAR)b[i] : 0;
+    const CHAR *in_a = a, *in_b = b;
+    RAVE_UNROLL for (__rave_size i = 0;; i++, in_a++, in_b++) {
+        int x = i < n ? (UNSIGNED_CHAR)*in_a : 0, y = i < n ? (UNSIGNED_CHAR)*in_b : 0;
         if (fold) x = __rave_tolower(site, x), y = __rave_tolower(site, y);
         read = live && i < n ? i + 1 : read;
         order = live ? x - y : order;
@@ -101,8 +107,9 @@ static CHAR *NAME(find)(int site, const CHAR *s, CHAR wanted, _Bool last) {
     long found = -1;
     _Bool live = 1;
     unsigned open = 0;
-    RAVE_UNROLL for (long i = 0;; i++) {
-        CHAR c = s[i];
+    const CHAR *at = s;
+    RAVE_UNROLL for (long i = 0;; i++, at++) {
+        CHAR c = *at;
         found = live && c == wanted && (last || found < 0) ? i : found;
         live = live && c;
         if (RAVE_ENOUGH(c)) break;
@@ -123,28 +130,28 @@ __rave_size NAME(input)(int site, CHAR *to, __rave_size least, __rave_size most,
     room = RAVE_KNOWN(most) && most < room ? most : room;
     __rave_size length = is_long ? room : (unsigned short)nondet_ushort();
     __ESBMC_assume(least <= length && length <= room && length <= most);
-    if (most > room && nondet_bool()) RAVE_CUT(1, 0, INPUT);
+    RAVE_LEAVES_OUT(most > room, 0, INPUT);
     __rave_range(site, to, (length + terminate) * sizeof(CHAR), RAVE_WRITE);
     unsigned __int128 excluded = __rave_set(site, not_in);
     int __rave_text_at = nondet_int();
     __rave_size __rave_noted = nondet_ulong();
     __ESBMC_assume(__rave_text_at == site && __rave_noted == length);
-    RAVE_UNROLL for (__rave_size i = 0; i < room; i++) {
+    RAVE_UNROLL for (__rave_size i = 0; i < room; i++, to++) {
         char __rave_character = 'A';
         if (!is_long || i < RAVE_LONG_PREFIX) __rave_character = nondet_char();
         char c = __rave_character;
         _Bool ends = ending && i + 1 == length;
         /* A line lacks its newline if it fills the buffer or ends the file. */
         __ESBMC_assume(c && (sizeof(CHAR) == 1 || c > 0) && (ends || !RAVE_AMONG(c, excluded)));
-        RAVE_STORE(to[i], i < length + terminate, i < length ? c : 0);
+        RAVE_STORE(*to, i < length + terminate, i < length ? c : 0);
     }
-    if (terminate) RAVE_STORE(to[room], length == room, 0);
+    if (terminate) RAVE_STORE(*to, length == room, 0);
     return length;
 }
 
 CHAR *GETS(int site, _Bool may_fail, CHAR *to, int size, void *stream) {
     if (size <= 0 || (may_fail && size > 1 && nondet_bool())) return __rave_note(site, 0), (CHAR *)0;
-    if (nondet_bool()) __rave_overrun(site, to, size * sizeof(CHAR));
+    __rave_could_write(site, to, size * sizeof(CHAR));
     NAME(input)(site, to, size > 1, size - 1, "\n", '\n', 1);
     return to;
 }
@@ -154,8 +161,8 @@ void NAME(format)(int site, const CHAR *format, _Bool from_input) {
     NAME(measure)(site, format, ~0ul, 0);
     _Bool live = 1, converting = 0, writes = 0, converts = 0;
     unsigned open = 0;
-    RAVE_UNROLL for (__rave_size i = 0;; i++) {
-        CHAR c = format[i];
+    RAVE_UNROLL for (;; format++) {
+        CHAR c = *format;
         live = live && c;
         writes = writes || (live && converting && c == 'n');
         converts = converts || (live && converting && c != '%');
