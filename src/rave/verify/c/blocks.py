@@ -63,7 +63,9 @@ def _typed_malloc(call: Call, size: str) -> str:
     if element.size > _SMALL_ELEMENT:
         return untyped
     if count := _count(call, element.size):
-        return f"malloc(sizeof({kind}[{count}]))"
+        held = call.rewriter.temporary()  # ESBMC fails on a length that is read through a pointer
+        call.lines.append(f"__rave_size {held} = {count}")
+        return f"malloc(sizeof({kind}[{held}]))"
     if not element.is_scalar:
         return untyped
     whole = f"RAVE_KNOWN({size}) && {size} % {element.size} == 0"
@@ -97,7 +99,7 @@ def _count(call: Call, element: int) -> str:
         values = [f"({factor.text})" for factor in factors]
     for index, factor in enumerate(factors):
         if factor.constant == element and (factors[1 - index].is_pure or values is call.values):
-            return f"(__rave_size){values[1 - index]}"
+            return values[1 - index]
     return ""
 
 

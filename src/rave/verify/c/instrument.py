@@ -1,5 +1,6 @@
 """Rewrite a program so that each candidate is an assertion and each loop has its own bounds."""
 
+import re
 from collections.abc import Callable
 
 from rave.detect.c.candidates import scope_of
@@ -27,6 +28,9 @@ _SPECIAL: dict[str, Callable[[Call], str]] = {
     "scan": formatted.scan,
     "spawn": calls.spawn,
 }
+_LARGE_BYTES = 2048
+_NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?:(?:\.|->|struct\s|union\s|enum\s)\s*)?\w+""")
+"""A name, together with what makes it another thing than a variable, or else a literal."""
 
 
 class Instrumenter(Loops):
@@ -42,6 +46,7 @@ class Instrumenter(Loops):
                     (self.set_flag(n.variable) for n in body.walk() if n.kind == "declaration"),
                 )
                 new = f"{{ {''.join(f'_Bool {flag} = 0; ' for flag in flags)}{self.emit(body)} }}"
+                new = _hiding_large_arrays(body, new)
             parts += [text[position : body.start], _with_lines_of(body, new)]
             position = body.end
         return "".join([*parts, text[position:]])
@@ -179,6 +184,17 @@ class Instrumenter(Loops):
             f"{stop} __rave_callable({site}, {pointer} != 0); {pointer}; }})"
         )
         return self.splice(node, {node.children[0]: checked})
+
+
+def _hiding_large_arrays(body: Node, text: str) -> str:
+    """A counterexample lists every element of a local array, for seconds, unless it is ESBMC's."""
+    variables = {node.variable for node in body.walk() if node.variable}
+    names = {v.name for v in variables if v.type.kind == "array" and v.type.size > _LARGE_BYTES}
+    names -= {v.name for v in variables if v.storage != "local"}
+    names -= {node.name for node in body.walk() if node.kind in ("member", "function", "number")}
+    if not names:
+        return text
+    return _NAME.sub(lambda m: f"__ESBMC_large_{m[0]}" if m[0] in names else m[0], text)
 
 
 def _with_lines_of(node: Node, text: str) -> str:

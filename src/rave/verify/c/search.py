@@ -279,6 +279,8 @@ class Search:
                 )
                 or (same_buffer and what in _BOUNDS & other.weaknesses)
             }
+        if weakness in _BOUNDS:  # what lies outside a buffer has no value either
+            ruled_out.questions.add((candidate.number, Weakness.UNINITIALISED))
         if weakness in _LIFETIMES:
             ruled_out.origins.add(value)
         cause: object = (candidate.number, weakness)

@@ -132,6 +132,7 @@ __rave_size NAME(input)(int site, CHAR *to, __rave_size least, __rave_size most,
     __ESBMC_assume(least <= length && length <= room && length <= most);
     RAVE_LEAVES_OUT(most > room, 0, INPUT);
     __rave_range(site, to, (length + terminate) * sizeof(CHAR), RAVE_WRITE);
+    if (is_long) __ESBMC_assume(FITS(to, (length + terminate) * sizeof(CHAR))); /* never stepped over */
     unsigned __int128 excluded = __rave_set(site, not_in);
     int __rave_text_at = nondet_int();
     __rave_size __rave_noted = nondet_ulong();
