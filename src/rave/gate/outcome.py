@@ -7,8 +7,6 @@ from rave.finding import Finding
 from rave.risk.score import Tier
 from rave.verify.verdict import Verdict
 
-NOT_ANALYSED = (Verdict.UNSUPPORTED, Verdict.ERROR, Verdict.TIMEOUT, Verdict.OUT_OF_MEMORY)
-
 
 @dataclass(frozen=True)
 class ProgramReport:

@@ -27,10 +27,12 @@ from rave.verify.verdict import Verdict
 
 SHARES = {Tier.HIGH: 1.0, Tier.MEDIUM: 0.5, Tier.LOW: 0.2}
 """Of the time limit. A low score shortens the search, but never skips it."""
+KILLED = "ESBMC was killed from outside, or the disk is full"
 Verified = tuple[ProgramReport, list[Finding]]
 _ASSUMED = (
     "x86-64 Linux with glibc, in the C locale",
     "the stack is large enough, files are under 2 GiB, and output does not fail",
+    "a copied structure or block is wholly set, and a pointer to a field may reach the others",
 )
 _ASSUMED_OF_INPUT = (
     "input has no NUL byte and no number beyond 1e30, and is there when the program does not ask"
@@ -83,8 +85,7 @@ class Job:
                 return replace(
                     report, verdict=Verdict.NOT_RUN, reason="interrupted", problem=""
                 ), findings
-            why = "ESBMC was killed from outside, or the disk is full"
-            return replace(report, verdict=Verdict.ERROR, reason=why, problem=why), findings
+            return replace(report, verdict=Verdict.ERROR, reason=KILLED, problem=KILLED), findings
         report, findings = self._summary(searches)
         if strictly and report.problem:
             return report, findings  # with no budget it might have gone further

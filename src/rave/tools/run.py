@@ -3,7 +3,8 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -47,8 +48,8 @@ class Run:
         content = json.dumps([self.tool.sha256, self.arguments, digests, limits], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()
 
-    def execute(self) -> Execution:
-        tool = self.tool
+    @contextmanager
+    def scratch_folder(self) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="rave-") as scratch:
             folder = Path(scratch).resolve()
             for name, data in self.files.items():
@@ -57,6 +58,11 @@ class Run:
                     raise ValueError(f"{name} is outside the run's folder")
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(data)
+            yield folder
+
+    def execute(self) -> Execution:
+        tool = self.tool
+        with self.scratch_folder() as folder:
             command = [*tool.command, *self.arguments]
             result = execute(command, self.limits, folder, tool.environment, tool.condense)
             output = result.output

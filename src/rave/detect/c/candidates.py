@@ -7,7 +7,7 @@ from typing import Any
 
 from rave.detect.c import formats
 from rave.detect.c.flow import ADDRESS, CALLER, GUESS, LITERAL, NUMBER, TEXT, Flow, Value, only
-from rave.detect.c.link import Linked
+from rave.detect.c.link import MAIN, Linked
 from rave.detect.c.syntax import LOOPS, VOID, Node, Variable
 from rave.detect.c.weaknesses import Weakness
 
@@ -177,11 +177,11 @@ class Candidates:
                         set_within[variable].append(statement)
                 elif not any(_comes_before(done, node) for done in set_within[variable]):
                     found.add(variable)
-        return found
+        return {variable for variable in found if variable.key not in self.unset}
 
     @cached_property
     def unset(self) -> set[Any]:
-        """Arrays, structures and heap blocks that start without a value."""
+        """What starts with no value: arrays, structures, blocks, and scalars passed by address."""
         found: set[Any] = {
             node.variable.key
             for node in self.program.nodes
@@ -189,10 +189,17 @@ class Candidates:
             if node.type.kind in ("array", "record") and not (node.children and node.type.size)
         }
         found |= {
+            variable.key
+            for node in self.program.nodes
+            if (node.kind, node.name) == ("unary", "&") and node.user.kind == "call"
+            if not self.program.library_function(node.user)
+            if (variable := node.children[0].bare.variable) and variable.storage == "local"
+            if variable.declaration and not variable.declaration.children
+        }
+        found |= {
             call
             for call, function in self.program.library_calls
-            if function.special == "allocate"
-            and function.name in ("malloc", "alloca", "__builtin_alloca")
+            if function.special == "allocate" and function.allocates != "zeroed"
         }
         return {
             thing
@@ -200,6 +207,12 @@ class Candidates:
             if not self.is_matrix(thing)
             if not any(only(value, GUESS) for value in self.flow.cells[thing].values())
         }
+
+    def may_lack_result(self, function: Node) -> bool:
+        """Whether its end may be reached, though it is to return a value."""
+        statements = function.children[-1].children
+        returns = bool(statements) and statements[-1].kind == "return"
+        return function.type.kind != "void" and function.name != MAIN and not returns
 
     def failure_is_handled(self, allocation: Node) -> bool:
         """Whether the next statement tests the result, and on failure only reports and exits."""

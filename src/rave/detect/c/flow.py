@@ -14,16 +14,13 @@ from rave.detect.c.library import RESULT, Function
 from rave.detect.c.link import Linked
 from rave.detect.c.syntax import COMPARISONS, Node, Variable
 
-Cell = tuple[Any, str]
-"""An object (a variable's key, or the node that makes it) and one of its fields, or ""."""
-
 
 class Atom(NamedTuple):
     kind: str
     of: Any
 
 
-ADDRESS = "address"  # of a cell
+ADDRESS = "address"  # of an object (a variable's key, or the node that makes it) and a field or ""
 CODE = "code"  # the address of a function, by its key
 TEXT = "text"  # characters of input, by the node that reads them
 NUMBER = "number"  # a number that input decides, by that node too

@@ -27,10 +27,6 @@ class Directive:
     conversion: str
 
     @property
-    def is_integer(self) -> bool:
-        return self.conversion in "diouxX"
-
-    @property
     def is_float(self) -> bool:
         return self.conversion in "eEfFgGaA"
 

@@ -60,6 +60,11 @@ class Weakness(Enum):
     LEAK = About(401, "The memory from {code} is not freed.", "Free it on every path.")
     STREAM_LEAK = About(775, "The stream from {code} is not closed.", "Close it on every path.")
     UNINITIALISED = About(457, "{code} is read before it has a value.", "Initialise it.")
+    NO_RESULT = About(
+        457,
+        "The result of {code} is used, but the function ended without returning one.",
+        "Return a value on every path.",
+    )
     OVERFLOW = About(190, "{code} overflows its type.", _RANGE)
     UNDERFLOW = About(191, "{code} falls below the least value of its type.", _RANGE)
     TRUNCATION = About(

@@ -49,7 +49,7 @@ class Arithmetic(Memory):
         operator = node.name[:-1]
         if target.bare.bit_field or self._counts_a_loop(node):
             return self.splice(node, {target: self.place(target, Use.UPDATE)})
-        if target.bare.variable:
+        if target.bare.variable and target.bare.variable.key not in self.candidates.unset:
             before = f"{self.is_set(target.bare)};" if self.set_flag(target.bare.variable) else ""
             held = target.text
         elif target.is_pure:

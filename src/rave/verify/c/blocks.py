@@ -28,7 +28,7 @@ def allocate(call: Call) -> str:
         call.notes.buffer_sizes.add(constant)
     steps = [f"{block} = {_typed_malloc(call, size)}"]
     if call.node in call.candidates.unset:
-        steps.append(f"__rave_unset({block})")
+        steps.append(f"__rave_unset({block}, {call.values[0] if first else 0})")
     if function.allocates == "stack":
         call.lines += [f"__ESBMC_assume({size} < 1ul << 23)", f"void *{block}", *steps]
         return f"__rave_on_stack({block})"
@@ -165,6 +165,8 @@ def read(call: Call) -> str:
         received = f"({got} ? sizeof({kind}) : 0)"
         return f"{got} && {size} == sizeof({kind}) ? 1 : {received} / {size}" if count else received
     call.reads_text(None if count else call.nodes[into + 1].constant)
+    if count and not may_fail:  # the file is taken to hold as much as is asked for
+        call.lines.append(f"__rave_stored({buffer}, {amount})")
     received = call.model("receive", may_fail, buffer, amount)
     received = f"{is_open} ? {received} : -1"
     return (

@@ -1,12 +1,13 @@
 """An instrumented program, and the ESBMC runs that put questions to it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
 from rave.detect.c.candidates import MATRIX, Candidates
 from rave.detect.c.link import Linked
+from rave.detect.c.syntax import Node
 from rave.detect.c.weaknesses import Weakness
 from rave.tools.process import Limits
 from rave.tools.run import Run, Tool
@@ -15,6 +16,7 @@ from rave.verify.c.depth import LONG_PREFIX, MAX_TURNS, Depth
 from rave.verify.c.harness import START, harness
 from rave.verify.c.instrument import Instrumenter
 from rave.verify.c.rewriter import Notes
+from rave.verify.c.ruled_out import RuledOut
 
 
 class Cut(Enum):
@@ -40,15 +42,6 @@ _FLAGS = (
 )
 _ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=65535:glibc.malloc.mxfast=0"}
 """Symbolic execution frees and allocates small blocks all the time. This saves a third of it."""
-
-
-@dataclass
-class RuledOut:
-    """Questions that are no longer asked."""
-
-    questions: set[tuple[int, Weakness]] = field(default_factory=set)
-    origins: set[int] = field(default_factory=set)
-    """Frees and declarations whose later uses have been reported."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +111,11 @@ class Build:
         macros = {
             **{question.name: index for index, question in enumerate(QUESTIONS)},
             "WORTH_ASKING(q, value)": f"!({' || '.join(sorted(unasked)) or 0})",
-            "REPORTED(site)": _one_of(site for site, _ in ruled_out.questions),
+            "REPORTED(site)": _one_of(
+                site
+                for site, _ in ruled_out.questions
+                if not _yields_pointer(self.candidates.by_number[site].node)
+            ),
             "MAY_HAVE_ENDED(site)": _one_of(
                 c.number for c in candidates if Weakness.USE_AFTER_FREE in c.weaknesses
             ),
@@ -149,6 +146,12 @@ class Build:
         return "".join(
             f"#define RAVE_{name} ({value})\n" for name, value in macros.items()
         ).encode()
+
+
+def _yields_pointer(node: Node) -> bool:
+    """A flaw there is never stepped over: each use of the wild pointer would be another."""
+    is_set = node.user.kind == "assign" and node.user.children[0].bare is node
+    return node.type.kind == "pointer" and node.kind != "call" and not is_set
 
 
 def _one_of(sites: Iterable[int]) -> str:

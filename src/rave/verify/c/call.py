@@ -55,9 +55,16 @@ class Call:
             self.candidates.add(self.node, Weakness.READ_ONLY)
             self.then("fail", "RAVE_READ_ONLY", 1)
 
+    def needs_values(self, strings: list[Node]) -> None:
+        """A string that lacks its terminator runs on into memory that was never set."""
+        if any(self.rewriter.flow.objects(node) & self.candidates.unset for node in strings):
+            self.candidates.add(self.node, Weakness.UNINITIALISED)
+            self.notes.checks_memory_is_set = True
+
     def reads_string(self, index: int, *, wide: bool = False, limit: str = "~0ul") -> None:
         if self.nodes[index].uncast.kind != "string":
             self.checks(Weakness.READ, on=[self.nodes[index]])
+            self.needs_values([self.nodes[index]])
             self.then(
                 "wcsmeasure" if wide else "strmeasure", f"(void *){self.values[index]}", limit, 0
             )

@@ -26,6 +26,10 @@ def modelled(call: Call) -> str:
         call.checks(Weakness.RELOCK, Weakness.NOT_LOCKED, Weakness.STILL_LOCKED, Weakness.DEADLOCK)
     elif any(node.type.kind == "pointer" for node in nodes) and function.allocates != "stream":
         call.checks(Weakness.READ)
+        if function.name.startswith(("str", "wcs", "ato")):
+            call.needs_values(nodes[function.name.endswith("cpy") :])
+    elif function.model in ("abs", "labs"):
+        call.candidates.add(call.node, Weakness.OVERFLOW, operands=nodes)
     if (
         function.into is not None
         or (function.copies and function.copies[1] == 0)

@@ -87,6 +87,7 @@ def _print_exactly(call: Call, pieces: list[str | Directive], first: int) -> str
         width = int(piece.width or 0) * (-1 if "-" in piece.flags else 1)
         call.checks(Weakness.READ, on=[node])
         if piece.conversion == "s":
+            call.needs_values([node])
             call.then(
                 "print_text",
                 value,
@@ -152,6 +153,9 @@ def scan(call: Call) -> str:
     # Input is taken to be there when the program does not ask whether it was.
     count = len(directives) if call.node.is_discarded else f"__rave_any(0, -1, {len(directives)})"
     call.lines.append(f"int {converted} = {count}")
+    opening = next((p for p in pieces if not (isinstance(p, str) and p.isspace())), None)
+    if isinstance(opening, Directive) and opening.conversion in "sc" and not opening.flags:
+        call.lines.append(f"__ESBMC_assume({converted})")  # any input matches
     for done, directive in enumerate(directives):
         outer, call.lines = call.lines, []
         _scan_input(call, directive, first + done)
@@ -195,6 +199,7 @@ def _scan_input(call: Call, directive: Directive, index: int) -> None:
 
 def _scan_string(call: Call, pieces: list[str | Directive], first: int) -> str:
     call.checks(Weakness.READ, on=call.nodes[:1])
+    call.needs_values(call.nodes[:1])
     call.then("scan_open", call.values[0])
     indices = iter(range(first, len(call.values)))
     for piece in pieces:

@@ -29,7 +29,9 @@ _SPECIAL: dict[str, Callable[[Call], str]] = {
     "spawn": calls.spawn,
 }
 _LARGE_BYTES = 2048
-_NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?:(?:\.|->|struct\s|union\s|enum\s)\s*)?\w+""")
+_NAME = re.compile(
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?:(?:\.|->|struct\s|union\s|enum\s)\s*)?\w+"""
+)
 """A name, together with what makes it another thing than a variable, or else a literal."""
 
 
@@ -45,8 +47,11 @@ class Instrumenter(Loops):
                     None,
                     (self.set_flag(n.variable) for n in body.walk() if n.kind == "declaration"),
                 )
-                new = f"{{ {''.join(f'_Bool {flag} = 0; ' for flag in flags)}{self.emit(body)} }}"
-                new = _hiding_large_arrays(body, new)
+                start = "".join(f"_Bool {flag} = 0; " for flag in flags)
+                end = ""
+                if self.candidates.may_lack_result(function):
+                    end = f"__rave_no_result = {self.candidates.add(function)};"
+                new = _hiding_large_arrays(body, f"{{ {start}{self.emit(body)} {end} }}")
             parts += [text[position : body.start], _with_lines_of(body, new)]
             position = body.end
         return "".join([*parts, text[position:]])
@@ -84,7 +89,8 @@ class Instrumenter(Loops):
         )
 
     def _declarations(self, node: Node) -> str:
-        text, position, parts, after = node.unit.text, node.start, [], []
+        text, position, parts = node.unit.text, node.start, []
+        after: list[str] = []
         for declaration in node.children:
             variable = declaration.variable
             assert variable
@@ -96,14 +102,25 @@ class Instrumenter(Loops):
                 if child.start >= position:
                     parts += [text[position : child.start], self._initialiser(declaration, child)]
                     position = child.end
-            if flag := self.set_flag(variable):
-                after.append(f"{flag} = 0;")
-            if variable.key in self.candidates.unset and self.audit:
-                after.append(f"__rave_unset({_address(variable)});")
-            if variable in self.candidates.short_lived:
-                after.append(f"__rave_begin_life({_address(variable)});")
+            steps = self._life_begins(variable)
+            later = (n.variable for n in node.walk() if n.start >= declaration.end)
+            if steps and variable in later:
+                # As in `char *rest, *word = strtok_r(..., &rest)`: they cannot wait for the end.
+                declarator = f", *{self.temporary()} = ({', '.join(steps)}, (void *)0)"
+                parts += [text[position : declaration.end], declarator]
+                position = declaration.end
+            else:
+                after += (f"{step};" for step in steps)
         in_block = node.parent and node.parent.kind != "for"
         return "".join([*parts, text[position : node.end], *(after if in_block else ())])
+
+    def _life_begins(self, variable: Variable) -> list[str]:
+        steps = [f"{flag} = 0"] if (flag := self.set_flag(variable)) else []
+        if variable.key in self.candidates.unset and self.audit:
+            steps.append(f"__rave_unset({_address(variable)}, 0)")
+        if variable in self.candidates.short_lived:
+            steps.append(f"__rave_begin_life({_address(variable)})")
+        return steps
 
     def _initialiser(self, declaration: Node, node: Node) -> str:
         if declaration.type.kind != "array" or declaration.type.size:
@@ -155,16 +172,27 @@ class Instrumenter(Loops):
         return calls.ranged(call) if function.result else calls.unknown(call)
 
     def _direct(self, node: Node, callee: Node) -> str:
-        """Recursive calls share one bound. With one each, functions that call each other explode."""
-        call = self.splice(node)
-        if not self.program.reaches(self.program.functions[callee.key], node.function):
+        call, before, after = self.splice(node), "", ""
+        function = self.program.functions[callee.key]
+        if self.program.reaches(function, node.function):
+            # One bound for all. With one each, functions that call each other explode.
+            outer = self.temporary()
+            before = f"int {outer} = __rave_nesting++;"
+            before += f"RAVE_CUT({outer} >= RAVE_NESTING, 0, RECURSION);"
+            after = f"__rave_nesting = {outer};"
+        if self.candidates.may_lack_result(function):
+            before += "__rave_no_result = 0;"
+            if not node.is_discarded:
+                site = self.candidates.add(node, Weakness.NO_RESULT)
+                has_result = f"__rave_no_result != {self.candidates.add(function)}"
+                after += f"RAVE_REQUIRE({has_result}, {site}, RAVE_NO_RESULT, 0);"
+            after += "__rave_no_result = 0;"
+        if not before:
             return call
-        outer, result = self.temporary(), self.temporary()
-        enter = f"int {outer} = __rave_nesting++; RAVE_CUT({outer} >= RAVE_NESTING, 0, RECURSION);"
-        leave = f"__rave_nesting = {outer};"
         if node.type.kind == "void":
-            return f"({{ {enter} {call}; {leave} (void)0; }})"
-        return f"({{ {enter} __auto_type {result} = {call}; {leave} {result}; }})"
+            return f"({{ {before} {call}; {after} (void)0; }})"
+        result = self.temporary()
+        return f"({{ {before} __auto_type {result} = {call}; {after} {result}; }})"
 
     def _indirect(self, node: Node) -> str:
         target = node.children[0]

@@ -34,7 +34,7 @@ class Memory(Rewriter):
     def place(self, node: Node, use: Use) -> str:
         """An lvalue, checked for `use`. A flagged scalar that is read gives a value instead."""
         text, bare = self._checked(node, use), node.bare
-        if use is Use.ADDRESS or bare.variable and bare.type.is_scalar or bare.bit_field:  # noqa: RUF021
+        if use is Use.ADDRESS or bare.bit_field:
             return text
         if not self.flow.objects_of_place(bare) & self.candidates.unset or not _is_addressable(
             bare
@@ -46,7 +46,8 @@ class Memory(Rewriter):
             call = f"__rave_stored(&{text}, sizeof({bare.text}))"
         elif bare.type.is_scalar:
             self.notes.checks_memory_is_set = True
-            call = f"__rave_loaded({self.candidates.add(bare, Weakness.UNINITIALISED)}, &{text})"
+            # Only the first byte counts, since a long double has some that are never set.
+            call = f"__rave_loaded({self.candidates.add(bare, Weakness.UNINITIALISED)}, &{text}, 1)"
         else:
             return text
         return f"(*(__typeof__(&({bare.text}))){call})" if self.audit else text

@@ -6,17 +6,16 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from rave.detect.c.candidates import Candidate
 from rave.detect.c.flow import CALLER, TEXT, only
 from rave.detect.c.weaknesses import Weakness
-from rave.detect.merge import same_weakness
 from rave.finding import Finding, Status
 from rave.tools.process import Ending, Limits
 from rave.tools.run import Tool
 from rave.verify import output
 from rave.verify.c import story
-from rave.verify.c.build import QUESTIONS, Build, Cut, Query, RuledOut
+from rave.verify.c.build import QUESTIONS, Build, Cut, Query
 from rave.verify.c.depth import LIGHT_TURNS, Depth
+from rave.verify.c.ruled_out import RuledOut
 from rave.verify.verdict import Result, Verdict, Violation
 
 MEMORY_MIB = 4096
@@ -30,8 +29,6 @@ _MET = re.compile(r"no body for function (?:__rave_met_([A-Z]+)_(\d+)|(?!__ESBMC
 _ALL_CUTS = frozenset(Cut)
 _BOUNDS_ONLY = _ALL_CUTS - {Cut.MODEL}
 _INJECTIONS = {Weakness.SHELL, Weakness.SQL, Weakness.PATH, Weakness.FORMAT}
-_BOUNDS = {Weakness.READ, Weakness.WRITE, Weakness.INDEX_READ, Weakness.INDEX_WRITE}
-_LIFETIMES = {Weakness.USE_AFTER_FREE, Weakness.DANGLING}
 
 
 class InterruptedRunError(Exception):
@@ -56,7 +53,6 @@ class Search:
     failure: Result | None = None
     log: list[str] = field(default_factory=list)
     _ruled_out: RuledOut = field(default_factory=RuledOut)
-    _causes: set[object] = field(default_factory=set)
     _sinks_met: set[int] = field(default_factory=set)
     _met: set[tuple[str, int]] = field(default_factory=set)
     _witnesses: Counter[tuple[str, int]] = field(default_factory=Counter)
@@ -74,12 +70,12 @@ class Search:
         usual = Depth.first(build.notes, reads_numbers=reads_numbers)
         least = Depth.least(build.notes.loops)
         if self._is_small:
-            if not self._reach(usual, 0.4 * self.seconds) and self._timed_out:
+            if not self._reach(usual, 0.4 * self.seconds) and self._less_may_do:
                 self._reach(least, 0.3 * self.seconds)
         # A large program may not get through even the usual first round, so it starts lower.
         elif self._reach(least, 0.5 * self.seconds):
             self._reach(usual, 0.4 * self.seconds)
-        if not self.depth and self._timed_out:
+        if not self.depth and self._less_may_do:
             self._reach(Depth.once(build.notes.loops), self.seconds)
         if self.depth:
             self._deepen(self.depth)
@@ -90,8 +86,8 @@ class Search:
         return len(self.build.program.nodes) < _LARGE_NODES
 
     @property
-    def _timed_out(self) -> bool:
-        return self.failure is not None and self.failure.verdict is Verdict.TIMEOUT
+    def _less_may_do(self) -> bool:
+        return self.failure is not None and self.failure.verdict is not Verdict.UNSUPPORTED
 
     @property
     def _has_proof(self) -> bool:
@@ -152,6 +148,8 @@ class Search:
             self._hunt(Query(self.entry, depth, audit=True), share=0.3)
         elif audits and audited != depth and not self._has_proof:
             self._hunt(Query(self.entry, depth, audit=True), seconds=4 * self._round_cost)
+        if exhausted:
+            self.cut_at = set()
 
     def _next(self, depth: Depth, *, is_cheap: bool) -> Depth:
         notes, raised = self.build.notes, self.cut_at
@@ -163,7 +161,7 @@ class Search:
             # Longer free input is the dearest way to go deeper, and long input has been tried.
             raised = raised - {("INPUT", 0), ("STRING", 0)}
         light = {("OPEN", site) for site, is_light in notes.loops.items() if is_light}
-        factors = {bound: 4 if is_cheap else 2 for bound in raised}
+        factors = dict.fromkeys(raised, 4 if is_cheap else 2)
         if self._probed and (walked := light & raised).intersection(self._witnesses):
             # Some execution is known to need more turns of a cheap loop. Strings can wait.
             factors |= dict.fromkeys(walked, 4)
@@ -253,49 +251,12 @@ class Search:
             if isinstance(what, Cut):
                 self._witnesses[what.name, 0 if what is Cut.MODEL else site] += 1
                 return False
-            self._report(self.build.candidates.by_number[site], what, value, violation)
-
-    def _report(
-        self, candidate: Candidate, weakness: Weakness, value: int, violation: Violation
-    ) -> None:
-        build, ruled_out = self.build, self._ruled_out
-        ruled_out.questions.add((candidate.number, weakness))
-        for other in build.candidates.by_number.values():
-            on_its_line = other.node.place == candidate.node.place
-            # A length that is wrong whatever the input is wrong at each use of the buffer.
-            same_buffer = (
-                weakness in _BOUNDS
-                and other.objects & candidate.objects
-                and not candidate.sources
-                and not other.sources
-            )
-            ruled_out.questions |= {
-                (other.number, what)
-                for what in Weakness
-                if (
-                    on_its_line
-                    and same_weakness(what.about.cwe, weakness.about.cwe)
-                    and (other.weaknesses or other is candidate)
+            build, candidate = self.build, self.build.candidates.by_number[site]
+            if self._ruled_out.add(build.candidates, candidate, what, value):
+                entry = build.program.entries[self.entry]
+                self.findings.append(
+                    story.confirmed(build, entry, candidate, what, value, violation)
                 )
-                or (same_buffer and what in _BOUNDS & other.weaknesses)
-            }
-        if weakness in _BOUNDS:  # what lies outside a buffer has no value either
-            ruled_out.questions.add((candidate.number, Weakness.UNINITIALISED))
-        if weakness in _LIFETIMES:
-            ruled_out.origins.add(value)
-        cause: object = (candidate.number, weakness)
-        if weakness is Weakness.NULL and value in build.candidates.by_number:
-            cause = value if build.candidates.by_number[value].node in candidate.objects else cause
-        elif weakness is Weakness.UNINITIALISED:
-            cause = candidate.node.variable or frozenset(
-                build.candidates.flow.objects_of_place(candidate.node)
-            )
-        if cause not in self._causes:
-            self._causes.add(cause)
-            entry = build.program.entries[self.entry]
-            self.findings.append(
-                story.confirmed(build, entry, candidate, weakness, value, violation)
-            )
 
     def _suspect(self) -> None:
         """Flows to a sink that no finished run reached are neither confirmed nor ruled out."""

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from dataclasses import replace
 
 from rave.detect.c import formats
 from rave.detect.c.candidates import Candidate
@@ -18,6 +19,7 @@ _ORIGINS = {
     Weakness.NULL: ", because {code} can fail at {place}",
     Weakness.DANGLING: ": it is declared at {place}",
 }
+_UNTERMINATED = "{code} reads a string that is not set or not terminated."
 _MARK = {"__rave_noted_at", "__rave_text_at"}
 
 
@@ -85,6 +87,8 @@ def _finding(
     code = shown(node.condition or node)
     if weakness is Weakness.ASSERTION:
         code = f"`{formats.literal(node.arguments[0])}`"
+    if weakness is Weakness.UNINITIALISED and node.kind == "call":
+        about = replace(about, message=_UNTERMINATED, fix="Set it, and end it with '\\0'.")
     message = about.message.format(code=code, value=value, origin=origin)
     path, line = node.place
     flow = (*steps, Step(path, line, message))

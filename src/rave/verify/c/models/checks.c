@@ -15,7 +15,7 @@ __attribute__((annotate("__ESBMC_inf_size"))) _Bool __ESBMC_is_dynamic[1];
 __attribute__((annotate("__ESBMC_inf_size"))) __rave_size __ESBMC_alloc_size[1];
 int __ESBMC_rounding_mode = 0;
 
-int __rave_code, __rave_x, __rave_nesting;
+int __rave_code, __rave_x, __rave_nesting, __rave_no_result;
 long __rave_value;
 static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, unset = NONE;
 static int ended_at, ended_as, failed_at, error_number;
@@ -154,8 +154,14 @@ void __rave_will_index(int site, long first, long last, long count, int weakness
     RAVE_REPORT(first > last || last < count, site, weakness, first > count ? first : count);
 }
 
-void __rave_unset(const void *p) {
-    if (RAVE_AUDIT && nondet_bool()) unset = OBJECT(p), unset_offset = nondet_long();
+/* A new object has no value, but for what realloc carries over from `old`. */
+void __rave_unset(const void *p, const char *old) {
+    if (!RAVE_AUDIT) return;
+    if (unset == OBJECT(old)) unset = OBJECT(p);
+    else if (nondet_bool()) {
+        unset = OBJECT(p), unset_offset = nondet_long();
+        if (!__ESBMC_same_object(old, 0)) __ESBMC_assume(!FITS(old + unset_offset, 1));
+    }
 }
 
 static _Bool covers_unset(const void *p, __rave_size bytes) {
@@ -167,9 +173,8 @@ void *__rave_stored(const void *p, __rave_size bytes) {
     return (void *)p;
 }
 
-/* Only the first byte counts, since padding and unused bytes are never set. */
-void *__rave_loaded(int site, const void *p) {
-    if (RAVE_AUDIT) RAVE_REPORT(!covers_unset(p, 1), site, RAVE_UNINITIALISED, 0);
+void *__rave_loaded(int site, const void *p, __rave_size bytes) {
+    if (RAVE_AUDIT) RAVE_REPORT(!covers_unset(p, bytes), site, RAVE_UNINITIALISED, 0);
     return (void *)p;
 }
 

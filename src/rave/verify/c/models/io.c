@@ -35,7 +35,7 @@ char *__rave_gets(int site, _Bool may_fail, char *to) {
 /* Only a call that has to allocate its buffer is followed. */
 long __rave_getline(int site, _Bool may_fail, char **line, __rave_size *size, void *stream) {
     __rave_size room = RAVE_IS_LONG(site) ? RAVE_LONG + 1 : 120;
-    if (!*line) *line = __rave_owned(site, malloc(room), RAVE_LEAK), *size = room;
+    if (!*line) *line = __rave_owned(site, malloc(room), RAVE_LEAK), *size = room, __rave_stored(size, sizeof room);
     else if (*size < room) __rave_give_up(site);
     if (may_fail && nondet_bool()) return __rave_note(site, -1);
     return __rave_strinput(site, *line, 1, ~0ul, "\n", '\n', 1);
@@ -79,7 +79,7 @@ long __rave_time(int site, long *also) {
     static long now, started;
     if (!started) now = started = __rave_any(site, 1700000000, 2000000000);
     else now = __rave_any(site, now, started + 86400);
-    if (!__ESBMC_same_object(also, 0)) *also = now;
+    if (!__ESBMC_same_object(also, 0)) *also = now, __rave_stored(also, sizeof now);
     return now;
 }
 

@@ -15,7 +15,7 @@
 
 typedef __SIZE_TYPE__ __rave_size;
 typedef __WCHAR_TYPE__ __rave_wide;
-extern int __rave_code, __rave_x, __rave_nesting;
+extern int __rave_code, __rave_x, __rave_nesting, __rave_no_result;
 extern long __rave_value;
 extern char __rave_streams[3], *__rave_environment[];
 extern unsigned long __rave_callers[];

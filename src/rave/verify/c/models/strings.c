@@ -69,6 +69,7 @@ __rave_size __rave_span(int site, const char *s, const char *set, _Bool members)
         if (RAVE_KNOWN(live) ? !live : RAVE_ENOUGH(c)) break;
     }
     __rave_range(site, s, length + !live, RAVE_READ);
+    if (RAVE_AUDIT) __rave_loaded(site, s, length + !live);
     RAVE_CUT(live, 0, STRING);
     return length;
 }
@@ -120,6 +121,7 @@ char *__rave_strtok_r(int site, char *s, const char *separators, char **rest) {
     s += __rave_span(site, s, separators, 1);
     char *end = s + __rave_span(site, s, separators, 0);
     *rest = end + (*end != 0);
+    __rave_stored(rest, sizeof *rest);
     char *token = *s ? s : 0;
     *end = 0;
     return token;
@@ -220,6 +222,7 @@ long __rave_strtol(int site, const char *s, char **end, int base) {
         if (RAVE_KNOWN(live) ? !live : RAVE_ENOUGH(c)) break;
     }
     __rave_range(site, s, read, RAVE_READ);
+    if (RAVE_AUDIT) __rave_loaded(site, s, read);
     RAVE_CUT(live, 0, STRING);
     if (prefixed || digits > (radix <= 10 ? 18 : radix <= 16 ? 15 : 12)) __rave_give_up(site);
     if (!__ESBMC_same_object(end, 0)) *end = (char *)s + length;
@@ -247,8 +250,16 @@ double __rave_strtod(int site, const char *s, char **end) {
 
 double __rave_atof(int site, const char *s) { return __rave_strtod(site, s, 0); }
 
-int __rave_abs(int site, int x) { return x < 0 ? -(unsigned)x : x; }
-long __rave_labs(int site, long x) { return x < 0 ? -(unsigned long)x : x; }
+int __rave_abs(int site, int x) {
+    RAVE_REQUIRE(x != -__INT_MAX__ - 1, site, RAVE_OVERFLOW, 0);
+    return x < 0 ? -x : x;
+}
+
+long __rave_labs(int site, long x) {
+    RAVE_REQUIRE(x != -__LONG_MAX__ - 1, site, RAVE_OVERFLOW, 0);
+    return x < 0 ? -x : x;
+}
+
 unsigned short __rave_htons(int site, unsigned short x) { return x << 8 | x >> 8; }
 unsigned short __rave_ntohs(int site, unsigned short x) { return __rave_htons(site, x); }
 

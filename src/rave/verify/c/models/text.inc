@@ -10,7 +10,6 @@
 /* The length, up to `limit`. With `exact` off, a longer string does not end the execution. */
 __rave_size NAME(measure)(int site, const CHAR *s, __rave_size limit, _Bool exact) {
     __rave_valid(site, s);
-    __rave_loaded(site, s);
     __rave_size length = 0;
     _Bool live = 1;
     unsigned open = 0;
@@ -21,7 +20,9 @@ __rave_size NAME(measure)(int site, const CHAR *s, __rave_size limit, _Bool exac
         length = live ? i + 1 : length;
         if (RAVE_ENOUGH(c)) break;
     }
-    __rave_range(site, s, (length + (!live && length < limit)) * sizeof(CHAR), RAVE_READ);
+    __rave_size bytes = (length + (!live && length < limit)) * sizeof(CHAR);
+    __rave_range(site, s, bytes, RAVE_READ);
+    if (RAVE_AUDIT) __rave_loaded(site, s, bytes);
     RAVE_LEAVES_OUT(live, 0, STRING);
     if (exact) __ESBMC_assume(!live);
     return length;
@@ -94,6 +95,7 @@ static int NAME(compare)(int site, const CHAR *a, const CHAR *b, __rave_size n, 
     }
     __rave_range(site, a, read * sizeof(CHAR), RAVE_READ);
     __rave_range(site, b, read * sizeof(CHAR), RAVE_READ);
+    if (RAVE_AUDIT) __rave_loaded(site, a, read * sizeof(CHAR)), __rave_loaded(site, b, read * sizeof(CHAR));
     RAVE_CUT(live, 0, STRING);
     return order;
 }
