@@ -32,3 +32,18 @@ def test_program(name, verdict, code, tmp_path):
     assert program.verdict == verdict, (program.reason, program.unchecked, program.log)
     assert all(each.status == "proved" for each in report.findings) or verdict == "suspected"
     assert all(bool(each.entry_point) == ("int main" not in code) for each in report.findings)
+
+
+@pytest.mark.parametrize(("width", "verdict"), [("", "violated"), ("7", "timeout")])
+def test_the_start_of_a_program_that_is_too_hard_can_only_prove_flaws(width, verdict, tmp_path):
+    path = tmp_path / "program.c"
+    path.write_text(
+        f"{PRELUDE}int table[4000000];\n"
+        f'int main(void) {{ char name[8]; scanf("%{width}s", name);\n'
+        "memset(table, 0, sizeof table); return table[0]; }\n"
+    )
+
+    report = check([path], Settings(timeout=5, jobs=1))
+
+    assert report.programs[0].verdict == verdict, report.programs[0].log
+    assert report.exit_code == (1 if verdict == "violated" else 2)

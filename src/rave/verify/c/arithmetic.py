@@ -71,7 +71,7 @@ class Arithmetic(Memory):
             check = f"(void){result};" if result else ""
             done = self.splice(node, {target: f"({held})"})
             return f"({{ {before} {check} {done}; }})"
-        if not result and target.type.kind != "float" and operand.type.kind == "float":
+        if not result and (target.type.kind == "float") != (operand.bare.type.kind == "float"):
             result = f"{held} {operator} ({self.emit(operand)})"  # ESBMC fails on `int += double`
         done = f"{held} = {result}" if result else f"{held} {node.name} {self.emit(operand)}"
         return f"({{ {before} {done}; }})"

@@ -51,6 +51,8 @@ class Query:
     flaws: bool = True
     cuts: frozenset[Cut] = frozenset()
     audit: bool = False
+    steps: int = 0
+    """If set, each execution ends after so many instructions. Such a run can only find flaws."""
 
 
 class Build:
@@ -79,6 +81,7 @@ class Build:
             *_FLAGS,
             # For backward gotos and recursion through pointers. The rest have bounds of their own.
             *("--unwind", str(query.depth.recursion + 1)),
+            *(("--depth", str(query.steps)) if query.steps else ()),
             *(() if query.cuts else ("--no-unwinding-assertions",)),
         )
         files = {**files, "settings.h": self._settings(query, ruled_out)}
@@ -129,6 +132,7 @@ class Build:
             "MUTEXES_ARE_PLAIN": int("pthread_mutexattr_settype" not in names),
             "HAS_NO_SIZE(site)": _one_of(c.number for c in candidates if MATRIX in c.unknown),
             "SMALL": int(depth.small_numbers),
+            "STEPS": query.steps,
             "ENTRY": query.entry,
             "AUDIT": int(query.audit),
             "VARIABLES": len(notes.variables),

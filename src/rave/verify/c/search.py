@@ -23,6 +23,7 @@ MAX_LONG_INPUT = 1100
 _CHEAP_SECONDS = 0.3
 _LARGE_NODES = 600
 _SHORT_INPUT = 32
+_OPENINGS = (500, 1500, 4500)
 _AFTER_A_FINDING = 0.15
 """The share of its time that a program with a proved flaw may still spend on going deeper."""
 _MET = re.compile(r"no body for function (?:__rave_met_([A-Z]+)_(\d+)|(?!__ESBMC)(\w+))")
@@ -73,10 +74,12 @@ class Search:
             if not self._reach(usual, 0.4 * self.seconds) and self._less_may_do:
                 self._reach(least, 0.3 * self.seconds)
         # A large program may not get through even the usual first round, so it starts lower.
-        elif self._reach(least, 0.5 * self.seconds):
+        elif self._reach(least, 0.4 * self.seconds):
             self._reach(usual, 0.4 * self.seconds)
         if not self.depth and self._less_may_do:
-            self._reach(Depth.once(build.notes.loops), self.seconds)
+            once = Depth.once(build.notes.loops)
+            self._try_openings(once)
+            self._reach(once, self.seconds)
         if self.depth:
             self._deepen(self.depth)
         self._suspect()
@@ -203,6 +206,13 @@ class Search:
             self._hunt(replace(query, cuts=frozenset()), share=0.3)
         return False
 
+    def _try_openings(self, depth: Depth) -> None:
+        """What ESBMC cannot get through need not hide the flaws that come before it."""
+        for steps in _OPENINGS:
+            query = Query(self.entry, depth, audit=self.build.needs_audit, steps=steps)
+            if not self._hunt(query, share=0.1) or self._last_cost >= _CHEAP_SECONDS:
+                break
+
     def _try_long_input(self, depth: Depth) -> None:
         """Input just longer than every buffer, and then as long as each, for errors by one."""
         build = self.build
@@ -297,7 +307,9 @@ class Search:
             self._sinks_met |= {site for name, site in met if name == "SINK"}
         self._met = {(name, site) for name, site in met if name != "SINK"}
         depth = query.depth
-        asked = "+".join(name for name in ("flaws", "cuts", "audit") if getattr(query, name))
+        asked = "+".join(
+            name for name in ("flaws", "cuts", "audit", "steps") if getattr(query, name)
+        )
         self.log.append(
             f"{asked}: turns "
             f"{max(depth.open_turns.values(), default=0)}/{max(depth.turns.values(), default=0)}, "

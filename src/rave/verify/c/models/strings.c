@@ -142,6 +142,8 @@ void *__memset_impl(void *to, int value, __rave_size bytes) {
 
 void __rave_clear(int site, void *to, __rave_size bytes) {
     if (RAVE_REPORTED(site) && !FITS(to, bytes)) return;
+    /* To ESBMC it is one step, however long it takes. */
+    if (RAVE_STEPS && RAVE_KNOWN(bytes) && bytes > RAVE_LARGEST) __rave_give_up(site);
     __ESBMC_memset(to, 0, bytes);
 }
 
