@@ -26,6 +26,8 @@ class Candidate:
     """The input that may reach it, if it is a sink."""
     objects: set[Any] = field(default_factory=set)
     """The memory that it touches."""
+    strings: set[Any] = field(default_factory=set)
+    """The memory that it reads as a string, and that may lack a terminator."""
     unknown: set[str] = field(default_factory=set)
     """Unmodelled things that its operands depend on. A violation here would be our own guess."""
 

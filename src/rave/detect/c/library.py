@@ -21,6 +21,8 @@ class Function:
     result: Sequence[int] = ()
     strings: Sequence[int] = ()
     """Arguments that must be valid strings."""
+    scans: Sequence[int] = ()
+    """Arguments that its model reads as strings."""
     sets: Sequence[int] = ()
     """Arguments that point to memory which it gives some value."""
     stream: int | None = None

@@ -3,19 +3,23 @@
 # A function that is not listed is unknown: its result is a guess, and no verdict is `safe`.
 
 # Strings. `model` names a function in verify/c/models.
-strlen wcslen strnlen strcspn strspn: {model: same, measures: true}
-strcmp strncmp strcasecmp strncasecmp wcscmp memcmp: {model: same, measures: true}
-strcpy strncpy strcat strncat wcscpy wcsncpy wcscat wcsncat: {model: same, copies: [1, 0], returns: 0}
-strchr strrchr strstr strpbrk wcschr memchr: {model: same, returns: 0}
-strtok strtok_r: {model: same, returns: 0, remembers: true}
-strdup wcsdup: {model: same, allocates: heap, copies: [0, -1]}
+strlen wcslen strnlen: {model: same, scans: [0], measures: true}
+strcspn strspn strcmp strncmp strcasecmp strncasecmp wcscmp: {model: same, scans: [0, 1], measures: true}
+memcmp: {model: same, measures: true}
+strcpy strncpy wcscpy wcsncpy: {model: same, scans: [1], copies: [1, 0], returns: 0}
+strcat strncat wcscat wcsncat: {model: same, scans: [0, 1], copies: [1, 0], returns: 0}
+strchr strrchr wcschr: {model: same, scans: [0], returns: 0}
+strstr strpbrk: {model: same, scans: [0, 1], returns: 0}
+memchr: {model: same, returns: 0}
+strtok strtok_r: {model: same, scans: [0, 1], returns: 0, remembers: true}
+strdup wcsdup: {model: same, scans: [0], allocates: heap, copies: [0, -1]}
 memcpy memmove wmemcpy wmemmove: {special: copy, copies: [1, 0], returns: 0}
 memset bzero explicit_bzero: {special: fill, returns: 0}
 wmemset: {model: same, returns: 0}
-atoi atol atoll atof: {model: same, measures: true, parses: true}
-strtol strtoll strtoimax: {model: strtol, measures: true, parses: true, ends: 1}
-strtoul strtoull: {model: strtoul, measures: true, parses: true, ends: 1}
-strtod: {model: same, measures: true, parses: true, ends: 1}
+atoi atol atoll atof: {model: same, scans: [0], measures: true, parses: true}
+strtol strtoll strtoimax: {model: strtol, scans: [0], measures: true, parses: true, ends: 1}
+strtoul strtoull: {model: strtoul, scans: [0], measures: true, parses: true, ends: 1}
+strtod: {model: same, scans: [0], measures: true, parses: true, ends: 1}
 isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit iscntrl isgraph isblank: {model: same, computes: true}
 toupper tolower: {model: same, computes: true, bytes: true}
 abs htons ntohs htonl ntohl: {model: same, computes: true}

@@ -21,12 +21,11 @@ def allocate(call: Call) -> str:
         call.lines.append(
             f"__ESBMC_assume({call.values[0]} <= 1ul << 31 && {call.values[1]} <= 1ul << 31)"
         )
+    constant = None
     if all(node.constant is not None for node in call.nodes[first:]):
-        constant = 1
-        for node in call.nodes[first:]:
-            constant *= int(node.constant or 0)
+        constant = math.prod(int(node.constant or 0) for node in call.nodes[first:])
         call.notes.buffer_sizes.add(constant)
-    steps = [f"{block} = {_typed_malloc(call, size)}"]
+    steps = [f"{block} = {_typed_malloc(call, size, constant)}"]
     if call.node in call.candidates.unset:
         steps.append(f"__rave_unset({block}, {call.values[0] if first else 0})")
     if function.allocates == "stack":
@@ -50,15 +49,14 @@ def allocate(call: Call) -> str:
     return block
 
 
-def _typed_malloc(call: Call, size: str) -> str:
+def _typed_malloc(call: Call, size: str, constant: int | None) -> str:
     """Unless malloc's argument is one sizeof, ESBMC makes an array of bytes, which is slow."""
     conversion = next(node for node in call.node.ancestors() if node.kind != "paren")
     element, kind = conversion.type.element, _type_held(conversion)
     untyped = f"malloc({size})"
     if not kind:
         return untyped
-    sizes = [node.constant for node in call.nodes[call.function.frees is not None :]]
-    if math.prod(factor or 0 for factor in sizes) == element.size:
+    if constant == element.size:
         return f"malloc(sizeof({kind}))"
     if element.size > _SMALL_ELEMENT:
         return untyped

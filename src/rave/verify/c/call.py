@@ -57,9 +57,11 @@ class Call:
 
     def needs_values(self, strings: list[Node]) -> None:
         """A string that lacks its terminator runs on into memory that was never set."""
-        if any(self.rewriter.flow.objects(node) & self.candidates.unset for node in strings):
-            self.candidates.add(self.node, Weakness.UNINITIALISED)
-            self.notes.checks_memory_is_set = True
+        for node in strings:
+            if unset := self.rewriter.flow.objects(node) & self.candidates.unset:
+                self.candidates.add(self.node, Weakness.UNINITIALISED)
+                self.candidates.by_node[self.node].strings |= unset
+                self.notes.checks_memory_is_set = True
 
     def reads_string(self, index: int, *, wide: bool = False, limit: str = "~0ul") -> None:
         if self.nodes[index].uncast.kind != "string":

@@ -26,8 +26,7 @@ def modelled(call: Call) -> str:
         call.checks(Weakness.RELOCK, Weakness.NOT_LOCKED, Weakness.STILL_LOCKED, Weakness.DEADLOCK)
     elif any(node.type.kind == "pointer" for node in nodes) and function.allocates != "stream":
         call.checks(Weakness.READ)
-        if function.name.startswith(("str", "wcs", "ato")):
-            call.needs_values(nodes[function.name.endswith("cpy") :])
+        call.needs_values([nodes[index] for index in function.scans])
     elif function.model in ("abs", "labs"):
         call.candidates.add(call.node, Weakness.OVERFLOW, operands=nodes)
     if (

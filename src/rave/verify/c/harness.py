@@ -103,7 +103,8 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
 
 
 def _locks(candidates: Candidates) -> bool:
-    return any(function.name.endswith("lock") for _, function in candidates.program.library_calls)
+    calls = candidates.program.library_calls
+    return any(function.name.startswith("pthread_mutex_") for _, function in calls)
 
 
 def _site(candidates: Candidates, parameter: Variable) -> int:

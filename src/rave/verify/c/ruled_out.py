@@ -21,32 +21,28 @@ class RuledOut:
     def add(self, candidates: Candidates, found: Candidate, weakness: Weakness, value: int) -> bool:
         """Whether the flaw has a cause of its own, and so is to be reported."""
         self.questions.add((found.number, weakness))
-        if weakness in _BOUNDS:  # what lies outside a buffer has no value either
-            self.questions.add((found.number, Weakness.UNINITIALISED))
         if weakness in _LIFETIMES:
             self.origins.add(value)
         for other in candidates.by_number.values():
-            repeats = _repeats(candidates, found, weakness, other)
-            self.questions |= {(other.number, what) for what in repeats}
+            self.questions |= {(other.number, what) for what in _repeats(found, weakness, other)}
         cause = _cause(candidates, found, weakness, value)
         is_new = cause not in self._causes
         self._causes.add(cause)
         return is_new
 
 
-def _repeats(
-    candidates: Candidates, found: Candidate, weakness: Weakness, other: Candidate
-) -> set[Weakness]:
+def _repeats(found: Candidate, weakness: Weakness, other: Candidate) -> set[Weakness]:
     repeats: set[Weakness] = set()
     if other.node.place == found.node.place and (other.weaknesses or other is found):
         repeats |= {what for what in Weakness if same_weakness(what.about.cwe, weakness.about.cwe)}
-    shared = other.objects & found.objects
+    if weakness in _BOUNDS and other is found:  # what lies outside a buffer has no value either
+        repeats.add(Weakness.UNINITIALISED)
     # A length that is wrong whatever the input is wrong at each use of the buffer.
+    shared = other.objects & found.objects
     if weakness in _BOUNDS and shared and not found.sources and not other.sources:
         repeats |= _BOUNDS & other.weaknesses
     # A string without an end is one flaw, however often and however far it is read.
-    in_calls = found.node.kind == other.node.kind == "call"
-    if weakness in _UNTERMINATED and in_calls and shared & candidates.unset:
+    if weakness in _UNTERMINATED and found.strings & other.strings:
         repeats |= _UNTERMINATED
     return repeats
 

@@ -110,13 +110,15 @@ void __rave_valid(int site, const void *p) {
     VALID(site, p);
 }
 
-/* How large the caller's buffers are is unknown, so only our own are checked. */
+/* How large the caller's buffers are is unknown, so only our own are checked. Declares `ok`. */
+#define INSIDE(site, p, bytes, weakness, value) \
+    VALID(site, p); \
+    _Bool ok = FITS(p, bytes) & IN_FIELD(site, p, bytes); \
+    RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, weakness, value)
+
 void __rave_at(int site, const void *p, __rave_size bytes, int weakness) {
     if (RAVE_HAS_NO_SIZE(site)) return;
-    VALID(site, p);
-    _Bool ok = FITS(p, bytes) & IN_FIELD(site, p, bytes);
-    RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, weakness,
-                weakness == RAVE_WRONG_SIZE ? bytes : LAST(p, bytes));
+    INSIDE(site, p, bytes, weakness, weakness == RAVE_WRONG_SIZE ? bytes : LAST(p, bytes));
     if (RAVE_STEPS_OVER(site, LAST(p, bytes))) ok = IN_FIELD(site, p, bytes);
     __ESBMC_assume(ok);
 }
@@ -124,9 +126,7 @@ void __rave_at(int site, const void *p, __rave_size bytes, int weakness) {
 /* Input of this many bytes is possible, though this execution may get less. */
 void __rave_could_write(int site, const void *p, __rave_size bytes) {
     if (RAVE_HAS_NO_SIZE(site)) return;
-    VALID(site, p);
-    _Bool ok = FITS(p, bytes) & IN_FIELD(site, p, bytes);
-    RAVE_REPORT(ok || RAVE_IS_CALLERS(OBJECT(p)), site, RAVE_WRITE, LAST(p, bytes));
+    INSIDE(site, p, bytes, RAVE_WRITE, LAST(p, bytes));
 }
 
 /* What a library function reads or writes. */
