@@ -107,6 +107,8 @@ def test_the_recorded_study_is_rebuilt_without_tools_or_downloads(clone):
     for table in recorded.glob("tables/*.csv"):
         assert (copy / "tables" / table.name).read_text() == table.read_text()
     assert {p.name for p in copy.glob("figures/*")} == {p.name for p in recorded.glob("figures/*")}
-    assert sum(path.stat().st_size for path in recorded.rglob("*")) < 10_000_000
+    assert "The claims audit" in (copy / "report.html").read_text()
+    committed = (path for path in recorded.rglob("*") if path.name != "report.html")
+    assert sum(path.stat().st_size for path in committed) < 10_000_000
     assert "Imported" in clone.snakemake("import_runs") and len(clone.runs()) > 1000
     assert "results/reference" not in clone.snakemake("--dry-run")
