@@ -89,7 +89,7 @@ def budget(results: Results) -> Figure:
             if name not in chosen:
                 thin = name.partition(",")[0] in results.config.sweeps
                 chosen[name] = next(styles) | ({"lw": 0.6} if thin else {})
-            axes.plot(amounts, found.mean(axis=0), label=name, **chosen[name])
+            axes.plot(amounts, found.mean(axis=0), label=style.label(results, name), **chosen[name])
         _plain_log(axes, "x")
         axes.set(xlabel="Budget (CPU seconds)", ylabel="Flaws found")
         axes.grid()
@@ -120,7 +120,8 @@ def runtime_quantiles(results: Results) -> Figure:
             rows = results.scored(dataset, name, "c")
             seconds = np.sort(rows.cpu_seconds[~rows.verdict.isin(unfinished)].clip(lower=0.01))
             if name in styles and len(seconds):
-                axes.plot(np.arange(1, len(seconds) + 1), seconds, label=name, **styles[name])
+                ranks = np.arange(1, len(seconds) + 1)
+                axes.plot(ranks, seconds, label=style.label(results, name), **styles[name])
         _plain_log(axes, "y")
         axes.set(xlabel="Samples with a verdict", ylabel="CPU seconds")
         axes.set_ylim(0.01, 1.5 * results.config.limits.cpu_seconds)

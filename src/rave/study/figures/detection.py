@@ -12,10 +12,6 @@ from rave.study.scoring import STRICT, Score
 from rave.study.tables.detection import ablated
 
 
-def _label(results: Results, name: str) -> str:
-    return f"{name} *" if results.told_label(name) else name
-
-
 def aggregate_metrics(results: Results) -> Figure:
     """Detection rate, precision and F1 under the paper's score, with 95% intervals."""
     datasets = results.datasets()
@@ -35,7 +31,7 @@ def aggregate_metrics(results: Results) -> Figure:
                         axes, y, results.published(measure, dataset=dataset, configuration=name)
                     )
         for axes in panels:
-            style.percent_rows(axes, [_label(results, name) for name in names])
+            style.percent_rows(axes, [style.label(results, name) for name in names])
         panels[0].set_title(results.config.title(dataset), loc="left", fontweight="bold")
     for axes, title in zip(grid[-1], titles.values(), strict=True):
         axes.set_xlabel(title)
@@ -56,7 +52,7 @@ def per_cwe_gains(results: Results) -> Figure:
         for name in results.configurations(dataset):
             rows = results.scored(dataset, name, "c").query("vulnerable")
             if name != BASELINE and len(rows):
-                gains[_label(results, name)] = (
+                gains[style.label(results, name)] = (
                     (rows.detected.astype(int) - baseline.detected)
                     .groupby(baseline.cwe)
                     .mean()[cwes]
@@ -118,7 +114,7 @@ def ablations(results: Results) -> Figure:
                 found, y - 0.16, results.published("dr", dataset=dataset, configuration=name)
             )
         for axes, title in ((found, "Detection rate (%)"), (right, "Precision (%)")):
-            style.percent_rows(axes, [_label(results, name) for name in names[dataset]])
+            style.percent_rows(axes, [style.label(results, name) for name in names[dataset]])
             axes.set_xlabel(title)
         found.set_title(results.config.title(dataset), loc="left", fontweight="bold")
     style.legend(drawing)
@@ -144,7 +140,7 @@ def weight_sensitivity(results: Results) -> Figure:
         for name, dashes in ((BASELINE, ":"), (ROUTED, "--")):
             rate = 100 * Score(results.scored(dataset, name)).dr.value
             axes.axvline(rate, color=style.GREY, ls=dashes, lw=1, label=name)
-        style.percent_rows(axes, [_label(results, name) for name in sweeps])
+        style.percent_rows(axes, [style.label(results, name) for name in sweeps])
         axes.set_xlabel("Detection rate (%)")
         axes.set_title(results.config.title(dataset), loc="left", fontweight="bold")
     style.legend(drawing, 5)
@@ -182,7 +178,8 @@ def simplex(results: Results) -> Figure:
             left.text(*place, corner, ha="center")
         left.set(xlim=(-0.15, 1.15), ylim=(-0.13, 1.13))
         left.set_axis_off()
-        left.set_title(results.config.title(dataset), loc="left", fontweight="bold")
+        title = f"{results.config.title(dataset)}, {style.label(results, ROUTED)}"
+        left.set_title(title, loc="left", fontweight="bold")
         medians = 100 * grid.groupby(["high_from", "medium_from"]).dr.median().unstack()
         mesh = right.pcolormesh(
             medians.columns, medians.index, medians, cmap="cividis", vmin=0, vmax=top

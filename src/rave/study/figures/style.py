@@ -9,8 +9,10 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from rave.study.outputs import FIGURE_FORMATS
+from rave.study.results import Results
 from rave.study.statistics import Estimate
 from rave.tools.files import atomic
 
@@ -40,6 +42,11 @@ def line_styles() -> Iterator[dict[str, Any]]:
     colours = itertools.cycle([BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, GREY])
     dashes = itertools.cycle(["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))])
     return ({"color": c, "ls": d, "lw": 1.3} for c, d in zip(colours, dashes, strict=False))
+
+
+def label(results: Results, name: str) -> str:
+    """A configuration's name, starred if it is told the label. `save` explains the star."""
+    return f"{name} *" if results.told_label(name) else name
 
 
 def point(axes: Axes, y: float, estimate: Estimate, **style: Any) -> None:
@@ -72,8 +79,7 @@ def legend(drawing: Figure, columns: int = 4) -> None:
 
 
 def save(drawing: Figure, stem: Path, notice: str) -> None:
-    labels = (label.get_text() for axes in drawing.axes for label in axes.get_yticklabels())
-    if any(label.endswith("*") for label in labels):
+    if any(text.get_text().endswith(" *") for text in drawing.findobj(Text)):
         notice = f"{notice} * is told each sample's CWE.".strip()
     if notice:
         drawing.suptitle(textwrap.fill(notice, 120), fontsize=7.5, color=GREY, style="italic")
