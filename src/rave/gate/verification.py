@@ -141,6 +141,8 @@ class Job:
         yield from _ASSUMED
         if any(function.input for _, function in program.library_calls):
             yield _ASSUMED_OF_INPUT
+        if any(function.allocates in ("heap", "zeroed") for _, function in program.library_calls):
+            yield "blocks still held after an allocation fails need not be freed"
         if not program.has_main:
             yield "callers pass valid pointers to separate objects, and globals start as declared"
         own = program.files[0].functions.values()

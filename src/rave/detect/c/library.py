@@ -58,6 +58,7 @@ class Function:
     frees: int | None = None
     sink: Sequence[Any] = ()
     """A kind of sink, and the argument that reaches it."""
+    mutex: bool = False
     stops: bool = False
     quiet: bool = False
     """Harmless in the branch that handles a failed allocation."""

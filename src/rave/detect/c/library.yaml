@@ -114,8 +114,8 @@ pthread_join: {model: same}
 pthread_exit: {special: leave, stops: true}
 pthread_detach pthread_cond_init pthread_cond_destroy pthread_cond_signal pthread_cond_broadcast: {result: [0, 0]}
 pthread_mutexattr_init pthread_mutexattr_settype pthread_mutexattr_destroy: {result: [0, 0]}
-pthread_mutex_init pthread_mutex_destroy: {model: same}
-pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock: {model: same}
+pthread_mutex_init pthread_mutex_destroy: {model: same, mutex: true}
+pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock: {model: same, mutex: true}
 pthread_cond_wait pthread_cond_timedwait sem_wait longjmp siglongjmp pause: {special: block}
 setjmp _setjmp __sigsetjmp: {result: [0, 0]}
 

@@ -22,7 +22,7 @@ def modelled(call: Call) -> str:
             Weakness.NULL,
         ]
         call.candidates.add(call.node, *weaknesses, operands=nodes[:1])
-    elif function.name.startswith("pthread_mutex"):
+    elif function.mutex:
         call.checks(Weakness.RELOCK, Weakness.NOT_LOCKED, Weakness.STILL_LOCKED, Weakness.DEADLOCK)
     elif any(node.type.kind == "pointer" for node in nodes) and function.allocates != "stream":
         call.checks(Weakness.READ)

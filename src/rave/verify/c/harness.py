@@ -33,7 +33,8 @@ def harness(candidates: Candidates, notes: Notes) -> str:
 def _main(entry: Node, candidates: Candidates, notes: Notes) -> str:
     parameters = entry.parameters
     used = {node.variable for node in entry.children[-1].walk()}
-    ending = "__rave_unlocked_at_end();" if _locks(candidates) else ""
+    locks = any(function.mutex for _, function in candidates.program.library_calls)
+    ending = "__rave_unlocked_at_end();" if locks else ""
     if not used.intersection(parameters) or len(parameters) < 2:
         return f"main({', '.join(['1', '0', '0'][: len(parameters)])}); {ending}"
     count, vector = (_site(candidates, parameter) for parameter in parameters[:2])
@@ -100,11 +101,6 @@ def _exported(entry: Node, candidates: Candidates, notes: Notes) -> str:
     releases = any(f.name == "pthread_mutex_unlock" for f in candidates.program.calls_in(entry))
     ending = "__rave_unlocked_at_end();" if releases else ""
     return f"{' '.join(lines)} {entry.name}({', '.join(names)}); {ending}"
-
-
-def _locks(candidates: Candidates) -> bool:
-    calls = candidates.program.library_calls
-    return any(function.name.startswith("pthread_mutex_") for _, function in calls)
 
 
 def _site(candidates: Candidates, parameter: Variable) -> int:
