@@ -100,6 +100,16 @@ def test_the_simplex_and_the_budget_agree_with_the_named_sweeps(demo):
     assert curves[budget.RISK_ORDER][0, [0, -1]].tolist() == [0, 4]
 
 
+def test_tables_do_not_depend_on_how_samples_fall_into_shards(demo):
+    folder = demo.folder / "results/demo"
+    demo.snakemake(*DEMO, "mine.yaml", "--config", "study=resharded", "shard_size=3")
+    other = folder.with_name("resharded")
+    rows = [(each / "outcomes.csv").read_text().splitlines() for each in (folder, other)]
+    assert rows[0] != rows[1] and sorted(rows[0]) == sorted(rows[1])
+    for table in (folder / "tables").glob("*.csv"):
+        assert table.read_text() == (other / "tables" / table.name).read_text(), table.name
+
+
 def test_a_count_opens_its_samples_and_their_evidence(demo):
     browser_path = shutil.which("chromium") or shutil.which("google-chrome")
     if not browser_path:

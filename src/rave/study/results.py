@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from rave.cwe import parse_cwe
@@ -150,4 +151,6 @@ def _read(path: Path) -> pd.DataFrame:
             f"Cannot read {path}: {type(error).__name__}: {error}. "
             "Use the file as the study wrote it."
         ) from error
-    return rows.assign(cluster=pd.factorize(cluster, sort=True)[0])
+    rows = rows.assign(cluster=pd.factorize(cluster, sort=True)[0])
+    # The file's order depends on the shards, and seeded draws must not.
+    return rows.iloc[np.lexsort((rows["sample"], pd.factorize(rows.dataset)[0]))]
