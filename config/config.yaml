@@ -1,7 +1,7 @@
 # The paper's study. README.md in this folder explains each key.
 # "ours" marks a choice that the paper leaves open.
 study: paper
-description: The full study, at the paper's sample sizes and time limit.
+description: The full study, at the paper's time limit and, but for one rare class of FormAI, its sample sizes.
 
 # Narrowing. Any of these sends the results to a folder of their own.
 datasets: null
