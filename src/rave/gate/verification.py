@@ -142,7 +142,7 @@ class Job:
         if any(function.input for _, function in program.library_calls):
             yield _ASSUMED_OF_INPUT
         if any(function.allocates in ("heap", "zeroed") for _, function in program.library_calls):
-            yield "blocks still held after an allocation fails need not be freed"
+            yield "after a failed allocation, only a block given to realloc counts as a leak"
         if not program.has_main:
             yield "callers pass valid pointers to separate objects, and globals start as declared"
         own = program.files[0].functions.values()

@@ -42,18 +42,12 @@ def allocate(call: Call) -> str:
         kind = _element_type(call.nodes[0])
         steps += [f"RAVE_CARRY_OVER({kind}, {block}, {old}, {size})", call.model("free", old)]
     steps.append(call.model("owned", block, "RAVE_LEAK"))
-    on_failure = f"__rave_lose({call.values[0]})" if first and _replaces_argument(call) else ""
+    on_failure = f"__rave_not_resized({call.values[0]})" if first else ""
     call.lines += [
         f"void *{block} = 0",
         f"if ({call.model('fails', size)}) {{ {on_failure}; }} else {{ {'; '.join(steps)}; }}",
     ]
     return block
-
-
-def _replaces_argument(call: Call) -> bool:
-    """As in `p = realloc(p, n)`, where a failure overwrites the pointer to the old block."""
-    holder = next(n for n in call.node.ancestors() if n.kind not in ("paren", "implicit", "cast"))
-    return holder.kind == "assign" and holder.children[0].bare.text == call.nodes[0].uncast.text
 
 
 def _typed_malloc(call: Call, size: str, constant: int | None) -> str:

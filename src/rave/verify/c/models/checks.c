@@ -17,7 +17,7 @@ int __ESBMC_rounding_mode = 0;
 
 int __rave_code, __rave_x, __rave_nesting, __rave_no_result;
 long __rave_value;
-static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, lost = NONE, unset = NONE;
+static unsigned long ended = NONE, on_stack = NONE, leaked = NONE, not_resized = NONE, unset = NONE;
 static int ended_at, ended_as, failed_at, error_number;
 static long unset_offset;
 static int field_site;
@@ -228,13 +228,14 @@ void __rave_free(int site, void *p) {
     if (__ESBMC_is_dynamic[OBJECT(p)]) __rave_release(site, p);
 }
 
-void __rave_lose(const void *p) {
-    lost = OBJECT(p);
+void __rave_not_resized(const void *p) {
+    not_resized = OBJECT(p);
 }
 
-/* A program that runs out of memory need not free what it holds, but must not lose a block. */
+/* What a program leaves behind after running out of memory is of no interest, but for the block
+ * that a failed realloc was given: `p = realloc(p, n)` loses it. */
 void __rave_finish(void) {
-    _Bool excused = failed_at && RAVE_MAY_FAIL(failed_at) && leaked != lost;
+    _Bool excused = failed_at && RAVE_MAY_FAIL(failed_at) && leaked != not_resized;
     __ESBMC_assert(leaked == NONE || excused, "rave");
 }
 
