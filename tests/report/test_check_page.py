@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from rave.check.engine import check
 from rave.check.settings import Settings
-from rave.report import html
+from rave.report import html, json
 
 MARKUP = "</noscript><img src=x onerror=\"document.title='run'\">"
 FILES = {
@@ -71,7 +71,9 @@ def test_it_leads_with_the_greatest_risk_and_keeps_filters_in_the_address(report
 
         page.get_by_label("File or folder").first.press_sequentially("web/views")
         expect(titles(page)).to_have_count(1)
-        expect(page.locator(".steps")).to_contain_text("web/")
+        page.locator(".steps button", has_text="web/views.py:5").first.click()
+        expect(page.locator(".listing .current")).to_contain_text("request.args")
+        expect(page.locator(".listing .flaw")).to_contain_text("os.system")
         page.go_back()
         expect(titles(page)).to_have_count(len(report.findings))
         for filters, found in (("tier=Low", 1), ("cwe=CWE-369&tier=High", 0), ("cwe=CWE-1", 0)):
@@ -86,6 +88,21 @@ def test_it_leads_with_the_greatest_risk_and_keeps_filters_in_the_address(report
         go(page, "remarks")
         expect(page.locator("#remarks")).to_contain_text("1 file: C++")
         assert not clipped_views(page)
+
+
+def test_every_step_has_its_line_with_secrets_masked(tmp_path):
+    filler = "".join(f"    count{number} = {number}\n" for number in range(20))
+    (tmp_path / "far.py").write_text(
+        "import os\nfrom flask import request\n\ndef view():\n    token = 'hunter2hunter2'\n"
+        f"    name = request.args['name']\n{filler}    os.system(name)\n"
+    )
+    with contextlib.chdir(tmp_path):
+        far = check(["."], Settings(jobs=1))
+    [finding] = (each for each in far.findings if each.cwe == 78)
+    lines = dict(finding.listing["far.py"])
+    assert {step.line for step in finding.flow} >= {6, 27} and 15 not in lines
+    assert "request.args" in lines[6] and lines[5] == "    token = '****'"
+    assert "hunter2" not in html.render(far) and "count17" not in json.render(far)
 
 
 def test_a_long_report_has_pages_and_is_whole_without_scripts(report, tmp_path):

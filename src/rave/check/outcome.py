@@ -52,6 +52,8 @@ class ScoredFinding(Finding):
     rps: float = 0.0
     tier: Tier = Tier.LOW
     excerpt: Sequence[tuple[int, str]] = ()
+    listing: Mapping[str, Sequence[tuple[int, str]]] = field(default_factory=dict, hash=False)
+    """By file, the numbered lines around it and around each of its steps."""
     fingerprint: str = ""
     routes: Sequence[str] = ()
     """A digest of each way that leads to it from outside its function."""

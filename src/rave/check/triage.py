@@ -1,7 +1,7 @@
 """Score findings, mask them, and set aside those that a comment or a baseline suppresses."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 
 from rave.check.baseline import Baseline, fingerprint, route
@@ -17,6 +17,7 @@ from rave.risk import table
 from rave.risk.score import Weights
 
 _MAX_EXCERPT_CHARS = 240
+_AROUND_A_FLAW, _AROUND_A_STEP = 3, 1
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ class Triage:
 
     def _scored(self, finding: Finding, routes: Sequence[str], suppressed: str) -> ScoredFinding:
         risk, weights, secrets = table.load(), Weights(), self.secrets
-        lines, terms = secrets.lines(finding.path), risk.terms(finding.cwe)
-        nearby = range(max(1, finding.line - 1), min(len(lines), finding.line + 1) + 1)
+        terms = risk.terms(finding.cwe)
         folder, command = ("", "") if suppressed else self.replays.write(finding)
         plain = {field.name: getattr(finding, field.name) for field in fields(Finding)}
         return replace(
@@ -67,7 +67,8 @@ class Triage:
             name=risk[finding.cwe].name,
             rps=weights.rps(terms),
             tier=weights.tier(terms),
-            excerpt=[(number, lines[number - 1][:_MAX_EXCERPT_CHARS]) for number in nearby],
+            excerpt=self._lines(finding.path, _around(finding.line, 1)),
+            listing=self._listing(finding),
             fingerprint=fingerprint(finding, self.files),
             routes=routes,
             suppressed=suppressed,
@@ -75,3 +76,19 @@ class Triage:
             counterexample=folder,
             replay=command,
         )
+
+    def _listing(self, finding: Finding) -> dict[str, list[tuple[int, str]]]:
+        wanted: dict[str, set[int]] = defaultdict(set)
+        for step in finding.flow:
+            wanted[step.path].update(_around(step.line, _AROUND_A_STEP))
+        wanted[finding.path].update(_around(finding.line, _AROUND_A_FLAW))
+        return {self.files.shown(path): self._lines(path, each) for path, each in wanted.items()}
+
+    def _lines(self, path: str, numbers: Iterable[int]) -> list[tuple[int, str]]:
+        lines = self.secrets.lines(path)
+        present = (number for number in sorted(numbers) if 1 <= number <= len(lines))
+        return [(number, lines[number - 1][:_MAX_EXCERPT_CHARS]) for number in present]
+
+
+def _around(line: int, distance: int) -> range:
+    return range(line - distance, line + distance + 1)

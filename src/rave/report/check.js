@@ -18,6 +18,7 @@ function fillList(view, filters) {
     holder.innerHTML = item.textContent; // escaped when the page was written
     return holder.content;
   });
+  for (const flaw of view.querySelectorAll(".listing .flaw")) centre(flaw);
 }
 
 fillers.other = fillList;

@@ -1,7 +1,7 @@
 """JSON, which also serves as a baseline."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from rave.check.outcome import Report, ScoredFinding
@@ -13,7 +13,8 @@ _LONGEST_TEXT, _MOST_ITEMS = 200, 20
 
 def render(report: Report) -> str:
     def finding(each: ScoredFinding) -> dict[str, object]:
-        fields = asdict(each)
+        fields = asdict(replace(each, listing={}))
+        del fields["listing"]  # a baseline is committed, and needs no more of the source
         shown = _shortened(fields["input"])
         shown = shown and {**shown, "complete": shown == fields["input"]}
         return {**fields, "cwe": cwe_id(each.cwe), "input": shown}

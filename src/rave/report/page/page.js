@@ -67,11 +67,15 @@ function fitTables(view) {
   }
 }
 
-function showLine(line) {
+function centre(line) {
   const listing = line.closest(".listing");
-  listing.querySelector(".current")?.classList.remove("current");
-  line.classList.add("current");
   listing.scrollTop = line.offsetTop - listing.clientHeight / 2;
+}
+
+function showLine(line) {
+  line.closest(".listing").querySelector(".current")?.classList.remove("current");
+  line.classList.add("current");
+  centre(line);
 }
 
 async function fill() {
@@ -130,7 +134,8 @@ function onClick({ target }) {
   if (target.matches(".steps button")) {
     const { path, line } = target.dataset;
     const lines = target.closest(".trace").querySelectorAll(`.listing [data-line="${line}"]`);
-    showLine([...lines].find((each) => each.dataset.path === path));
+    const marked = [...lines].find((each) => each.dataset.path === path);
+    if (marked) showLine(marked);
   }
 }
 
