@@ -15,7 +15,7 @@
   claim: The same on FormAI
   published: 0
   measure: budgets_lost
-  where: {dataset: formai, configuration: uniform-strong}
+  where: {dataset: formai, configuration: uniform-strong-10s}
 - section: "4.3"
   claim: A success with complete loops rules out a violation within the bound
   published: null

@@ -85,6 +85,19 @@ configurations:
     extends: uniform
     flags: {unwinding_assertions: true}
     skip: [formai]
+  # On FormAI so many runs reach the limit that these have a shorter one.
+  ablation-c-10s: {extends: ablation-c, cpu_seconds: 10, only: [formai]}
+  uniform-strong-10s: {extends: uniform-strong, cpu_seconds: 10, only: [formai]}
+  # The recipe of FormAI's authors, with 10 s for their 30. It made our labels.
+  recipe-10s:
+    flags: &recipe
+      unwind: 1
+      unwinding_assertions: false
+      overflow_check: true
+      memory_leak_check: true
+      extra: [--multi-property]
+    cpu_seconds: 10
+    only: [formai]
   # Beyond the paper: these see neither labels, comments nor telling names.
   rave-blind: {origin: beyond, tool: rave}
   # Optional: left out, and said to be, if they are not installed.
@@ -198,7 +211,7 @@ families:
   CWE-400: [400, 606, 770, 773, 789, 834]
   CWE-416: [416, 825]
   CWE-476: [476, 690]
-  CWE-590: [590, 762, 763]
+  CWE-590: [590, 761, 762, 763]
   CWE-667: [413, 667, 764, 765, 832, 833]
   CWE-690: [252, 476, 690]
 
@@ -241,13 +254,7 @@ draw:
   formai:
     candidates: 20000
     per_class: 97
-    # The recipe of FormAI's authors, with 10 s for their 30.
-    flags:
-      unwind: 1
-      unwinding_assertions: false
-      overflow_check: true
-      memory_leak_check: true
-      extra: [--multi-property]
+    flags: *recipe
     cpu_seconds: 10
     # Rarest first: a program of several classes goes to the first.
     classes:

@@ -18,3 +18,8 @@ corpora:
     title: Demo stand-in for FormAI
     manifest: datasets/demo/programs.csv
     folder: datasets/demo
+# These have a longer limit of their own.
+configurations:
+  ablation-c-10s: {enabled: false}
+  uniform-strong-10s: {enabled: false}
+  recipe-10s: {enabled: false}

@@ -8,3 +8,8 @@ corpora:
   securityeval: {first: 16}
   juliet: {first: 28}
   formai: {first: 12}
+# These have a longer limit of their own.
+configurations:
+  ablation-c-10s: {enabled: false}
+  uniform-strong-10s: {enabled: false}
+  recipe-10s: {enabled: false}

@@ -34,7 +34,7 @@ def recorded(monkeypatch):
 )
 def test_no_limit_beats_the_best_one(runs, seconds):
     rows = pd.DataFrame(runs, columns=["cpu_seconds", "on_target"])
-    rows = rows.assign(vulnerable=True, detected=rows.on_target)
+    rows = rows.assign(vulnerable=True, detected=rows.on_target, verdict="violated")
 
     def found(limit):
         spent = np.cumsum([min(cost, limit) for cost, _ in runs])

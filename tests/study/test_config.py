@@ -46,6 +46,7 @@ def refusal(text):
         ("configurations: {x: {extends: x}}", "leads in a circle"),
         ("configurations: {x: {extends: unifrom}}", "not defined (did you mean 'uniform'?)"),
         ("configurations: {x: {skip: [julet]}}", "x.skip: 'julet' is not one of"),
+        ("configurations: {x: {only: formia}}", "x.only: 'formia' is not one of"),
         ("configurations: {rave: {enabled: false}}", "rave: cannot be disabled"),
         ("configurations: {all: {}}", "the name 'all' is reserved"),
         ("weights: {w: {alpha: 0.9}}", "weights.w: alpha, beta and gamma sum to 1.5"),
@@ -105,6 +106,13 @@ def test_one_tools_arguments_do_not_reach_another():
     assert (extra["esbmc-python"], extra["lint"]) == (("--no-slice",), ())
     assert config.routed_flags(config.configurations["lint"], 190).extra == ()
     assert config.routed_flags(config.configurations["rave"], 190).extra == ("--k-induction",)
+
+
+def test_a_configuration_for_one_dataset_stays_off_the_others():
+    recipe = load().configurations["recipe-10s"]
+    assert [recipe.skips(name) for name in ("formai", "juliet", "mine")] == [False, True, True]
+    asked = load("run: {recipe-10s: juliet}").configurations["recipe-10s"]
+    assert [asked.skips(name) for name in ("formai", "juliet")] == [True, False]
 
 
 def test_every_flag_can_be_configured():

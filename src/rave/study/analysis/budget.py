@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rave.core.verdict import Verdict
 from rave.study.analysis import cost_order
 from rave.study.analysis.results import Results, number
+from rave.study.analysis.scoring import STRICT, Count, Score
 from rave.study.analysis.statistics import Array
 from rave.study.config import BASELINE, ROUTED, Origin
 from rave.study.config.validation import Language
@@ -95,10 +97,34 @@ def under_limit(rows: pd.DataFrame, seconds: float) -> pd.DataFrame:
     """What a shorter limit would have given: a longer run costs the limit, and finds nothing."""
     in_time = rows.cpu_seconds <= seconds
     return rows.assign(
+        verdict=rows.verdict.where(in_time, Verdict.TIMEOUT.value),
         cpu_seconds=rows.cpu_seconds.clip(upper=seconds),
         detected=rows.detected & in_time,
         on_target=rows.on_target & in_time,
     )
+
+
+def at_limit(results: Results, dataset: str, seconds: int) -> dict[str, pd.DataFrame]:
+    """The rows of each configuration that ran with this limit or a longer one. No sweep is one."""
+    return {
+        # A run that the kernel stopped can show a little more than its limit.
+        name: rows if results.limit(name) == seconds else under_limit(rows, seconds)
+        for name, rows in comparable(results, dataset).items()
+        if results.limit(name) >= seconds and results.origin(name) is not Origin.SWEEP
+    }
+
+
+def shortest_limit(results: Results, dataset: str) -> int:
+    return min(map(results.limit, comparable(results, dataset)))
+
+
+def rivals(results: Results, dataset: str) -> list[str]:
+    """The configurations that know nothing of the labels."""
+    return [
+        name
+        for name in comparable(results, dataset)
+        if not results.told_label(name) and not results.made_labels(dataset, name)
+    ]
 
 
 def curves(results: Results, dataset: str, budgets: Array) -> dict[str, Array]:
@@ -119,6 +145,13 @@ def curves(results: Results, dataset: str, budgets: Array) -> dict[str, Array]:
     return found
 
 
+def unlimited(results: Results, dataset: str) -> dict[str, Count]:
+    """Where each of `curves` ends."""
+    found = {each.name: Score(each.rows, STRICT).tp for each in policies(results, dataset)}
+    by_any = {sample for each in found.values() for sample in each.samples}
+    return found | {BEST: Count(tuple(sorted(by_any)))}
+
+
 def tuned(policy: Policy, budgets: Array) -> Tuned:
     """Over all limits in whole seconds. Of equally good ones, the shortest."""
     rows, orders = policy.rows, _orders(policy.priority)
@@ -137,13 +170,13 @@ def tuned_at_shares(results: Results, dataset: str) -> list[Tuned]:
 
 
 def contests(results: Results, dataset: str) -> Iterator[Contest]:
-    every = tuned_at_shares(results, dataset)
+    every, others = tuned_at_shares(results, dataset), rivals(results, dataset)
     for place, seconds in enumerate(shared_budgets(results, dataset)):
         entrants = {
             each.policy.name: Entrant(each.policy.configuration, round(each.found[:, place].mean()))
             for each in every
         }
-        uniform = (each for each in entrants.values() if not results.told_label(each.name))
+        uniform = (each for each in entrants.values() if each.name in others)
         yield Contest(seconds, entrants[RISK_ORDER], max(uniform, key=lambda each: each.found))
 
 

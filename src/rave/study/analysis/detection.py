@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from rave.study.analysis import statistics
+from rave.study.analysis.scoring import Count, count, counted, share
 from rave.study.analysis.statistics import Estimate
 
 
 @dataclass(frozen=True)
 class Rate:
-    hits: int
-    total: int
+    hits: int | Count
+    total: int | Count
     estimate: Estimate
 
 
@@ -20,15 +21,14 @@ def of_marks(rows: pd.DataFrame) -> Rate:
     """The lines of one file are resampled together."""
     within = np.arange(rows.marks.sum()) - np.repeat(rows.marks.cumsum() - rows.marks, rows.marks)
     hits = within.to_numpy() < np.repeat(rows.marks_hit.to_numpy(), rows.marks)
-    return _rate(hits, np.repeat(rows.cluster.to_numpy(), rows.marks))
+    rate = statistics.rate(hits, np.repeat(rows.cluster.to_numpy(), rows.marks))
+    made_of = f"from their {hits.sum()} lines, of {len(hits)}"
+    return Rate(int(hits.sum()), len(hits), counted(rate, count(rows.marks_hit > 0), made_of))
 
 
 def of_samples(rows: pd.DataFrame, flagged: "pd.Series[bool]") -> Rate:
-    return _rate(flagged.to_numpy(), rows.cluster.to_numpy())
-
-
-def _rate(hits: statistics.Array, clusters: statistics.Array) -> Rate:
-    return Rate(int(hits.sum()), len(hits), statistics.rate(hits, clusters))
+    rate = statistics.rate(flagged.to_numpy(), rows.cluster.to_numpy())
+    return Rate(count(flagged), count(rows), share(rate, count(flagged), len(rows)))
 
 
 def is_by_line(rows: pd.DataFrame) -> bool:

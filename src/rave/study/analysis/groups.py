@@ -9,6 +9,7 @@ import pandas as pd
 from rave.core.verdict import Verdict
 from rave.study.analysis import statistics
 from rave.study.analysis.results import Results
+from rave.study.analysis.scoring import count, counted, share
 from rave.study.analysis.statistics import Estimate
 from rave.study.run.code import Compiles
 
@@ -34,9 +35,12 @@ class Measure:
     def estimate(self, rows: pd.DataFrame) -> Estimate:
         terms = self.terms(rows)
         tasks = pd.factorize(terms.index, sort=True)[0]
+        taken = rows[self.takes(rows)]
+        hits = count(self.above(taken).astype(bool))
         if self.per_lines:
-            return statistics.bootstrap([terms.above, terms.below], tasks, np.divide)
-        return statistics.rate(terms.above, tasks)
+            ratio = statistics.bootstrap([terms.above, terms.below], tasks, np.divide)
+            return counted(ratio, hits, f"from their findings, among {len(taken)} samples")
+        return share(statistics.rate(terms.above, tasks), hits, len(taken))
 
 
 def _analysed(rows: pd.DataFrame) -> "pd.Series[bool]":
@@ -74,17 +78,18 @@ class Comparison:
         return any(rows.verdict.isin(proofs).any() for rows in self.groups.values())
 
 
-def comparisons(results: Results) -> Iterator[Comparison]:
+def named(group: str, rows: pd.DataFrame) -> str:
     """A group of which some code was repaired says so in its name."""
+    return f"{group} (repaired)" if rows.repaired.any() else group
+
+
+def comparisons(results: Results) -> Iterator[Comparison]:
     rows = results.outcomes[(results.outcomes.group != "") & (results.outcomes.derived_from == "")]
     order = list(results.config.configurations)
     parts = dict(iter(rows.groupby(["dataset", "language", "configuration"])))
     datasets = list(results.provenance.datasets)
     for key in sorted(parts, key=lambda key: (datasets.index(key[0]), key[1], order.index(key[2]))):
-        groups = {
-            f"{name} (repaired)" if own.repaired.any() else name: own
-            for name, own in parts[key].groupby("group")
-        }
+        groups = {named(name, own): own for name, own in parts[key].groupby("group")}
         dataset, language, configuration = key
         yield Comparison(dataset, language, configuration, groups)
 

@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rave.bmc.flags import Flags
 from rave.core.cwe import parse_cwe
 from rave.core.errors import RaveError
 from rave.study.analysis.outcomes import FINISHED, OUTCOMES
-from rave.study.config import Origin, inputs
+from rave.study.config import Analyser, Origin, inputs
 from rave.study.config.claims import Claim, load_claims
 from rave.study.config.validation import Language
 from rave.study.run import provenance
 
+_LABELLED_BY_US = "formai"
 _NUMBERS = ("cpu_seconds", "wall_seconds")
 _BOOLEANS = ("vulnerable", "detected", "excluded", "on_target", "analysed", "repaired", "left_out")
 _COUNTS = ("marks", "marks_hit", "unmarked_hits", "code_lines")
@@ -74,6 +76,26 @@ class Results:
     def told_label(self, configuration: str) -> bool:
         entry = self.config.configurations.get(configuration)
         return entry.routed if entry else True
+
+    def limit(self, configuration: str) -> int:
+        """In CPU seconds."""
+        entry = self.config.configurations.get(configuration)
+        return (self.config.limits_of(entry) if entry else self.config.limits).cpu_seconds
+
+    def made_labels(self, dataset: str, configuration: str) -> bool:
+        """If so, it finds every flaw by construction, and is no rival to the others."""
+        return dataset == _LABELLED_BY_US and configuration in self.labellers
+
+    @cached_property
+    def labellers(self) -> list[str]:
+        """The configurations that repeat the runs by which FormAI was labelled."""
+        recipe = self.config.draw.formai.flags.applied_to(Flags())
+        return [
+            name
+            for name, each in self.config.configurations.items()
+            if (each.tool, each.flags, each.routed) == (Analyser.ESBMC, recipe, False)
+            and (_LABELLED_BY_US, name) in self._scored
+        ]
 
     def published(self, measure: str, **where: str) -> float | None:
         if not self.config.asks_as_the_paper:

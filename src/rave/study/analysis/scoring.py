@@ -34,12 +34,21 @@ class Counted(Estimate):
     """An estimate that knows which samples it counts."""
 
     hits: Count = field(default=Count(()))
-    among: int | None = None
-    """For a rate, the number that it is a share of."""
+    relation: str = ""
+    """How it follows from them, unless it is their number."""
 
 
-def counted(estimate: Estimate, hits: Count, among: int | None = None) -> Counted:
-    return Counted(estimate.value, estimate.low, estimate.high, hits, among)
+def counted(estimate: Estimate, hits: Count, relation: str = "") -> Counted:
+    return Counted(estimate.value, estimate.low, estimate.high, hits, relation)
+
+
+def share(rate: Estimate, hits: Count, among: int) -> Counted:
+    return counted(rate, hits, f"a share of {among}")
+
+
+def _together(*counts: Count) -> Count:
+    samples = (sample for each in counts for sample in each.samples)
+    return Count(tuple(samples), counts[0].configuration)
 
 
 def count(chosen: "pd.Series[bool] | pd.DataFrame", configuration: str = "") -> Count:
@@ -71,11 +80,13 @@ class Score:
 
     def _share(self, hits: statistics.Array, among: statistics.Array) -> Counted:
         rate = statistics.rate(hits[among], self._cluster[among])
-        return counted(rate, self.tp, int(among.sum()))
+        return share(rate, self.tp, int(among.sum()))
 
     @cached_property
-    def f1(self) -> Estimate:
-        return statistics.f1(self._vulnerable, self._flagged, self._cluster)
+    def f1(self) -> Counted:
+        value = statistics.f1(self._vulnerable, self._flagged, self._cluster)
+        made_of = f"from {self.tp} TP, {self.fp} FP and {self.fn} FN"
+        return counted(value, _together(self.tp, self.fp, self.fn), made_of)
 
 
 class Pair:
@@ -104,11 +115,15 @@ class Pair:
         return statistics.mcnemar(int(self.gained), int(self.lost))
 
     @property
-    def dr_gain(self) -> Estimate:
+    def dr_gain(self) -> Counted:
         flawed = self._vulnerable
-        return statistics.difference(self._a[flawed], self._b[flawed], self.cluster[flawed])
+        gain = statistics.difference(self._a[flawed], self._b[flawed], self.cluster[flawed])
+        made_of = f"from {self.gained} gained less {self.lost} lost, of {flawed.sum()} flaws"
+        return counted(gain, _together(self.gained, self.lost), made_of)
 
     @property
-    def accuracy_gain(self) -> Estimate:
+    def accuracy_gain(self) -> Counted:
         flawed = self._vulnerable
-        return statistics.difference(self._a == flawed, self._b == flawed, self.cluster)
+        gain = statistics.difference(self._a == flawed, self._b == flawed, self.cluster)
+        made_of = f"from {self.only_a} only a less {self.only_b} only b, of {self.samples} samples"
+        return counted(gain, _together(self.only_b, self.only_a), made_of)

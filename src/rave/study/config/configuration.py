@@ -87,14 +87,18 @@ class Configuration:
     routed: bool = False
     esbmc: str | None = None
     skip: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
     sarif: Sarif | None = None
     models: tuple[Path, ...] = ()
     cpu_seconds: int | None = None
     """Instead of the study's limit."""
 
+    def skips(self, dataset: str) -> bool:
+        return dataset in self.skip or (bool(self.only) and dataset not in self.only)
+
     def applies_to(self, dataset: str, language: Language) -> bool:
         languages = self.sarif.languages if self.sarif else self.tool.languages
-        return dataset not in self.skip and language in languages
+        return not self.skips(dataset) and language in languages
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -114,6 +118,7 @@ class ConfigurationEntry(Model):
     routed: StrictBool | None = None
     esbmc: Text | None = None
     skip: tuple[str, ...] = ()
+    only: Annotated[tuple[str, ...], AsList] = ()
     enabled: StrictBool = True
     sarif: Sarif | None = None
     models: Annotated[tuple[FilePath, ...], AsList] = ()
@@ -131,6 +136,7 @@ class ConfigurationEntry(Model):
             routed=base.routed if self.routed is None else self.routed,
             esbmc=self.esbmc or base.esbmc,
             skip=self.skip,
+            only=self.only,
             sarif=(self.sarif or base.sarif) if tool is Analyser.SARIF else None,
             models=(self.models or base.models) if tool is Analyser.RAVE else (),
             cpu_seconds=self.cpu_seconds or base.cpu_seconds,

@@ -182,7 +182,7 @@ class Config(Model):
             chosen[name] = self.resolved(name)
             if datasets is not None:
                 skip = tuple(each for each in self.dataset_names if each not in datasets)
-                chosen[name] = replace(chosen[name], skip=skip)
+                chosen[name] = replace(chosen[name], skip=skip, only=())
         return chosen
 
     @property
@@ -202,7 +202,7 @@ class Config(Model):
         return [GROUPS] if self.groups else list(self.corpora)
 
     def is_skipped_by_all(self, dataset: str) -> bool:
-        return all(dataset in each.skip for each in self.configurations.values())
+        return all(each.skips(dataset) for each in self.configurations.values())
 
     def limits_of(self, configuration: Configuration) -> Limits:
         return replace(
@@ -309,6 +309,7 @@ class Config(Model):
     def _bad_names(self) -> Iterator[str]:
         for name, entry in self.entries.items():
             yield from validation.unknown(f"configurations.{name}.skip", entry.skip, self.corpora)
+            yield from validation.unknown(f"configurations.{name}.only", entry.only, self.corpora)
         for name, datasets in self.run.items():
             if datasets and self.manifest:
                 yield f"run.{name}: a manifest is the only dataset, so write `run` as a list"

@@ -73,7 +73,9 @@ def _rates(results: Results) -> Iterator[Answer]:
         rows, title = results.scored(dataset, ROUTED), results.config.title(dataset)
         score = Score(rows)
         holds.append(audit.status(claim, score.dr) is audit.Agreement.AGREES)
-        rates.append(f"{percent(score.dr)} on {title} (published: {percent(claim.published)})")
+        rates.append(
+            say("{} on {} (published: {})", percent(score.dr), title, percent(claim.published))
+        )
         if score.dr.high < claim.published:
             missed = rows.loc[list(score.fn.samples)]
             stopped = missed.verdict.isin(relabelling.NO_VERDICT)
@@ -83,7 +85,7 @@ def _rates(results: Results) -> Iterator[Answer]:
             template = f"On {{}}, {{:misses that {how}}} of {{:misses}} misses {how}."
             why.append(say(template, title, count(most, ROUTED), score.fn))
     if rates:
-        found = joined([f"{ROUTED} finds {' and '.join(rates)}.", *why])
+        found = joined([say("{} finds {}.", ROUTED, joined(rates, " and ")), *why])
         evidence = ("metrics", "with_a_verdict")
         yield Answer("The detection rates are as published.", _standing(holds), found, evidence)
 
@@ -104,17 +106,33 @@ def _routing(results: Results) -> Iterator[Answer]:
     if _tests(results, _JULIET, _STRONG):
         strong = Score(results.scored(_JULIET, _STRONG)).tp
         found.append(say("With more checks and depth, {} finds {:flaws flagged}.", _STRONG, strong))
+    holds = [lead.low > 0]
+    if _FORMAI in _datasets(results) and len(rivals := _rivals(results, _FORMAI)) > 1:
+        limit = budget.shortest_limit(results, _FORMAI)
+        every = budget.at_limit(results, _FORMAI, limit)
+        best = max(rivals, key=lambda name: int(Score(every[name]).tp))
+        holds.append(Pair(every[ROUTED], every[best]).dr_gain.low > 0)
+        found.append(
+            say(
+                "On FormAI, with {} s for each, {} finds {:flaws flagged} and {} {:flaws flagged}.",
+                *(limit, ROUTED, Score(every[ROUTED]).tp, best, Score(every[best]).tp),
+            )
+        )
     claim = "The gain comes from routing, not just from more checks."
-    yield Answer(claim, _standing([lead.low > 0]), joined(found), ("ablation_results",))
+    yield Answer(claim, _standing(holds), joined(found), ("ablation_results", "same_limit"))
+
+
+def _rivals(results: Results, dataset: str) -> list[str]:
+    """Those that have run on all of it."""
+    return [name for name in budget.rivals(results, dataset) if _tests(results, dataset, name)]
 
 
 def _budget(results: Results) -> Iterator[Answer]:
     found, holds = [], []
     for dataset in _datasets(results):
         contests = list(budget.contests(results, dataset))
-        rivals = sum(not results.told_label(name) for name in budget.comparable(results, dataset))
         title = results.config.title(dataset)
-        if rivals < 2:
+        if len(_rivals(results, dataset)) < 2:
             found.append(f"On {title}, {_lead(contests)}, but it has only {BASELINE} to beat.")
             continue
         holds += [not each.shortfall for each in contests]
@@ -140,19 +158,22 @@ def _weights(results: Results) -> Iterator[Answer]:
     for dataset in _datasets(results, *sweeps):
         routed = results.scored(dataset, ROUTED)
         rows = [results.scored(dataset, name) for name in sweeps]
-        rates = sorted(Score(each).dr.value for each in rows)
+        rates = sorted((Score(each).dr for each in rows), key=lambda rate: rate.value)
         holds.append(all(Pair(each, routed).dr_gain.high >= 0 for each in rows))
         found.append(
-            f"{percent(rates[0])} to {percent(rates[-1])} on {results.config.title(dataset)}, "
-            f"against {percent(Score(routed).dr)} for {ROUTED}"
+            say(
+                "{} to {} on {}, against {} for {}",
+                *(percent(rates[0]), percent(rates[-1]), results.config.title(dataset)),
+                *(percent(Score(routed).dr), ROUTED),
+            )
         )
     if found:
-        text = f"They find {'; '.join(found)}."
+        text = [say("They find {}.", joined(found, "; "))]
         if not all(holds):
-            text += " The score leaves classes without their flags, or skips them."
+            text.append(Prose("The score leaves classes without their flags, or skips them."))
         claim = "Tiers from the risk score do as well, under any weights."
         evidence = ("weight_sensitivity", "scores_and_tiers")
-        yield Answer(claim, _standing(holds), Prose(text), evidence)
+        yield Answer(claim, _standing(holds), joined(text), evidence)
 
 
 def _false_alarms(results: Results) -> Iterator[Answer]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from rave.study.analysis.scoring import Count
+from rave.study.analysis.scoring import Count, Counted
 from rave.study.analysis.statistics import Estimate
+
+MADE_LABELS = "made FormAI's labels, so there it is right by construction."
 
 
 @dataclass(frozen=True)
@@ -15,9 +17,11 @@ class Cited:
     count: Count
     title: str
     """What its samples have in common."""
+    text: str = ""
+    """What stands in the sentence, unless it is their number."""
 
     def __str__(self) -> str:
-        return str(self.count)
+        return self.text or str(self.count)
 
 
 class Prose(str):
@@ -65,9 +69,19 @@ def joined(parts: Iterable[str], between: str = " ") -> Prose:
     return Prose(*[each for part in parts if part for each in (between, part)][1:])
 
 
-def percent(rate: Estimate | float) -> str:
-    return f"{100 * (rate.value if isinstance(rate, Estimate) else rate):.1f}%"
+def cited(value: Counted, text: str, title: str = "") -> Cited:
+    described = [f"{title} {text}".strip(), value.relation]
+    return Cited(value.hits, ", ".join(filter(None, described)), text)
 
 
-def points(gain: Estimate | float) -> str:
-    return f"{100 * (gain.value if isinstance(gain, Estimate) else gain):.1f} points"
+def percent(rate: Estimate | float) -> Prose:
+    return _hundredths(rate, "%")
+
+
+def points(gain: Estimate | float) -> Prose:
+    return _hundredths(gain, " points")
+
+
+def _hundredths(value: Estimate | float, unit: str) -> Prose:
+    text = f"{100 * (value.value if isinstance(value, Estimate) else value):.1f}{unit}"
+    return Prose(cited(value, text) if isinstance(value, Counted) else text)

@@ -281,9 +281,8 @@ class Plan:
             if not named and len(idle) < len(self.datasets):
                 continue
             if wrong := [key for key in idle if not named or key in named]:
-                problems.append(
-                    f"run.{name}: would have no effect: it cannot read the language of {wrong[0]}"
-                )
+                why = "skips" if entry.skips(wrong[0]) else "cannot read the language of"
+                problems.append(f"run.{name}: would have no effect: it {why} {wrong[0]}")
         if problems:
             raise invalid(problems)
 

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from rave.study.analysis import budget, sweep
 from rave.study.analysis.results import Results, by_cwe
 from rave.study.analysis.scoring import ANY, STRICT, Pair, count
-from rave.study.config import BASELINE, Analyser, Origin
+from rave.study.config import BASELINE, ROUTED, Analyser, Origin
 from rave.study.config.model import existing
 from rave.study.config.validation import Language
 from rave.study.paper import measures
@@ -15,6 +16,7 @@ from rave.study.present.tables.detection import (
     PAPER_NOTE,
     STRICT_NOTE,
     against_baseline,
+    changes,
     scores,
 )
 from rave.study.present.tables.table import RATES, TOLD, Row, Table
@@ -33,6 +35,31 @@ def ablation_results(results: Results) -> Table:
             for dataset, name, rows in results.each(Language.C)
             if results.origin(name) is not Origin.BEYOND and dataset in ablated(results)
         ],
+    )
+
+
+def same_limit(results: Results) -> Table:
+    lines = []
+    for dataset in sweep.datasets(results):
+        limit = budget.shortest_limit(results, dataset)
+        if limit == results.limit(ROUTED):
+            continue
+        every = budget.at_limit(results, dataset, limit)
+        for name, rows in every.items():
+            row: Row = {"dataset": dataset, "limit_seconds": limit, "configuration": name}
+            row |= scores(rows)
+            lines.append(row if name == ROUTED else row | changes(Pair(rows, every[ROUTED])))
+    return Table(
+        f"Each configuration beside {ROUTED} under one time limit, by the paper's score",
+        "For datasets on which the limits differ. A configuration with a longer one is replayed: a "
+        f"run that took longer is a timeout. {PAPER_NOTE} The gain, gained, lost and the "
+        f"unadjusted McNemar p value are against {ROUTED}, on the vulnerable samples alone. "
+        f"{TOLD} {RATES}",
+        (
+            *("dataset", "limit_seconds", "configuration", "tp", "fp", "dr"),
+            *("dr_gain", "gained", "lost", "p", "timeouts", "cpu_seconds"),
+        ),
+        lines,
     )
 
 

@@ -75,23 +75,18 @@ def ablation_flags(results: Results) -> Table:
     lines = [
         {"configuration": name, "origin": entry.origin, "esbmc": tools[name][0].version}
         | asdict(entry.flags)
-        | {"extra": " ".join(entry.flags.extra)}
+        | {"extra": " ".join(entry.flags.extra), "limit_seconds": results.limit(name)}
         for name, entry in results.config.configurations.items()
         if entry.tool is Analyser.ESBMC and not entry.routed and name in tools
     ]
-    limits = results.config.limits
     return Table(
         "Flags of the uniform configurations (the paper's table 5)",
-        f"Each run has {limits.cpu_seconds} s of CPU time and {limits.memory_mib} MiB.",
+        f"The limit is on CPU time. Each run has {results.config.limits.memory_mib} MiB. Where no "
+        "solver is named, ESBMC takes its default.",
         (
             *("configuration", "origin", "esbmc", "solver", "unwind", "unwinding_assertions"),
-            *(
-                "bounds_check",
-                "force_malloc_success",
-                "overflow_check",
-                "memory_leak_check",
-                "extra",
-            ),
+            *("bounds_check", "force_malloc_success", "overflow_check", "memory_leak_check"),
+            *("extra", "limit_seconds"),
         ),
         lines,
     )

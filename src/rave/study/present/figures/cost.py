@@ -14,9 +14,9 @@ from rave.study.present.figures import style
 def budget(results: Results) -> Figure:
     """Flaws found against the total CPU budget, by the strict score.
 
-    Above, each policy has the time limit that serves it best at that budget. Below, all have the
-    study's limit. Lines are means over seeded orders: uniform configurations take samples in
-    random order. Sweeps are the thin lines.
+    Above, each policy has the time limit that serves it best at that budget. Below, each has the
+    limit that it ran with. Lines are means over seeded orders: uniform configurations take samples
+    in random order. Sweeps are the thin lines.
     """
     datasets = sweep.datasets(results)
     drawing = style.figure(6.4)
@@ -34,18 +34,20 @@ def budget(results: Results) -> Figure:
         as_run = policies.curves(results, dataset, amounts)
         every = policies.policies(results, dataset)
         tuned = as_run | {each.name: policies.tuned(each, amounts).found for each in every}
-        limit = f"a limit of {results.config.limits.cpu_seconds} s"
-        for axes, curves, title in ((above, tuned, "the best limit"), (below, as_run, limit)):
+        panels = ((above, tuned, "with the best limit"), (below, as_run, "as it was run"))
+        for axes, curves, title in panels:
             for name, found in curves.items():
                 if name not in chosen:
                     thin = name.partition(",")[0] in results.config.sweeps
                     chosen[name] = next(styles) | ({"lw": 0.6} if thin else {})
                 label = f"{name} *" if "," in name else name
+                if name in results.labellers:
+                    label = style.label(results, name)
                 axes.plot(amounts, found.mean(axis=0), label=label, **chosen[name])
             style.plain_log(axes, "x")
             axes.set_ylabel("Flaws found")
             axes.grid()
-            heading = f"{results.config.title(dataset)}, with {title}"
+            heading = f"{results.config.title(dataset)}, {title}"
             axes.set_title(heading, loc="left", fontweight="bold")
         below.set_xlabel("Budget (CPU seconds)")
     style.legend(drawing)
@@ -56,11 +58,8 @@ def runtime_quantiles(results: Results) -> Figure:
     """The n-th fastest run that reached a verdict. A line ends where the timeouts begin."""
     datasets = results.datasets(Language.C)
     drawing = style.figure(3.6)
-    in_c = (
-        name
-        for name, each in results.config.configurations.items()
-        if each.applies_to("", Language.C)
-    )
+    ran = {name for _, name, _ in results.each(Language.C)}
+    in_c = (name for name in results.config.configurations if name in ran)
     styles = dict(zip(in_c, style.line_styles(), strict=False))
     unfinished = [
         Verdict.TIMEOUT,

@@ -16,6 +16,7 @@ from PIL import Image
 from rave.study.analysis.results import Results
 from rave.study.analysis.statistics import Estimate
 from rave.study.config.outputs import FIGURE_FORMATS
+from rave.study.present.prose import MADE_LABELS
 from rave.tools.files import atomic
 
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -34,6 +35,7 @@ RC: dict[Any, Any] = {
     "text.parse_math": False,
 }
 PUBLISHED: dict[str, Any] = {"marker": "D", "mfc": "white", "mec": "black", "ms": 4.5, "ls": ""}
+_MARKS = {"*": "is told each sample's CWE.", "†": MADE_LABELS}
 
 
 def figure(height: float) -> Figure:
@@ -47,7 +49,9 @@ def line_styles() -> Iterator[dict[str, Any]]:
 
 
 def label(results: Results, name: str) -> str:
-    """A configuration's name, starred if it is told the label. `save` explains the star."""
+    """A configuration's name, marked if it knows the labels. `save` explains the marks."""
+    if name in results.labellers:
+        return f"{name} †"
     return f"{name} *" if results.told_label(name) else name
 
 
@@ -88,8 +92,9 @@ def legend(drawing: Figure, columns: int = 4) -> None:
 
 
 def save(drawing: Figure, stem: Path, notice: str) -> None:
-    if any(text.get_text().endswith(" *") for text in drawing.findobj(Text)):
-        notice = f"{notice} * is told each sample's CWE.".strip()
+    for mark, meaning in _MARKS.items():
+        if any(text.get_text().endswith(f" {mark}") for text in drawing.findobj(Text)):
+            notice = f"{notice} {mark} {meaning}".strip()
     if notice:
         drawing.suptitle(textwrap.fill(notice, 120), fontsize=7.5, color=GREY, style="italic")
     for suffix in FIGURE_FORMATS:

@@ -11,11 +11,11 @@ import numpy as np
 from rave.core.verdict import Verdict
 from rave.report.page import link
 from rave.study.analysis.results import Results
-from rave.study.analysis.scoring import Count, Counted
+from rave.study.analysis.scoring import Count, Counted, share
 from rave.study.analysis.statistics import Estimate
 from rave.study.config.outputs import TableKind
 from rave.study.present.page.contents import Exhibit
-from rave.study.present.prose import Cited, Prose
+from rave.study.present.prose import Cited, Prose, cited
 from rave.study.present.tables.table import Row, Table
 
 _FILTERED = ("status", "dataset", "language", "configuration", "policy", "cwe", "group", "a")
@@ -73,6 +73,8 @@ class Typesetter:
             cells = []
             for place, column in enumerate(table.columns):
                 value, text = row.get(column), shown[place]
+                if column == "fnr":  # it has no interval of its own
+                    value = share(Estimate(), row["fn"], int(row["fn"]) + int(row["tp"]))
                 text, bracket, interval = (
                     text.partition(" [") if isinstance(value, Estimate) else (text, "", "")
                 )
@@ -80,13 +82,9 @@ class Typesetter:
                 if isinstance(value, Prose):
                     parts = self.prose(value, exhibit.id, key, origin, explained)
                 elif isinstance(value, Count | Counted):
-                    title, count = headings[place], value
-                    if isinstance(count, Counted):
-                        title += f" {text}" + f", a share of {count.among}" * bool(count.among)
-                        count = count.hits
                     meaning = self._terms.get(self._term_of(headings[place], exhibit.id), "")
-                    cited = Cited(Count(count.samples, count.configuration or _subject(row)), title)
-                    parts = [Part(text, self._link(cited, exhibit.id, key, origin, meaning))]
+                    behind = _behind(value, text, headings[place], row)
+                    parts = [Part(text, self._link(behind, exhibit.id, key, origin, meaning))]
                 else:
                     parts = [self._plain(row, column, text, explained)]
                 style = "n" if numeric[place] else "long" * (len(text) > _LONG)
@@ -125,17 +123,23 @@ class Typesetter:
         words = (word for word in reversed(heading.split()) if word not in tuple(Verdict))
         return next((each for each in (heading, *words) if each in self._terms), "")
 
-    def _link(self, cited: Cited, table: str, cell: str, origin: str, meaning: str = "") -> str:
-        if not cited.count.samples:
+    def _link(self, behind: Cited, table: str, cell: str, origin: str, meaning: str = "") -> str:
+        if not behind.count.samples:
             return ""
         self.sets[table][cell] = {
-            "title": cited.title,
+            "title": behind.title,
             "origin": origin,
             "meaning": meaning,
-            "configuration": cited.count.configuration,
-            "gaps": np.diff(sorted(cited.count.samples), prepend=0).tolist(),
+            "configuration": behind.count.configuration,
+            "gaps": np.diff(sorted(behind.count.samples), prepend=0).tolist(),
         }
         return link("samples", {"from": table, "cell": cell})
+
+
+def _behind(value: Count | Counted, text: str, heading: str, row: Row) -> Cited:
+    found = cited(value, text, heading) if isinstance(value, Counted) else Cited(value, heading)
+    count = Count(found.count.samples, found.count.configuration or _subject(row))
+    return Cited(count, found.title)
 
 
 def _subject(row: Row) -> str:

@@ -19,7 +19,8 @@ _QUESTIONS = {
     "beyond_the_paper lines",
     ("differences", "Are the differences real?"): "comparison mcnemar mcnemar_strict "
     "repetitions changed_verdicts",
-    ("routing", "Do the flags help, or the routing?"): "figure-ablations ablation_results",
+    ("routing", "Do the flags help, or the routing?"): "figure-ablations ablation_results "
+    "same_limit",
     ("classes", "Which weaknesses are found?"): "figure-per_cwe_gains *_per_cwe "
     "*_per_cwe_strict each_cwe",
     ("budgets", "Do risk tiers find more in the same time?"): "figure-budget best_limits "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rave.study.analysis import detection
+from rave.study.analysis import detection, groups
 from rave.study.analysis.results import Results
 from rave.study.analysis.scoring import STRICT, Score, count
 from rave.study.config import Origin
@@ -25,6 +25,7 @@ def _labelled(results: Results, dataset: str) -> Iterator[Prose]:
             continue
         rows = results.scored(dataset, name)
         told = ", which is told the CWE," * results.told_label(name)
+        told += ", which made the labels," * results.made_labels(dataset, name)
         if detection.is_by_line(rows):
             found, false = detection.found_and_false(rows)
             yield Prose(
@@ -49,10 +50,11 @@ def _unlabelled(results: Results, dataset: str) -> Iterator[Prose]:
     rows = rows[(rows.dataset == dataset) & ~rows.labelled & (rows.derived_from == "")]
     for (name, language, group), own in rows.groupby(["configuration", "language", "group"]):
         flagged = own.analysed & own.detected
-        share = f" ({percent(flagged.sum() / own.analysed.sum())})" if own.analysed.any() else ""
+        share = say(" ({})", percent(groups.FLAGGED.estimate(own))) if own.analysed.any() else ""
+        where = ", ".join(filter(None, (groups.named(group, own), language)))
         yield say(
             "{}: {} flags {:samples flagged} of {:samples analysed} analysed samples{}. "
             "Not analysed: {:samples not analysed}.",
-            *(", ".join(filter(None, (group, language))), name, count(flagged, name)),
+            *(where, name, count(flagged, name)),
             *(count(own.analysed, name), share, count(~own.analysed, name)),
         )

@@ -4,6 +4,7 @@ from rave.bmc.flags import Flags
 from rave.report import page
 from rave.study.analysis.results import Results
 from rave.study.config import Analyser, Configuration
+from rave.study.present.prose import MADE_LABELS
 
 _TERMS = {
     "configuration": "One analyser with one set of flags.",
@@ -16,8 +17,8 @@ _TERMS = {
     "precision": "The share of flagged samples that are vulnerable.",
     "F1": "The harmonic mean of the detection rate and the precision, from 0 to 1.",
     "gain": "The difference between two rates on the same samples, in percentage points.",
-    "gained": "Vulnerable samples that this configuration flags and the baseline does not.",
-    "lost": "Vulnerable samples that the baseline flags and this configuration does not.",
+    "gained": "Vulnerable samples that this configuration flags and the other does not.",
+    "lost": "Vulnerable samples that the other flags and this configuration does not.",
     "only a": "Samples that a gets right and b gets wrong.",
     "only b": "Samples that b gets right and a gets wrong.",
     "p": "How likely a difference at least this large would be if there were none in truth.",
@@ -57,6 +58,11 @@ _TOOLS = {
 def of(results: Results) -> dict[str, str]:
     config, used = results.config, set(results.outcomes.configuration)
     own = {name: _described(each) for name, each in config.configurations.items()}
+    for name in own:
+        if results.limit(name) != config.limits.cpu_seconds:
+            own[name] += f" It has {results.limit(name)} CPU seconds for a sample."
+        if name in results.labellers:
+            own[name] += f" It {MADE_LABELS}"
     for name, weights in config.sweeps.items():
         own[name] = (
             "Like rave, but with tiers from the risk score: severity weighs "
@@ -83,8 +89,9 @@ def _described(configuration: Configuration) -> str:
     if configuration.routed:
         return "The paper's method: ESBMC with flags chosen by each sample's CWE, which it is told."
     flags = configuration.flags
+    turns = f"{flags.unwind} turn" + "s" * (flags.unwind > 1)
     off = f" It does not check for: {', '.join(checks_off(flags))}." * bool(checks_off(flags))
     return (
         f"The model checker ESBMC with the same flags for every sample, following loops for "
-        f"{flags.unwind} turns.{off}" + " A longer loop is a failure." * flags.unwinding_assertions
+        f"{turns}.{off}" + " A longer loop is a failure." * flags.unwinding_assertions
     )

@@ -1,10 +1,12 @@
 """Tables: functions from a results folder to a `Table`."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from rave.study.analysis.results import Results
 from rave.study.config import outputs
 from rave.study.config.outputs import TableKind
+from rave.study.present.prose import MADE_LABELS
 from rave.study.present.tables import (
     cost,
     detection,
@@ -51,6 +53,13 @@ def write(results: Results, builders: Builders) -> dict[str, Table]:
     names = outputs.tables(results.provenance.tables, results.languages)
     for name, (kind, dataset) in names.items():
         build = builders[kind]
-        tables[name] = build(results, dataset) if dataset else build(results)
+        table = build(results, dataset) if dataset else build(results)
+        tables[name] = _naming_labellers(results, table)
         tables[name].write(results.folder / "tables" / name, results.notice)
     return tables
+
+
+def _naming_labellers(results: Results, table: Table) -> Table:
+    names = {cell for row in table.rows for cell in row.values() if isinstance(cell, str)}
+    caveats = [f"{name} {MADE_LABELS}" for name in results.labellers if name in names]
+    return replace(table, note=" ".join([table.note, *caveats]))

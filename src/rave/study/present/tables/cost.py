@@ -7,7 +7,7 @@ from rave.study.analysis import budget, sweep
 from rave.study.analysis.results import Results
 from rave.study.analysis.scoring import STRICT, Score, count
 from rave.study.analysis.statistics import Array, Estimate
-from rave.study.config import BASELINE, Origin
+from rave.study.config import BASELINE
 from rave.study.present.tables.detection import STRICT_NOTE
 from rave.study.present.tables.table import RATES, TOLD, Row, Table
 
@@ -37,9 +37,8 @@ def budgets(results: Results) -> Table:
     for dataset in sweep.datasets(results):
         uniform = budget.comparable(results, dataset)[BASELINE]
         total = uniform.cpu_seconds.sum()
-        amounts = np.array([*(share * total for share in _BUDGET_SHARES), np.inf])
+        amounts, unlimited = np.array(_BUDGET_SHARES) * total, budget.unlimited(results, dataset)
         for policy, found in budget.curves(results, dataset, amounts).items():
-            estimates = _over_orders(found)
             lines.append(
                 {
                     "dataset": dataset,
@@ -47,11 +46,11 @@ def budgets(results: Results) -> Table:
                     "samples": count(uniform),
                     "full_budget_seconds": total,
                 }
-                | dict(zip(names, estimates, strict=False))
-                | {"unlimited": estimates[-1].value}
+                | dict(zip(names, _over_orders(found), strict=True))
+                | {"unlimited": unlimited[policy]}
             )
     return Table(
-        "Flaws found within a budget at the study's own time limit, by the strict score",
+        "Flaws found within a budget at each configuration's own time limit, by the strict score",
         "At a long limit, a few timeouts decide the cost. "
         f"Budgets are shares of what {BASELINE} takes for the dataset. Shown is the mean of "
         f"{budget.ORDERS} seeded orders, with the range of 95% of them. The best possible policy "
@@ -67,14 +66,11 @@ def _over_orders(found: Array) -> list[Estimate]:
 
 
 def time_limits(results: Results) -> Table:
-    lines, own = [], results.config.limits.cpu_seconds
+    lines = []
     for dataset in sweep.datasets(results):
-        for limit in (*(each for each in _LIMITS if each < own), own):
-            for name, recorded in budget.comparable(results, dataset).items():
-                if results.origin(name) is Origin.SWEEP:
-                    continue
-                # A run that the kernel stopped can show a little more than the limit.
-                rows = recorded if limit == own else budget.under_limit(recorded, limit)
+        own = map(results.limit, budget.comparable(results, dataset))
+        for limit in sorted({*_LIMITS, *own}):
+            for name, rows in budget.at_limit(results, dataset, limit).items():
                 score = Score(rows, STRICT)
                 lines.append(
                     {"dataset": dataset, "limit_seconds": limit, "configuration": name}

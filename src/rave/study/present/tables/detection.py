@@ -66,8 +66,13 @@ def against_baseline(results: Results, dataset: str, name: str, rows: pd.DataFra
     pair = Pair(rows, results.scored(dataset, BASELINE))
     if name == BASELINE or not pair.samples.samples:
         return row
-    changes = {"gained": pair.gained, "lost": pair.lost, "p": pair.p_of_flaws}
-    return row | {"dr_gain": pair.dr_gain, **changes}
+    return row | changes(pair)
+
+
+def changes(pair: Pair) -> Row:
+    """All on the vulnerable samples alone, so that they cannot contradict each other."""
+    gain, p = pair.dr_gain, pair.p_of_flaws
+    return {"dr_gain": gain, "gained": pair.gained, "lost": pair.lost, "p": p}
 
 
 COMPARED = (

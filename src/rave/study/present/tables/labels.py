@@ -1,7 +1,5 @@
 """Tables that compare tools on labelled samples: by time, by CWE and by line."""
 
-import pandas as pd
-
 from rave.core.cwe import parse_cwe
 from rave.study.analysis import detection
 from rave.study.analysis.results import Results
@@ -16,10 +14,6 @@ def _rates(found: detection.Rate, false: detection.Rate) -> Row:
     return dict(zip(_RATES, cells, strict=True))
 
 
-def _opened(flawed: "pd.Series[bool]", hit: "pd.Series[bool]") -> Row:
-    return {"found": count(flawed & hit), "false_alarms": count(~flawed & hit)}
-
-
 def detection_and_time(results: Results) -> Table:
     table = []
     for dataset, name, rows in results.each():
@@ -31,8 +25,6 @@ def detection_and_time(results: Results) -> Table:
         }
         row |= {"unit": "lines" if by_line else "samples", "not_analysed": count(~rows.analysed)}
         row |= _rates(*detection.found_and_false(rows))
-        if not by_line:
-            row |= _opened(rows.vulnerable, rows.on_target)
         if (rows.run != "").any():  # imported results have no time
             row["cpu_seconds"] = float(rows.cpu_seconds.sum())
             row["median_seconds"] = float(rows.cpu_seconds.median())
@@ -58,7 +50,7 @@ def each_cwe(results: Results) -> Table:
             hit, flawed = own.cwes_hit.str.contains(rf"{cwe}\b"), own.vulnerable
             rates = (detection.of_samples(own[part], hit[part]) for part in (flawed, ~flawed))
             where: Row = {"dataset": dataset, "cwe": cwe, "configuration": name}
-            table.append(where | _rates(*rates) | _opened(flawed, hit))
+            table.append(where | _rates(*rates))
     return Table(
         "Detection of each CWE",
         f"A sample counts under each of its CWEs, and needs a finding in that family. {RATES}",
