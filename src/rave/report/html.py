@@ -1,6 +1,7 @@
 """One page that opens offline."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -39,6 +40,7 @@ _TERMS = {
 def render(report: Report) -> str:
     templates = page.environment(Path(__file__).parent, _TERMS)
     templates.globals.update(text=text, cwes=_cwes, files_of=_files_of, inputs=_inputs)
+    templates.globals["words_and_code"] = re.compile(r"`([^`]+)`").split
     extents: dict[Extent, list[ProgramReport]] = {each: [] for each in Extent}
     for program in report.programs:
         extents[extent(program)].append(program)
@@ -82,7 +84,7 @@ def _inputs(finding: ScoredFinding) -> Iterator[tuple[str, str]]:
         "Arguments": " ".join(map(json.dumps, given.arguments)),
         "Environment": given.environment and json.dumps(given.environment),
         "Files": given.files and json.dumps(given.files),
-        "Allocations that fail": ", ".join(map(str, given.failed_allocations)),
+        "Allocations that fail": ", ".join(f"no. {each}" for each in given.failed_allocations),
         "Provided that": "; ".join(given.conditions),
     }
     for title, value in parts.items():
