@@ -31,7 +31,7 @@ _SLOW_SHARD, _QUICK_SHARD = 12, 500
 _FEWEST_QUICK_SHARDS = 16
 _NEEDS = {tool: tool.value for tool in LINTERS}
 """Programs without which a study goes on, and leaves out the configurations that need them."""
-_SHIPPED_STUDIES = ("paper", "quick", "demo", "generators", "tools")
+_SHIPPED_STUDIES = ("paper", "quick", "demo", "generators", "tools", "solvers")
 
 
 @dataclass(frozen=True)
