@@ -16,6 +16,10 @@
   published: 0
   measure: budgets_lost
   where: {dataset: formai, configuration: uniform-strong-10s}
+  why: >-
+    Risk order begins with classes that are slow, and the overflow check and failing allocations
+    serve every sample.
+  shown_by: [worst_budget]
 - section: "4.3"
   claim: A success with complete loops rules out a violation within the bound
   published: null
@@ -63,8 +67,8 @@
   measure: dr
   where: {dataset: formai, configuration: rave-baseline}
   why: &tiers >-
-    The formula does not give the tiers that the paper's text assigns, and our rate is lower even
-    with those.
+    With our risk data the formula does not give the tiers that we infer from the paper's text, and
+    our rate is lower even with those.
   shown_by: [computed_tiers]
 - section: "5.2"
   claim: FormAI F1 under baseline weights
@@ -245,8 +249,14 @@
 - section: "7.1"
   claim: Bandit's DR on SecurityEval
   published: 0.285
-  measure: dr
+  measure: exact_dr
   where: {dataset: securityeval, configuration: bandit}
+  why: >-
+    No cause is known. The samples are the paper's, so there is no interval to allow for.
+- section: "7.1"
+  claim: Bandit's misses are flaws of several steps
+  published: null
+  not_testable: the paper does not say which are, and we have not classified them
 - section: "7.1"
   claim: Bandit's false positives, by the dataset authors' labels
   published: 0
@@ -427,8 +437,8 @@
   measure: dr
   where: {dataset: juliet, configuration: rave, cwe: CWE-190}
   why: &narrow >-
-    ESBMC's overflow check does not cover char, short and unsigned values, and some cases with int
-    time out. The paper does not say which cases it drew.
+    ESBMC's overflow check misses unsigned values, and char or short arithmetic other than ++ and
+    --. Some cases with int time out. The paper does not say which cases it drew.
   shown_by: [misses]
 - section: "7.3"
   claim: Juliet DR gain on CWE-190
@@ -482,7 +492,7 @@
   where: {dataset: juliet, cwe: CWE-122}
   why: &asserting >-
     Probably the published baseline counted cut-off loops as flaws, although the paper says that it
-    did not.
+    did not. That fits only in part, because such a baseline beats our rave.
   shown_by: [asserting_alarms]
 - section: "8"
   claim: Juliet DR gain on CWE-122, whose true positives are said not to change
@@ -594,8 +604,18 @@
   where: {dataset: juliet, configuration: rave, others: ablation-a ablation-b ablation-c}
   why: >-
     Our ablations score about as published, and our rave lower. Giving every sample the overflow
-    check and failing allocations loses no flaw, and what rave gains on CWE-122 that ablation gains
-    on CWE-369.
+    check and failing allocations loses no flaw. What rave gains on CWE-122, with bounds checks that
+    we chose, that ablation gains on CWE-369, a class that we chose.
+  shown_by: [lead_on_named_classes]
+- section: "8"
+  claim: Juliet DR with flags by CWE alone less that with the risk score too, said to be a loss
+  published: 0.0
+  measure: gain_over
+  where: {dataset: juliet, configuration: rave, others: rave-baseline}
+  below: true
+  why: >-
+    Choosing flags needs the CWE, not its score. With our risk data, the score only takes flags and
+    runs away.
 - section: "7.4"
   claim: Juliet DR gain of ablation-a over uniform, which is said to be a loss
   published: -0.101
@@ -695,9 +715,5 @@
 - section: "7.5"
   claim: Mean seconds in the High tier less those in the Low tier
   published: 0
-  measure: high_less_low_seconds
-  where: {dataset: juliet}
   below: true
-  why: >-
-    Our High tier has the timeouts of CWE-190, 191 and 122, and our CWE-78 is quick. No cause is
-    known for the paper's times.
+  not_testable: the paper's tiers have other members

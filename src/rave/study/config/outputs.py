@@ -32,6 +32,7 @@ class TableKind(StrEnum):
     PER_CWE = auto()
     PER_CWE_STRICT = auto()
     ABLATION_RESULTS = auto()
+    NAMED_CLASSES = auto()
     SAME_LIMIT = auto()
     RUNTIME_PER_TIER = auto()
     RESULTS = auto()

@@ -29,7 +29,9 @@ def claims(results: Results) -> Table:
         "The claims audit",
         "A claim agrees if the published number, give or take its rounding, lies in our 95% "
         "interval. A count of a fixed set of samples has no interval and must be equal. An upper "
-        "bound agrees if our value or interval reaches below it. A claim is not testable if the "
+        "bound agrees if our value or interval reaches below it, so no change is no loss. "
+        "The rows are not independent: one gap can make many differ, and some that agree are "
+        "sizes that we set to match. A claim is not testable if the "
         "paper leaves its subject undefined, or if this run lacks the whole dataset or the "
         f"{results.config.claims_cpu_seconds} s limit. Rates run from 0 to 1, by the paper's "
         "score. The paper's code and samples are not public, so a cause that begins with probably "

@@ -8,7 +8,7 @@ from rave.study.analysis.results import Results
 from rave.study.analysis.scoring import Pair, Score, count
 from rave.study.config import BASELINE, ROUTED
 from rave.study.paper import measures, relabelling
-from rave.study.present.prose import Prose, joined, percent, say
+from rave.study.present.prose import Prose, joined, percent, points, say
 
 ASSERTING = "uniform-asserting"
 _MISSES = {
@@ -92,6 +92,12 @@ def asserting_time(results: Results, dataset: str, cwe: str = "", **_: str) -> P
 
 def _asserting(results: Results, dataset: str, cwe: str) -> pd.DataFrame:
     return measures.rows_of(results, dataset, ASSERTING, cwe)
+
+
+def lead_on_named_classes(results: Results, dataset: str, others: str, **_: str) -> Prose:
+    best = measures.best_of(results, dataset, others.split())
+    pair = Pair(*(measures.of_named_classes(results, dataset, name) for name in (ROUTED, best)))
+    return say("On the classes that the paper names, the lead is {}.", points(pair.dr_gain))
 
 
 def worst_budget(results: Results, dataset: str, **_: str) -> Prose:

@@ -1,6 +1,8 @@
 """The paper's main claims, each answered in a few sentences that are made from the run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import pandas as pd
 
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier
@@ -15,6 +17,7 @@ from rave.study.present.prose import Answer, Prose, Standing, joined, percent, p
 _JULIET, _FORMAI, _SECURITYEVAL = "juliet", "formai", "securityeval"
 _ABLATIONS = ("ablation-a", "ablation-b", "ablation-c")
 _STRONG = "uniform-strong"
+_SKIPPED = "CWE-78"
 
 
 def answers(results: Results) -> list[Answer]:
@@ -84,6 +87,8 @@ def _rates(results: Results) -> Iterator[Answer]:
                 most, how = ~stopped, "lie beyond its checks, its depth or its tiers"
             template = f"On {{}}, {{:misses that {how}}} of {{:misses}} misses {how}."
             why.append(say(template, title, count(most, ROUTED), score.fn))
+            if stopped.mean() >= 0.5:
+                why.append(causes.with_verdict(results, dataset))
     if rates:
         found = joined([say("{} finds {}.", ROUTED, joined(rates, " and ")), *why])
         evidence = ("metrics", "with_a_verdict")
@@ -93,33 +98,39 @@ def _rates(results: Results) -> Iterator[Answer]:
 def _routing(results: Results) -> Iterator[Answer]:
     if not _tests(results, _JULIET, BASELINE, ROUTED, *_ABLATIONS):
         return
-    routed = results.scored(_JULIET, ROUTED)
+    every = {name: results.scored(_JULIET, name) for name in results.configurations(_JULIET)}
     best = measures.best_of(results, _JULIET, _ABLATIONS)
-    lead = Pair(routed, results.scored(_JULIET, best)).dr_gain
+    named = {name: measures.of_named_classes(results, _JULIET, name) for name in every}
+    holds = [_is_mostly_routing(each, best) for each in (every, named)]
     found = [
         say(
-            "On Juliet, the best ablation, {}, gives all samples the same flags and finds "
-            "{:flaws flagged} flaws, so {} leads by {}.",
-            *(best, Score(results.scored(_JULIET, best)).tp, ROUTED, points(lead)),
+            "On Juliet, {} leads the best ablation, which gives all samples the same flags, by {}, "
+            "and by {} on the classes that the paper names.",
+            *(ROUTED, *(points(Pair(each[ROUTED], each[best]).dr_gain) for each in (every, named))),
         )
     ]
     if _tests(results, _JULIET, _STRONG):
-        strong = Score(results.scored(_JULIET, _STRONG)).tp
-        found.append(say("With more checks and depth, {} finds {:flaws flagged}.", _STRONG, strong))
-    holds = [lead.low > 0]
+        lead = points(Pair(every[_STRONG], every[ROUTED]).dr_gain)
+        found.append(say("With more checks and depth, {} leads {} by {}.", _STRONG, ROUTED, lead))
     if _FORMAI in _datasets(results) and len(rivals := _rivals(results, _FORMAI)) > 1:
         limit = budget.shortest_limit(results, _FORMAI)
         every = budget.at_limit(results, _FORMAI, limit)
         best = max(rivals, key=lambda name: int(Score(every[name]).tp))
-        holds.append(Pair(every[ROUTED], every[best]).dr_gain.low > 0)
+        holds.append(_is_mostly_routing(every, best))
         found.append(
             say(
-                "On FormAI, with {} s for each, {} finds {:flaws flagged} and {} {:flaws flagged}.",
+                "On FormAI, with {} s for each, {} flags {:flaws flagged} and {} {:flaws flagged}.",
                 *(limit, ROUTED, Score(every[ROUTED]).tp, best, Score(every[best]).tp),
             )
         )
-    claim = "The gain comes from routing, not just from more checks."
-    yield Answer(claim, _standing(holds), joined(found), ("ablation_results", "same_limit"))
+    claim = "Most of the gain comes from routing, not from more checks."
+    evidence = ("ablation_results", "named_classes", "same_limit")
+    yield Answer(claim, _standing(holds), joined(found), evidence)
+
+
+def _is_mostly_routing(every: Mapping[str, pd.DataFrame], rival: str) -> bool:
+    lead, gain = (Pair(every[ROUTED], every[name]).dr_gain for name in (rival, BASELINE))
+    return lead.low > 0 and lead.value > gain.value / 2
 
 
 def _rivals(results: Results, dataset: str) -> list[str]:
@@ -137,13 +148,14 @@ def _budget(results: Results) -> Iterator[Answer]:
             continue
         holds += [not each.shortfall for each in contests]
         found.append(f"On {title}, {_lead(contests)}.")
-        if behind := [each for each in contests if each.shortfall]:
-            found.append(causes.contest(behind[-1]))
+        if not all(holds[-len(contests) :]):
+            found.append(causes.worst_budget(results, dataset))
     if holds:
         claim = "In the same time, risk tiers find as much as any uniform policy."
         evidence = ("best_limits", "figure-budget")
-        found.insert(0, "Each gets its best time limit, and the strict score.")
-        yield Answer(claim, _standing(holds), joined(found), evidence)
+        found.insert(0, "Each gets its best time limit, with hindsight, and the strict score.")
+        # It speaks of any budget, so one that is lost refutes it.
+        yield Answer(claim, _standing([all(holds)]), joined(found), evidence)
 
 
 def _lead(contests: Sequence[budget.Contest]) -> str:
@@ -170,8 +182,10 @@ def _weights(results: Results) -> Iterator[Answer]:
     if found:
         text = [say("They find {}.", joined(found, "; "))]
         if not all(holds):
-            text.append(Prose("The score leaves classes without their flags, or skips them."))
-        claim = "Tiers from the risk score do as well, under any weights."
+            text.append(
+                Prose("With our risk data, the score denies classes their flags, or skips them.")
+            )
+        claim = "Tiers from the risk score do as well, under each set of weights."
         evidence = ("weight_sensitivity", "scores_and_tiers")
         yield Answer(claim, _standing(holds), joined(text), evidence)
 
@@ -195,20 +209,21 @@ def _false_alarms(results: Results) -> Iterator[Answer]:
 
 
 def _cost(results: Results) -> Iterator[Answer]:
-    if not _tests(results, _JULIET, BASELINE, ROUTED):
+    claim = _published(results, "mean_seconds", dataset=_JULIET, cwe=_SKIPPED)
+    if claim is None or not _tests(results, _JULIET, BASELINE, ROUTED):
         return
     rows = measures.timed(results, _JULIET)
-    high, low = (rows[rows.tier == tier] for tier in (Tier.HIGH, Tier.LOW))
-    if len(high) and len(low):
+    skipped, high = rows[rows.cwe == _SKIPPED], rows[rows.tier == Tier.HIGH]
+    if len(skipped) and len(high):
         found = say(
-            "On Juliet, High takes {} seconds a sample, with {:timeouts in the High tier} "
-            "timeouts, and Low would take {}. The paper's tiers have other members.",
+            "On Juliet it would take {} seconds a sample (published: {}). Our High tier takes {}, "
+            "with {:timeouts in the High tier} timeouts.",
+            *(f"{skipped.cpu_seconds.mean():.1f}", claim.published),
             *(f"{high.cpu_seconds.mean():.1f}", count(high.verdict == Verdict.TIMEOUT, ROUTED)),
-            f"{low.cpu_seconds.mean():.1f}",
         )
-        holds = bool(high.cpu_seconds.mean() < low.cpu_seconds.mean())
-        claim = "The High tier is cheaper than the Low."
-        yield Answer(claim, _standing([holds]), found, ("runtime_per_tier",))
+        holds = bool(high.cpu_seconds.mean() < skipped.cpu_seconds.mean())
+        text = f"{_SKIPPED}, which the Low tier skips, costs more than the High tier."
+        yield Answer(text, _standing([holds]), found, ("runtime_per_tier",))
 
 
 def _static(results: Results) -> Iterator[Answer]:
@@ -219,5 +234,5 @@ def _static(results: Results) -> Iterator[Answer]:
             "On SecurityEval, bandit flags {:samples flagged} of {:samples} samples.",
             *(score.tp, count(rows.vulnerable, "bandit")),
         )
-        claim, evidence = "Static analysis alone misses most flaws.", ("securityeval_results",)
+        claim, evidence = "Bandit alone misses most flaws.", ("securityeval_results",)
         yield Answer(claim, _standing([score.dr.high < 0.5]), found, evidence)

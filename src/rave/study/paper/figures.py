@@ -17,7 +17,10 @@ from rave.study.present.figures import style
 
 
 def per_cwe_gains(results: Results) -> Figure:
-    """Points of detection rate gained over uniform, by CWE, under the paper's score."""
+    """Points of detection rate gained over uniform, by CWE, under the paper's score.
+
+    A dash stands where the paper's text gives no figure.
+    """
     datasets = results.datasets(Language.C)
     heights = [len(results.configurations(dataset)) + 1.5 for dataset in datasets]
     drawing = style.figure(0.7 + 0.5 * len(datasets) + 0.19 * sum(heights))
@@ -57,8 +60,8 @@ def _heatmap(axes: Axes, values: np.ndarray, rows: list[str], cwes: list[str]) -
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     for (y, x), value in np.ndenumerate(values):
-        if not np.isnan(value) and not crowded:
-            text = f"{value:+.0f}" if round(value) else "0"
+        if not crowded:
+            text = "–" if np.isnan(value) else f"{value:+.0f}" if round(value) else "0"
             colour = "white" if abs(value) > 55 else "black"
             axes.text(x, y, text, ha="center", va="center", fontsize=7, color=colour)
 
@@ -109,9 +112,11 @@ def weight_sensitivity(results: Results) -> Figure:
             ours = Score(results.scored(dataset, name)).dr
             wider = Score(sweep.rerouted(results, dataset, weights, medium_too=True)).dr
             style.point(
-                axes, y - 0.15, ours, marker="o", color=style.BLUE, label="High conditioned"
+                axes, y - 0.15, ours, marker="o", color=style.BLUE, label="High has its flags"
             )
-            style.point(axes, y + 0.15, wider, marker="s", color=style.ORANGE, label="Medium too")
+            style.point(
+                axes, y + 0.15, wider, marker="s", color=style.ORANGE, label="Medium has them too"
+            )
             style.published(
                 axes, y - 0.15, results.published("dr", dataset=dataset, configuration=name)
             )

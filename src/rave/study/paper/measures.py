@@ -1,8 +1,9 @@
 """Our value for each kind of published number. config/claims.yaml names these functions."""
 
-import math
 from collections.abc import Iterable
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from rave.core.verdict import Verdict
@@ -19,11 +20,18 @@ from rave.study.config.validation import Language
 Value = Estimate | Count | float
 """An estimate has an interval. Anything else must equal the published number."""
 PYTHON_FAILURES = ("missing library", "other front-end error", "vacuous success", "no output")
+NAMED = tuple(f"CWE-{cwe}" for cwe in (78, 122, 190, 191, 197, 400, 476, 667, 690))
+"""Those of its 14 classes of Juliet that the paper's text names."""
 
 
 def rows_of(results: Results, dataset: str, configuration: str, cwe: str = "") -> pd.DataFrame:
     rows = results.scored(dataset, configuration)
     return rows[rows.cwe == cwe] if cwe else rows
+
+
+def of_named_classes(results: Results, dataset: str, configuration: str) -> pd.DataFrame:
+    rows = results.scored(dataset, configuration)
+    return rows[rows.cwe.isin(NAMED)]
 
 
 def against_baseline(results: Results, dataset: str, configuration: str, cwe: str) -> Pair:
@@ -33,7 +41,8 @@ def against_baseline(results: Results, dataset: str, configuration: str, cwe: st
 
 
 def _total(values: "pd.Series[int]", rows: pd.DataFrame) -> Estimate:
-    return statistics.bootstrap([values], rows.cluster, lambda total: total)
+    whole = statistics.bootstrap([values], rows.cluster, lambda total: total)
+    return Estimate(*np.round([whole.value, whole.low, whole.high]).tolist())
 
 
 def _total_of(chosen: Count, rows: pd.DataFrame) -> Estimate:
@@ -42,6 +51,12 @@ def _total_of(chosen: Count, rows: pd.DataFrame) -> Estimate:
 
 def dr(results: Results, dataset: str, configuration: str, cwe: str = "") -> Value:
     return Score(rows_of(results, dataset, configuration, cwe)).dr
+
+
+def exact_dr(results: Results, dataset: str, configuration: str) -> Value:
+    """Where the samples are the paper's own, so that no chance of a draw is allowed for."""
+    rate = Score(rows_of(results, dataset, configuration)).dr
+    return replace(rate, low=rate.value, high=rate.value)
 
 
 def precision(results: Results, dataset: str, configuration: str, cwe: str = "") -> Value:
@@ -192,11 +207,6 @@ def mean_seconds(results: Results, dataset: str, cwe: str) -> Value:
 def median_seconds(results: Results, dataset: str, cwe: str) -> Value:
     rows = timed(results, dataset)
     return float(rows.cpu_seconds[rows.cwe == cwe].median())
-
-
-def high_less_low_seconds(results: Results, dataset: str) -> Value:
-    means = timed(results, dataset).groupby("tier").cpu_seconds.mean()
-    return float(means.get(Tier.HIGH, math.nan) - means.get(Tier.LOW, math.nan))
 
 
 def slowest_other_medium(results: Results, dataset: str, but: str) -> Value:

@@ -20,6 +20,7 @@ _BUILDERS: tables.Builders = {
     TableKind.PER_CWE: detection.per_cwe,
     TableKind.PER_CWE_STRICT: detection.per_cwe_strict,
     TableKind.ABLATION_RESULTS: detection.ablation_results,
+    TableKind.NAMED_CLASSES: detection.named_classes,
     TableKind.SAME_LIMIT: detection.same_limit,
     TableKind.RUNTIME_PER_TIER: cost.runtime_per_tier,
     TableKind.RESULTS: detection.python_results,

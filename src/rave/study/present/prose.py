@@ -52,6 +52,10 @@ class Answer:
     evidence: tuple[str, ...]
     """The names of tables, and of figures after `figure-`."""
 
+    @property
+    def verdict(self) -> str:
+        return f"A claim that {self.standing}: {self.claim}"
+
 
 def say(template: str, *values: object) -> Prose:
     """Each `{}` takes a value. `{:title}` takes a count, and gives its samples that title."""

@@ -1,5 +1,7 @@
 """The paper's tables of what each configuration detects."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from rave.study.analysis import budget, sweep
@@ -23,6 +25,12 @@ from rave.study.present.tables.table import RATES, TOLD, Row, Table
 
 _PER_CWE_TABLES = {"formai": " (its table 6)", "juliet": " (its table 7)"}
 _PER_CWE = ("cwe", "configuration", "tp", "fp", "fn", "dr", "dr_gain")
+_JULIET = "juliet"
+_BESIDE_ROUTED = ("tp", "fp", "dr", "dr_gain", "gained", "lost", "p")
+_AGAINST_ROUTED = (
+    f"{PAPER_NOTE} The gain, gained, lost and the unadjusted McNemar p value are against {ROUTED}, "
+    f"on the vulnerable samples alone. {TOLD} {RATES}"
+)
 
 
 def ablation_results(results: Results) -> Table:
@@ -38,27 +46,46 @@ def ablation_results(results: Results) -> Table:
     )
 
 
+def named_classes(results: Results) -> Table:
+    lines = []
+    every = budget.comparable(results, _JULIET) if _JULIET in sweep.datasets(results) else {}
+    for classes, is_named in (("named", True), ("added", False)):
+        parts = {
+            name: part
+            for name, rows in every.items()
+            if results.origin(name) is not Origin.SWEEP
+            and len(part := rows[rows.cwe.isin(measures.NAMED) == is_named])
+        }
+        lines += [{"classes": classes} | row for row in _beside_routed(parts)]
+    return Table(
+        "Juliet's classes that the paper names, and those that we added, by the paper's score",
+        f"Its text names {', '.join(measures.NAMED)}. {_AGAINST_ROUTED}",
+        ("classes", "configuration", *_BESIDE_ROUTED),
+        lines,
+    )
+
+
+def _beside_routed(every: Mapping[str, pd.DataFrame]) -> list[Row]:
+    return [
+        {"configuration": name, **scores(rows)}
+        | ({} if name == ROUTED else changes(Pair(rows, every[ROUTED])))
+        for name, rows in every.items()
+    ]
+
+
 def same_limit(results: Results) -> Table:
     lines = []
     for dataset in sweep.datasets(results):
         limit = budget.shortest_limit(results, dataset)
         if limit == results.limit(ROUTED):
             continue
-        every = budget.at_limit(results, dataset, limit)
-        for name, rows in every.items():
-            row: Row = {"dataset": dataset, "limit_seconds": limit, "configuration": name}
-            row |= scores(rows)
-            lines.append(row if name == ROUTED else row | changes(Pair(rows, every[ROUTED])))
+        rows = _beside_routed(budget.at_limit(results, dataset, limit))
+        lines += [{"dataset": dataset, "limit_seconds": limit} | row for row in rows]
     return Table(
         f"Each configuration beside {ROUTED} under one time limit, by the paper's score",
         "For datasets on which the limits differ. A configuration with a longer one is replayed: a "
-        f"run that took longer is a timeout. {PAPER_NOTE} The gain, gained, lost and the "
-        f"unadjusted McNemar p value are against {ROUTED}, on the vulnerable samples alone. "
-        f"{TOLD} {RATES}",
-        (
-            *("dataset", "limit_seconds", "configuration", "tp", "fp", "dr"),
-            *("dr_gain", "gained", "lost", "p", "timeouts", "cpu_seconds"),
-        ),
+        f"run that took longer is a timeout. {_AGAINST_ROUTED}",
+        ("dataset", "limit_seconds", "configuration", *_BESIDE_ROUTED, "timeouts", "cpu_seconds"),
         lines,
     )
 

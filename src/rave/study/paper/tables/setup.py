@@ -34,8 +34,8 @@ def scores_and_tiers(results: Results) -> Table:
         )
     return Table(
         "Risk scores and tiers (the paper's table 1)",
-        "RPS and the formula's tier are under baseline weights. rave has the tier that the paper's "
-        "text assigns; each sweep has the computed tier, but for a manual override.",
+        "RPS and the formula's tier are under baseline weights. rave has the tier that we infer "
+        "from the paper's text; each sweep has the computed tier, but for a manual override.",
         (
             *("cwe", "severity", "prevalence", "exploitability", "rps", "formula", ROUTED),
             *(*config.sweeps, "severity_source", "prevalence_source", "exploitability_source"),

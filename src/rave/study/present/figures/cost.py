@@ -16,7 +16,7 @@ def budget(results: Results) -> Figure:
 
     Above, each policy has the time limit that serves it best at that budget. Below, each has the
     limit that it ran with. Lines are means over seeded orders: uniform configurations take samples
-    in random order. Sweeps are the thin lines.
+    in random order. Of the sweeps, only that with the baseline weights is drawn.
     """
     datasets = sweep.datasets(results)
     drawing = style.figure(6.4)
@@ -37,9 +37,11 @@ def budget(results: Results) -> Figure:
         panels = ((above, tuned, "with the best limit"), (below, as_run, "as it was run"))
         for axes, curves, title in panels:
             for name, found in curves.items():
+                weights = results.config.sweeps.get(name.partition(",")[0])
+                if weights and weights is not results.config.baseline_weights:
+                    continue
                 if name not in chosen:
-                    thin = name.partition(",")[0] in results.config.sweeps
-                    chosen[name] = next(styles) | ({"lw": 0.6} if thin else {})
+                    chosen[name] = next(styles)
                 label = f"{name} *" if "," in name else name
                 if name in results.labellers:
                     label = style.label(results, name)
@@ -55,7 +57,10 @@ def budget(results: Results) -> Figure:
 
 
 def runtime_quantiles(results: Results) -> Figure:
-    """The n-th fastest run that reached a verdict. A line ends where the timeouts begin."""
+    """The n-th fastest run that reached a verdict.
+
+    A line ends where the timeouts begin. That of rave also lacks the samples that it skips.
+    """
     datasets = results.datasets(Language.C)
     drawing = style.figure(3.6)
     ran = {name for _, name, _ in results.each(Language.C)}

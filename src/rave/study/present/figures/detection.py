@@ -10,7 +10,11 @@ from rave.study.present.figures import style
 
 
 def aggregate_metrics(results: Results) -> Figure:
-    """Detection rate, precision and F1 under the paper's score, with 95% intervals."""
+    """Detection rate, precision and F1 under the paper's score, with 95% intervals.
+
+    From left to right. A diamond is the published value. Where all samples count as vulnerable,
+    as in SecurityEval, precision is 100% by construction.
+    """
     datasets = results.datasets()
     heights = [len(results.configurations(dataset)) + 1.2 for dataset in datasets]
     drawing = style.figure(1.1 + 0.35 * len(datasets) + 0.17 * sum(heights))
@@ -73,6 +77,7 @@ def simplex(results: Results) -> Figure:
         mesh = right.pcolormesh(
             medians.columns, medians.index, medians, cmap="cividis", vmin=0, vmax=top
         )
-        right.set(xlabel="Medium from", ylabel="High from")
+        right.set(xlabel="Threshold of Medium", ylabel="Threshold of High")
+        right.set_title("Median over all weights", loc="left")
         drawing.colorbar(mesh, ax=right, label="Detection rate (%)")
     return drawing

@@ -21,7 +21,10 @@ from rave.study.present.tables.table import Row, Table
 _FILTERED = ("status", "dataset", "language", "configuration", "policy", "cwe", "group", "a")
 _NAMING = ("configuration", "a", "b", "policy", "verdict", "tier", "status")
 """Columns whose cells are terms."""
-_IN_PROSE = ("tier", "CWE", "ablation", "strict score", "unwinding assertions", "risk order")
+_IN_PROSE = (
+    *("tier", "CWE", "ablation", "strict score", "paper's score"),
+    *("unwinding assertions", "risk order"),
+)
 _LONG = 24
 
 

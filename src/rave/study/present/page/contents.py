@@ -20,7 +20,7 @@ _QUESTIONS = {
     ("differences", "Are the differences real?"): "comparison mcnemar mcnemar_strict "
     "repetitions changed_verdicts",
     ("routing", "Do the flags help, or the routing?"): "figure-ablations ablation_results "
-    "same_limit",
+    "named_classes same_limit",
     ("classes", "Which weaknesses are found?"): "figure-per_cwe_gains *_per_cwe "
     "*_per_cwe_strict each_cwe",
     ("budgets", "Do risk tiers find more in the same time?"): "figure-budget best_limits "

@@ -1,5 +1,5 @@
 const unpacked = new Map();
-const TONES = { "found": "good", "missed": "bad", "false alarm": "bad", "flagged": "bad", "flagged for another CWE": "middling", "not analysed": "middling" };
+const TONES = { "found": "good", "missed": "bad", "false alarm": "bad", "flagged": "bad", "flagged, off target": "middling", "not analysed": "middling" };
 
 // Undefined if the page has no such part.
 function unpack(name) {
@@ -66,6 +66,8 @@ fillers.samples = async (view, filters) => {
     let number = 0;
     numbers = set.gaps.map((gap) => (number += gap));
     heading = `${numbers.length} ${numbers.length === 1 ? "sample" : "samples"}: ${set.title}`;
+    const datasets = new Set(numbers.map((each) => sampleAt(index, each).dataset));
+    heading += ` (${[...datasets, set.configuration].filter(Boolean).join(", ")})`;
     origin.append(element("a", { href: link(from, {}) }, set.origin), element("br", {}), set.meaning);
   }
   view.querySelector("h1").textContent = heading;
@@ -116,8 +118,9 @@ function trace({ source, others }, run) {
       listing.append(line);
     });
   }
-  if (source === null) listing.append(element("strong", {},
-    "Recorded results hold no dataset source. The command above downloads this sample; then `snakemake reference` shows it here."));
+  if (source === null) listing.append(element("p", { class: "absent" },
+    "Recorded results hold no dataset source. The command above downloads this sample; then ",
+    element("code", {}, "snakemake reference"), " shows it here."));
   const items = steps.map(({ path, line, place, note, isFlaw }) => {
     const marked = lines.get(`${path}:${line}`);
     marked?.classList.add(isFlaw ? "flaw" : "step");
@@ -158,13 +161,14 @@ fillers.sample = async (view, filters) => {
     ?? results.find((each) => runs[each.runOf]?.counterexample) ?? results[0];
   const run = runs[chosen.runOf];
   const finders = results.filter((each) => each.outcome === "found" && each.runOf === each.configuration);
-  const instead = chosen.outcome !== "missed" ? ""
-    : finders.length ? ` Found by ${finders.map((each) => each.configuration).join(", ")}.` : " No configuration finds it.";
+  const names = finders.flatMap((each) => [", ", term(each.configuration)]).slice(1);
+  const instead = chosen.outcome !== "missed" ? []
+    : finders.length ? [" Found by ", ...names, "."] : [" No configuration finds it."];
   // A sweep that skips a sample has no run to repeat, but the baseline's is the one that it saves.
   const command = (run ?? runs.uniform).command;
   content.replaceChildren(
     element("p", { class: "note" }, described(sampleAt(index, number))),
-    element("p", { class: "why" }, badge(chosen.outcome), " ", element("strong", {}, term(chosen.configuration)), `: ${chosen.why}${instead}`),
+    element("p", { class: "why" }, badge(chosen.outcome), " ", element("strong", {}, term(chosen.configuration)), `: ${chosen.why}`, ...instead),
     element("p", { class: "note" }, run ? "To repeat it, from the top of the repository:" : "To run it all the same:"),
     element("pre", { class: "command" }, command),
     trace(evidence, run),

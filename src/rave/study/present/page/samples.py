@@ -29,7 +29,7 @@ _ALIKE = [
 
 class Outcome(StrEnum):
     FOUND = "found"
-    OTHER_FLAW = "flagged for another CWE"
+    OTHER_FLAW = "flagged, off target"
     MISSED = "missed"
     FALSE_ALARM = "false alarm"
     NO_ALARM = "no alarm"
