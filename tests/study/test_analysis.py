@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from rave.study.analysis import budget, statistics
 from rave.study.analysis.results import Results
-from rave.study.analysis.scoring import Count
+from rave.study.analysis.scoring import Count, Pair, Score
 from rave.study.analysis.statistics import Estimate
 from rave.study.config.claims import Claim
 from rave.study.datasets.manifest import read_rows
 from rave.study.paper import audit, conclusions, relabelling
-from rave.study.present.prose import Cited, joined, say
+from rave.study.present.prose import MADE_LABELS, Cited, joined, say
 from rave.study.present.tables.table import Table
 
 REFERENCE = ROOT / "results/reference"
@@ -52,6 +52,8 @@ def test_a_p_value_follows_from_the_counts_beside_it():
     for name, counts in (
         ("comparison", ("gained", "lost")),
         ("ablation_results", ("gained", "lost")),
+        ("named_classes", ("gained", "lost")),
+        ("same_limit", ("gained", "lost")),
         ("mcnemar", ("only_a", "only_b")),
     ):
         tested = [row for row in read_rows(REFERENCE / f"tables/{name}.csv") if row["p"]]
@@ -76,13 +78,47 @@ def test_no_change_is_no_regression():
 
 
 def test_the_answers_follow_the_data(recorded):
-    def standings():
-        return {each.claim.split()[1]: each.standing for each in conclusions.answers(recorded)}
+    def routing():
+        [answer] = (each for each in conclusions.answers(recorded) if "routing" in each.claim)
+        return answer.standing
 
-    assert standings()["gain"] == "does not hold"
+    assert routing() == "does not hold"
     for name in ("ablation-a", "ablation-b", "ablation-c"):
         recorded.scored("juliet", name)["detected"] = False
-    assert standings()["gain"] == "holds"
+    assert routing() == "holds in part"
+    # The recipe still finds everything, but it made the labels.
+    for name in ("ablation-c-10s", "uniform-strong-10s"):
+        recorded.scored("formai", name)["detected"] = False
+    assert routing() == "holds"
+
+
+def test_the_recipe_is_marked_and_is_no_rival(recorded):
+    assert recorded.labellers == ["recipe-10s"]
+    assert budget.rivals(recorded, "formai") == ["uniform", "ablation-c-10s", "uniform-strong-10s"]
+    for path in REFERENCE.glob("tables/*.md"):
+        text = path.read_text()
+        assert ("| recipe-10s " in text) == (f"recipe-10s {MADE_LABELS}" in text)
+
+
+def test_no_configuration_is_shown_under_a_limit_that_it_did_not_have(recorded):
+    shown = read_rows(REFERENCE / "tables/time_limits.csv")
+    limits = {row["limit_seconds"] for row in shown if row["configuration"] == "ablation-c-10s"}
+    assert limits == {"1", "2", "5", "10"}
+    replayed = budget.at_limit(recorded, "formai", 10)["rave"]
+    slow = recorded.scored("formai", "rave").cpu_seconds > 10
+    assert recorded.scored("formai", "rave").detected[slow].any()
+    assert set(replayed.verdict[slow]) == {"timeout"} and not replayed.detected[slow].any()
+
+
+def test_a_derived_number_follows_from_the_samples_behind_it(recorded):
+    a, b = (recorded.scored("juliet", name) for name in ("uniform-strong", "rave"))
+    gain, f1 = Pair(a, b).dr_gain, Score(a).f1
+    differing = a.loc[list(gain.hits.samples)].detected
+    assert 0 < differing.sum() < len(differing)
+    assert gain.value == pytest.approx((differing.sum() - (~differing).sum()) / a.vulnerable.sum())
+    counted = a.loc[list(f1.hits.samples)]
+    found = (counted.vulnerable & counted.detected).sum()
+    assert f1.value == pytest.approx(2 * found / (found + len(counted)))
 
 
 def test_only_a_counterexample_or_a_proof_settles_a_label(recorded):

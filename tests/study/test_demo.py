@@ -123,7 +123,7 @@ def test_a_count_opens_its_samples_and_their_evidence(demo, page):
     page.get_by_label("dataset").locator("visible=true").first.select_option("juliet")
     row = page.locator("#metrics tr:visible", has=page.get_by_text("rave", exact=True))
     row.get_by_role("link").first.click()
-    expect(page.locator("h1:visible")).to_have_text("4 samples: TP")
+    expect(page.locator("h1:visible")).to_have_text("4 samples: TP (juliet, rave)")
     expect(page.locator(".origin")).to_contain_text("juliet · rave")
     assert set(page.locator(".item a").all_text_contents()) == {
         each["sample"]
@@ -143,7 +143,7 @@ def test_a_count_opens_its_samples_and_their_evidence(demo, page):
     assert "Now:      violated" in demo.run(*shlex.split(command))
 
     page.go_back()
-    expect(page.locator("h1:visible")).to_have_text("4 samples: TP")
+    expect(page.locator("h1:visible")).to_have_text("4 samples: TP (juliet, rave)")
     page.go_back()
     expect(row.get_by_role("link").first).to_be_focused()
     page.reload()
