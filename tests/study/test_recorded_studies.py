@@ -95,6 +95,24 @@ def test_the_table_of_tools():
         assert cells == [rate(found, unit=""), alarms, seconds(found)]
 
 
+def test_the_table_of_solvers():
+    def cells(name):
+        flagged, strict, cost = (
+            row("solvers", each, configuration=name)
+            for each in ("metrics", "metrics_strict", "verdicts")
+        )
+        assert int(flagged["tp"]) + int(flagged["fn"]) == 84
+        return [flagged["tp"], strict["tp"], cost["timeout"], seconds(cost)]
+
+    *depths, routed = stated("studies.md", "Flaws flagged, of 84")
+    assert len(depths) == 4 and routed[1:] == cells("rave") + cells("rave-bitwuzla")
+    for first, *others in depths:
+        [depth] = numbers(first)
+        assert others == cells(f"z3-{depth}") + cells(f"bitwuzla-{depth}")
+    change = row("solvers", "mcnemar", a="rave", b="rave-bitwuzla")
+    assert (change["only_a"], change["only_b"]) == ("0", "18")
+
+
 def test_the_table_of_learned_weights():
     weights = read_rows(RECORDED / "weights/weights.csv")
     tests = read_rows(RECORDED / "weights/validation.csv")[: len(weights)]
