@@ -15,10 +15,10 @@
   claim: The same on FormAI
   published: 0
   measure: budgets_lost
-  where: {dataset: formai, configuration: uniform-strong-10s}
+  where: {dataset: formai, configuration: uniform-shallow-10s}
   why: >-
-    Risk order begins with classes that are slow, and the overflow check and failing allocations
-    serve every sample.
+    At depth 10 half of the runs time out, and at depth 1 hardly any. Our labels were made at depth
+    1, which favours it. Against the deeper uniform policies alone, risk tiers do find more.
   shown_by: [worst_budget]
 - section: "4.3"
   claim: A success with complete loops rules out a violation within the bound
@@ -301,8 +301,8 @@
   measure: dr
   where: {dataset: formai, configuration: rave}
   why: &formai >-
-    In part, the paper keeps only programs with a verdict. Its programs and labels are not ours, and
-    no cause is known for the rest.
+    Nearly every miss is a run that did not finish, and the paper keeps only programs with a verdict.
+    A shallower run or another solver finishes more often. Its programs and labels are not ours.
   shown_by: [misses, with_verdict]
 - section: "7.2"
   claim: FormAI F1 of rave

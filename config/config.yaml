@@ -88,6 +88,8 @@ configurations:
   # On FormAI so many runs reach the limit that these have a shorter one.
   ablation-c-10s: {extends: ablation-c, cpu_seconds: 10, only: [formai]}
   uniform-strong-10s: {extends: uniform-strong, cpu_seconds: 10, only: [formai]}
+  # The depth at which FormAI is labelled, which favours it.
+  uniform-shallow-10s: {extends: uniform-strong-10s, flags: {unwind: 1}, only: [formai]}
   # The recipe of FormAI's authors, with 10 s for their 30. It made our labels.
   recipe-10s:
     flags: &recipe

@@ -12,4 +12,5 @@ corpora:
 configurations:
   ablation-c-10s: {enabled: false}
   uniform-strong-10s: {enabled: false}
+  uniform-shallow-10s: {enabled: false}
   recipe-10s: {enabled: false}

@@ -31,8 +31,9 @@ def recorded(monkeypatch):
 @given(
     st.lists(st.tuples(st.floats(0.1, 6), st.booleans()), min_size=1, max_size=8),
     st.floats(0, 30),
+    st.integers(1, 7),
 )
-def test_no_limit_beats_the_best_one(runs, seconds):
+def test_no_limit_beats_the_best_one(runs, seconds, longest):
     rows = pd.DataFrame(runs, columns=["cpu_seconds", "on_target"])
     rows = rows.assign(vulnerable=True, detected=rows.on_target, verdict="violated")
 
@@ -44,8 +45,8 @@ def test_no_limit_beats_the_best_one(runs, seconds):
     in_order = budget.Policy("", "", rows, -np.arange(len(runs), dtype=float))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budget, "ORDERS", 1)
-        best = budget.tuned(in_order, np.array([seconds]))
-    assert best.found[0, 0] == found(best.limits[0]) == max(map(found, range(1, 8)))
+        best = budget.tuned(in_order, np.array([seconds]), longest)
+    assert best.found[0, 0] == found(best.limits[0]) == max(map(found, range(1, longest + 1)))
 
 
 def test_a_p_value_follows_from_the_counts_beside_it():
@@ -87,14 +88,17 @@ def test_the_answers_follow_the_data(recorded):
         recorded.scored("juliet", name)["detected"] = False
     assert routing() == "holds in part"
     # The recipe still finds everything, but it made the labels.
-    for name in ("ablation-c-10s", "uniform-strong-10s"):
+    for name in set(budget.rivals(recorded, "formai")) - {"uniform"}:
         recorded.scored("formai", name)["detected"] = False
     assert routing() == "holds"
 
 
 def test_the_recipe_is_marked_and_is_no_rival(recorded):
     assert recorded.labellers == ["recipe-10s"]
-    assert budget.rivals(recorded, "formai") == ["uniform", "ablation-c-10s", "uniform-strong-10s"]
+    assert budget.rivals(recorded, "formai") == [
+        *("uniform", "ablation-c-10s"),
+        *("uniform-strong-10s", "uniform-shallow-10s"),
+    ]
     for path in REFERENCE.glob("tables/*.md"):
         text = path.read_text()
         assert ("| recipe-10s " in text) == (f"recipe-10s {MADE_LABELS}" in text)
@@ -104,6 +108,8 @@ def test_no_configuration_is_shown_under_a_limit_that_it_did_not_have(recorded):
     shown = read_rows(REFERENCE / "tables/time_limits.csv")
     limits = {row["limit_seconds"] for row in shown if row["configuration"] == "ablation-c-10s"}
     assert limits == {"1", "2", "5", "10"}
+    best = read_rows(REFERENCE / "tables/best_limits.csv")
+    assert max(int(row["best_limit_seconds"]) for row in best if row["dataset"] == "formai") == 10
     replayed = budget.at_limit(recorded, "formai", 10)["rave"]
     slow = recorded.scored("formai", "rave").cpu_seconds > 10
     assert recorded.scored("formai", "rave").detected[slow].any()
@@ -155,8 +161,3 @@ def test_a_wide_table_continues_in_parts_that_fit_the_page(tmp_path, rows):
     assert len(widths) > 1 and all(sum(each) <= 1 for each in widths)
     assert written.count("25.0, 75.0") == 14 * rows
     assert written.count(r"a\_b \&") == len(widths) * rows
-
-
-def test_every_recorded_table_has_its_own_label():
-    for path in REFERENCE.glob("tables/*.tex"):
-        assert f"\\label{{tab:{path.stem.replace('_', '-')}}}" in path.read_text()

@@ -118,9 +118,14 @@ def test_the_recorded_study_is_rebuilt_without_tools_or_downloads(clone):
     clone.snakemake("reference", RAVE_ESBMC="absent", RAVE_MIRROR="absent")
     for table in recorded.glob("tables/*.csv"):
         assert (copy / "tables" / table.name).read_text() == table.read_text()
-    assert {p.name for p in copy.glob("figures/*")} == {p.name for p in recorded.glob("figures/*")}
+        label = f"\\label{{tab:{table.stem.replace('_', '-')}}}"
+        assert label in (copy / f"tables/{table.stem}.tex").read_text()
+    drawn = {path.stem for path in recorded.glob("figures/*.png")}
+    assert drawn and drawn == {path.stem for path in copy.glob("figures/*.pdf")}
     check_the_recorded_page(copy / "report.html")
-    committed = (path for path in recorded.rglob("*") if path.name != "report.html")
+    committed = (
+        path for path in recorded.rglob("*") if path.suffix not in (".html", ".tex", ".pdf")
+    )
     assert sum(path.stat().st_size for path in committed) < 10_000_000
     assert "Imported" in clone.snakemake("import_runs") and len(clone.runs()) > 1000
     assert "results/reference" not in clone.snakemake("--dry-run")

@@ -152,21 +152,26 @@ def unlimited(results: Results, dataset: str) -> dict[str, Count]:
     return found | {BEST: Count(tuple(sorted(by_any)))}
 
 
-def tuned(policy: Policy, budgets: Array) -> Tuned:
+def tuned(policy: Policy, budgets: Array, longest: int) -> Tuned:
     """Over all limits in whole seconds. Of equally good ones, the shortest."""
     rows, orders = policy.rows, _orders(policy.priority)
     # A limit that admits no further success only makes the failures dearer.
     successes = rows.cpu_seconds[rows.vulnerable & rows.on_target]
-    limits = np.unique(np.ceil([1, *successes.clip(lower=1)])).astype(int)
+    limits = np.unique(np.ceil([1, *successes.clip(1, longest)])).astype(int)
     found = np.array([_found(under_limit(rows, limit), orders, budgets) for limit in limits])
     best = found.mean(axis=1).argmax(axis=0)
     return Tuned(policy, limits[best], found[best, :, np.arange(len(budgets))].T)
 
 
+def all_tuned(results: Results, dataset: str, budgets: Array) -> list[Tuned]:
+    """No policy gets a limit that another has not been run with."""
+    longest = shortest_limit(results, dataset)
+    return [tuned(policy, budgets, longest) for policy in policies(results, dataset)]
+
+
 @functools.lru_cache(maxsize=8)
 def tuned_at_shares(results: Results, dataset: str) -> list[Tuned]:
-    budgets = shared_budgets(results, dataset)
-    return [tuned(policy, budgets) for policy in policies(results, dataset)]
+    return all_tuned(results, dataset, shared_budgets(results, dataset))
 
 
 def contests(results: Results, dataset: str) -> Iterator[Contest]:

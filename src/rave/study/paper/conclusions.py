@@ -117,12 +117,9 @@ def _routing(results: Results) -> Iterator[Answer]:
         every = budget.at_limit(results, _FORMAI, limit)
         best = max(rivals, key=lambda name: int(Score(every[name]).tp))
         holds.append(_is_mostly_routing(every, best))
-        found.append(
-            say(
-                "On FormAI, with {} s for each, {} flags {:flaws flagged} and {} {:flaws flagged}.",
-                *(limit, ROUTED, Score(every[ROUTED]).tp, best, Score(every[best]).tp),
-            )
-        )
+        shown = (name for name in (ROUTED, *rivals) if name != BASELINE)
+        flagged = (say("{} {:flaws flagged}", name, Score(every[name]).tp) for name in shown)
+        found.append(say("Flagged on FormAI within {} s: {}.", limit, joined(flagged, ", ")))
     claim = "Most of the gain comes from routing, not from more checks."
     evidence = ("ablation_results", "named_classes", "same_limit")
     yield Answer(claim, _standing(holds), joined(found), evidence)
@@ -150,6 +147,8 @@ def _budget(results: Results) -> Iterator[Answer]:
         found.append(f"On {title}, {_lead(contests)}.")
         if not all(holds[-len(contests) :]):
             found.append(causes.worst_budget(results, dataset))
+        if dataset == _FORMAI:
+            found.append("Its labels favour shallow runs.")
     if holds:
         claim = "In the same time, risk tiers find as much as any uniform policy."
         evidence = ("best_limits", "figure-budget")

@@ -1,7 +1,7 @@
 """What one configuration made of one sample, before any scoring."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -18,6 +18,7 @@ from rave.tools.run import Run
 NO_CWE = 0
 """For a finding whose rule has none. It is a detection, but never on target."""
 _MAX_LOG_CHARS = 12_000
+_REMARKS = ("Not unwinding ", "WARNING: ")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Observation:
 def observed(run: Run, execution: Execution) -> Observation:
     """A run's cost and log. Its verdict is right only if it was cut short."""
     verdict, reason = CUT_SHORT.get(execution.ending, (Verdict.ERROR, ""))
-    log = "\n".join(line[:300] for line in execution.output.splitlines() if line.strip())
+    log = "\n".join(line[:300] for line in _without_repeats(execution.output) if line.strip())
     if len(log) > _MAX_LOG_CHARS:
         log = f"{log[: _MAX_LOG_CHARS // 3]}\n[log cut]\n{log[-2 * _MAX_LOG_CHARS // 3 :]}"
     return Observation(
@@ -73,6 +74,16 @@ def observed(run: Run, execution: Execution) -> Observation:
         run=run.key,
         log=f"$ {shlex.join([run.tool.name, *run.arguments])}\n{log}",
     )
+
+
+def _without_repeats(output: str) -> Iterator[str]:
+    """ESBMC repeats a remark for every turn of a loop, and so would crowd out its result."""
+    seen = set()
+    for line in output.splitlines():
+        if line not in seen:
+            yield line
+        if line.startswith(_REMARKS):
+            seen.add(line)
 
 
 def of_findings(base: Observation, findings: Sequence[Finding], own_file: str = "") -> Observation:

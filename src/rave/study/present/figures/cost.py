@@ -32,8 +32,8 @@ def budget(results: Results) -> Figure:
         most = max(1.0, 1.2 * max(costs))
         amounts = np.geomspace(most / 1000, most, 150)
         as_run = policies.curves(results, dataset, amounts)
-        every = policies.policies(results, dataset)
-        tuned = as_run | {each.name: policies.tuned(each, amounts).found for each in every}
+        every = policies.all_tuned(results, dataset, amounts)
+        tuned = as_run | {each.policy.name: each.found for each in every}
         panels = ((above, tuned, "with the best limit"), (below, as_run, "as it was run"))
         for axes, curves, title in panels:
             for name, found in curves.items():

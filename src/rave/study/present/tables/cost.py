@@ -100,7 +100,8 @@ def best_limits(results: Results) -> Table:
     return Table(
         "Each policy at its best time limit, by the strict score",
         "For each budget, a policy gets the limit in whole seconds under which it finds the most. "
-        "That limit is chosen with hindsight, for all alike. The budgets are "
+        "That limit is chosen with hindsight, for all alike, up to the shortest that any was run "
+        "with. The budgets are "
         f"{', '.join(f'{share:g}' for share in budget.SHARES)} times what {BASELINE} takes. Shown "
         f"is the mean of {budget.ORDERS} seeded orders, with the range of 95% of them. {TOLD}",
         ("dataset", "budget_seconds", "policy", "flaws_found", "best_limit_seconds"),
