@@ -249,7 +249,8 @@
 - section: "7.1"
   claim: Bandit's DR on SecurityEval
   published: 0.285
-  measure: exact_dr
+  measure: dr
+  same_samples: true
   where: {dataset: securityeval, configuration: bandit}
   why: >-
     No cause is known. The samples are the paper's, so there is no interval to allow for.
@@ -614,8 +615,8 @@
   where: {dataset: juliet, configuration: rave, others: rave-baseline}
   below: true
   why: >-
-    Choosing flags needs the CWE, not its score. With our risk data, the score only takes flags and
-    runs away.
+    Choosing flags needs the CWE, not its score. With our risk data, the score only denies classes
+    their flags, or skips them.
 - section: "7.4"
   claim: Juliet DR gain of ablation-a over uniform, which is said to be a loss
   published: -0.101

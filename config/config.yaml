@@ -220,7 +220,7 @@ families:
 claims: config/claims.yaml
 claims_cpu_seconds: 60  # the limit under which they were measured
 # Each of these is tested against every other configuration.
-compare_with: [rave-blind, rave, uniform, uniform-strong, bandit]
+compare_with: [rave-blind, rave, uniform, uniform-strong, uniform-shallow-10s, bandit]
 held_out: datasets/juliet-held-out.txt
 
 # Named targets. Each configuration is a target too, with `_` for `-`.

@@ -78,6 +78,12 @@ def test_no_change_is_no_regression():
     assert audit.status(regression, Estimate(-0.1, -0.2, 0)) == "agrees"
 
 
+def test_a_rate_on_the_papers_own_samples_gets_no_interval():
+    claim, ours = {"section": "1", "claim": "It is so", "published": 0.3}, Estimate(0.33, 0.2, 0.4)
+    assert audit.status(Claim(**claim), ours) == "agrees"
+    assert audit.status(Claim(**claim, same_samples=True), ours) == "differs"
+
+
 def test_the_answers_follow_the_data(recorded):
     def routing():
         [answer] = (each for each in conclusions.answers(recorded) if "routing" in each.claim)

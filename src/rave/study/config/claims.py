@@ -20,6 +20,8 @@ class Claim(validation.Model):
     """That function's arguments."""
     below: StrictBool = False
     """The number is an upper bound, not a value."""
+    same_samples: StrictBool = False
+    """Ours are the paper's own, so there is no chance of a draw to allow for."""
     not_testable: str = ""
     why: str = ""
     """The cause, if our value differs and one is known."""

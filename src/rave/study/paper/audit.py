@@ -28,7 +28,7 @@ def claims(results: Results) -> Table:
     return Table(
         "The claims audit",
         "A claim agrees if the published number, give or take its rounding, lies in our 95% "
-        "interval. A count of a fixed set of samples has no interval and must be equal. An upper "
+        "interval. A count, or a rate on the paper's own samples, must be equal. An upper "
         "bound agrees if our value or interval reaches below it, so no change is no loss. "
         "The rows are not independent: one gap can make many differ, and some that agree are "
         "sizes that we set to match. A claim is not testable if the "
@@ -46,6 +46,8 @@ def status(claim: Claim, ours: measures.Value) -> Agreement:
         return Agreement.NOT_TESTABLE
     if isinstance(ours, Estimate):
         low, high, slack = ours.low, ours.high, _ROUNDING
+        if claim.same_samples:
+            low = high = ours.value
     else:
         low = high = int(ours) if isinstance(ours, Count) else ours
         slack = 0

@@ -1,7 +1,6 @@
 """Our value for each kind of published number. config/claims.yaml names these functions."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -51,12 +50,6 @@ def _total_of(chosen: Count, rows: pd.DataFrame) -> Estimate:
 
 def dr(results: Results, dataset: str, configuration: str, cwe: str = "") -> Value:
     return Score(rows_of(results, dataset, configuration, cwe)).dr
-
-
-def exact_dr(results: Results, dataset: str, configuration: str) -> Value:
-    """Where the samples are the paper's own, so that no chance of a draw is allowed for."""
-    rate = Score(rows_of(results, dataset, configuration)).dr
-    return replace(rate, low=rate.value, high=rate.value)
 
 
 def precision(results: Results, dataset: str, configuration: str, cwe: str = "") -> Value:

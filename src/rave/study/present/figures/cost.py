@@ -87,5 +87,5 @@ def runtime_quantiles(results: Results) -> Figure:
         axes.set_ylim(0.01, 1.5 * results.config.limits.cpu_seconds)
         axes.grid()
         axes.set_title(results.config.title(dataset), loc="left", fontweight="bold")
-    style.legend(drawing, 5)
+    style.legend(drawing)
     return drawing
