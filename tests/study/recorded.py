@@ -12,7 +12,9 @@ from rave.tools.cache import Record
 
 FOLDER = ROOT / "results/reference"
 J, F, S = "juliet", "formai", "securityeval"
-LIMIT = json.loads((FOLDER / "provenance.json").read_text())["config"]["limits"]["cpu_seconds"]
+_CONFIG = json.loads((FOLDER / "provenance.json").read_text())["config"]
+LIMIT = _CONFIG["limits"]["cpu_seconds"]
+DEEPEST_ROUTE = _CONFIG["routing"]["CWE-122"]["flags"]["unwind"]
 AT_A_LIMIT, PASSED = ("timeout", "out-of-memory"), ("safe", "bounded-safe")
 
 
@@ -117,15 +119,39 @@ def class_size(cwe):
 
 
 def cut_off_when_labelled():
-    safe = outcomes(dataset=F, configuration="uniform", vulnerable="False")
-    paths, cut = {f"DATASET/{each['sample']}" for each in safe}, set()
+    return len(outcomes(configuration="recipe-10s", vulnerable="False", verdict="bounded-safe"))
+
+
+def labelled_by_an_invalid_pointer():
+    runs = {each["run"] for each in outcomes(configuration="recipe-10s", cwe="CWE-590")}
+    printed = []
     for path in FOLDER.glob("runs/*.xz"):
         with lzma.open(path) as lines:
-            for record in (Record.from_json(line) for line in lines if b"--multi-property" in line):
-                program = record.arguments[0]
-                if program in paths and output.read(record.execution).verdict == "bounded-safe":
-                    cut.add(program)
-    return len(cut)
+            records = (Record.from_json(line) for line in lines if b"--multi-property" in line)
+            printed += [each.execution for each in records if each.key in runs]
+    failed = [" ".join(found.property for found in output.read(e).violations) for e in printed]
+    return sum("non-dynamic" not in each and "zero pointer offset" not in each for each in failed)
+
+
+def named_lead(name, sign=1):
+    cells = row("named_classes", classes="named", configuration=name)
+    value, *ends = (100 * sign * float(cells[f"dr_gain{end}"]) for end in ("", "_low", "_high"))
+    return f"{value:.1f} [{min(ends):.1f}, {max(ends):.1f}]"
+
+
+def depth(name):
+    return row("ablation_flags", configuration=name)["unwind"]
+
+
+def at_ten_seconds(name):
+    cells = row("same_limit", configuration=name)
+    own = row("time_limits", dataset=F, limit_seconds="10", configuration=name)
+    gain = rate(cells, "dr_gain", "") if cells["dr_gain"] else ""
+    return _cells([cells["tp"], gain, own["tp"], cells["timeouts"], seconds(cells)])
+
+
+def as_run(policy):
+    return f"{float(row('budget', dataset=J, policy=policy)['at_100%']):.0f}"
 
 
 def _cells(values):

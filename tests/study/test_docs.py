@@ -52,10 +52,14 @@ SECTIONS = {
         r.seconds(r.tier("High"), "mean_cpu_seconds", 1),
         r.seconds(r.tier("Low"), "mean_cpu_seconds", 1),
     ],
-    "Routing adds nothing": lambda: [
-        r.rate(r.claim("Juliet lead of rave"), "ours", " points"),
+    "Routing adds little": lambda: [
         r.pct(r.claim("Juliet lead of rave"), "published", ""),
-        r.rate(r.claim("Juliet DR of uniform-strong less"), "ours", " points"),
+        r.pct(r.comparison(J, "rave"), "dr_gain"),
+        r.named_lead("uniform", -1),
+        r.rate(r.claim("Juliet lead of rave"), "ours"),
+        r.named_lead("ablation-c", -1),
+        r.rate(r.claim("Juliet DR of uniform-strong less"), "ours"),
+        r.named_lead("uniform-strong"),
     ],
     "The published baseline": lambda: [
         r.claim("Juliet false positives of CWE-122")["published"],
@@ -98,6 +102,16 @@ SECTIONS = {
         r.per_cwe(F, "CWE-122", "rave")["timeouts"],
         r.rate(r.per_cwe(F, "CWE-122", "rave"), "dr_gain", " points"),
     ],
+    "Stronger baselines": lambda: [
+        10,
+        r.flaws(F),
+        *(r.depth("uniform"), r.at_ten_seconds("uniform")),
+        *(r.depth("uniform"), r.DEEPEST_ROUTE, r.at_ten_seconds("rave")),
+        *(r.depth("ablation-c-10s"), r.at_ten_seconds("ablation-c-10s")),
+        *(r.depth("uniform-strong-10s"), r.at_ten_seconds("uniform-strong-10s")),
+        *(r.depth("uniform-shallow-10s"), r.at_ten_seconds("uniform-shallow-10s")),
+        *(r.depth("recipe-10s"), r.at_ten_seconds("recipe-10s")),
+    ],
     "The labels that say safe": lambda: [
         r.cut_off_when_labelled(),
         r.row("datasets", dataset=F)["safe"],
@@ -107,6 +121,8 @@ SECTIONS = {
         r.safe_labels()["of_a_labelled_class"],
         r.both_labels("uniform"),
         r.both_labels("rave"),
+        r.both_labels("uniform-strong-10s"),
+        r.both_labels("recipe-10s"),
         r.both_labels("rave-blind"),
     ],
     "SecurityEval": lambda: [
@@ -122,6 +138,9 @@ SECTIONS = {
         r.at_limit(10),
         r.LIMIT,
         r.at_limit(r.LIMIT),
+        r.seconds(r.row("budget", dataset=J, policy="uniform"), "full_budget_seconds"),
+        r.as_run("uniform"),
+        r.as_run("rave, risk order"),
         r.budgets(J),
         r.at_best(J, "uniform"),
         r.at_best(J, "ablation-c"),
@@ -132,7 +151,8 @@ SECTIONS = {
         r.at_best(J, "rave-baseline, risk order"),
         r.budgets(F, 1),
         r.at_best(F, "rave, risk order", 1),
-        r.at_best(F, "uniform", 1),
+        r.at_best(F, "ablation-c-10s", 1),
+        r.at_best(F, "uniform-shallow-10s", 1),
     ],
     "The risk score": lambda: [
         r.pct(r.sweep(J), "published_dr"),
@@ -158,6 +178,7 @@ SECTIONS = {
         r.flaws(F),
         r.row("datasets", dataset=F)["safe"],
         r.without_labels(F, "rave-blind"),
+        r.without_labels(F, "uniform-shallow-10s"),
         r.without_labels(F, "rave"),
         r.without_labels(F, "uniform"),
         r.flaws(S),
@@ -167,6 +188,7 @@ SECTIONS = {
         r.misses(F, "rave-blind", ["safe"]),
         r.row("formai_per_cwe_strict", cwe="CWE-590", configuration="rave-blind")["tp"],
         r.class_size("CWE-590"),
+        r.labelled_by_an_invalid_pointer(),
     ],
 }
 
