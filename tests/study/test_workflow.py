@@ -121,7 +121,8 @@ def test_the_recorded_study_is_rebuilt_without_tools_or_downloads(clone):
         label = f"\\label{{tab:{table.stem.replace('_', '-')}}}"
         assert label in (copy / f"tables/{table.stem}.tex").read_text()
     drawn = {path.stem for path in recorded.glob("figures/*.png")}
-    assert drawn and drawn == {path.stem for path in copy.glob("figures/*.pdf")}
+    wanted = {f"{name}.{suffix}" for name in drawn for suffix in ("png", "pdf")}
+    assert drawn and wanted == {path.name for path in copy.glob("figures/*")}
     check_the_recorded_page(copy / "report.html")
     committed = (
         path for path in recorded.rglob("*") if path.suffix not in (".html", ".tex", ".pdf")
