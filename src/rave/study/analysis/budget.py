@@ -1,7 +1,7 @@
 """Flaws found for a total CPU budget, from recorded costs."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -163,15 +163,17 @@ def tuned(policy: Policy, budgets: Array, longest: int) -> Tuned:
     return Tuned(policy, limits[best], found[best, :, np.arange(len(budgets))].T)
 
 
-def all_tuned(results: Results, dataset: str, budgets: Array) -> list[Tuned]:
+def all_tuned(
+    results: Results, dataset: str, chosen: Iterable[Policy], budgets: Array
+) -> list[Tuned]:
     """No policy gets a limit that another has not been run with."""
     longest = shortest_limit(results, dataset)
-    return [tuned(policy, budgets, longest) for policy in policies(results, dataset)]
+    return [tuned(policy, budgets, longest) for policy in chosen]
 
 
 @functools.lru_cache(maxsize=8)
 def tuned_at_shares(results: Results, dataset: str) -> list[Tuned]:
-    return all_tuned(results, dataset, shared_budgets(results, dataset))
+    return all_tuned(results, dataset, policies(results, dataset), shared_budgets(results, dataset))
 
 
 def contests(results: Results, dataset: str) -> Iterator[Contest]:

@@ -28,7 +28,8 @@ def of_marks(rows: pd.DataFrame) -> Rate:
 
 def of_samples(rows: pd.DataFrame, flagged: "pd.Series[bool]") -> Rate:
     rate = statistics.rate(flagged.to_numpy(), rows.cluster.to_numpy())
-    return Rate(count(flagged), count(rows), share(rate, count(flagged), len(rows)))
+    hits = count(flagged)
+    return Rate(hits, count(rows), share(rate, hits, len(rows)))
 
 
 def is_by_line(rows: pd.DataFrame) -> bool:

@@ -102,12 +102,8 @@ def lead_on_named_classes(results: Results, dataset: str, others: str, **_: str)
 
 def worst_budget(results: Results, dataset: str, **_: str) -> Prose:
     worst = max(budget.contests(results, dataset), key=lambda each: each.shortfall)
-    return contest(worst)
-
-
-def contest(each: budget.Contest) -> Prose:
-    routed, uniform = each.routed, each.uniform
+    routed, uniform = worst.routed, worst.uniform
     return Prose(
-        f"In {each.seconds:,.0f} s, {routed.name} finds {routed.found} flaws and "
+        f"In {worst.seconds:,.0f} s, {routed.name} finds {routed.found} flaws and "
         f"{uniform.name} {uniform.found}."
     )

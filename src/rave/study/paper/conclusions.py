@@ -1,14 +1,13 @@
 """The paper's main claims, each answered in a few sentences that are made from the run."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-import pandas as pd
+from collections.abc import Iterable, Iterator, Sequence
 
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier
 from rave.study.analysis import budget
 from rave.study.analysis.results import Results
 from rave.study.analysis.scoring import Pair, Score, count
+from rave.study.analysis.statistics import Estimate
 from rave.study.config import BASELINE, ROUTED
 from rave.study.config.claims import Claim
 from rave.study.paper import audit, causes, measures, relabelling
@@ -82,13 +81,14 @@ def _rates(results: Results) -> Iterator[Answer]:
         if score.dr.high < claim.published:
             missed = rows.loc[list(score.fn.samples)]
             stopped = missed.verdict.isin(relabelling.NO_VERDICT)
-            most, how = stopped, "run out of time or memory"
             if stopped.mean() < 0.5:
                 most, how = ~stopped, "lie beyond its checks, its depth or its tiers"
+                if_finished = Prose()
+            else:
+                most, how = stopped, "run out of time or memory"
+                if_finished = causes.with_verdict(results, dataset)
             template = f"On {{}}, {{:misses that {how}}} of {{:misses}} misses {how}."
-            why.append(say(template, title, count(most, ROUTED), score.fn))
-            if stopped.mean() >= 0.5:
-                why.append(causes.with_verdict(results, dataset))
+            why += [say(template, title, count(most, ROUTED), score.fn), if_finished]
     if rates:
         found = joined([say("{} finds {}.", ROUTED, joined(rates, " and ")), *why])
         evidence = ("metrics", "with_a_verdict")
@@ -98,35 +98,51 @@ def _rates(results: Results) -> Iterator[Answer]:
 def _routing(results: Results) -> Iterator[Answer]:
     if not _tests(results, _JULIET, BASELINE, ROUTED, *_ABLATIONS):
         return
-    every = {name: results.scored(_JULIET, name) for name in results.configurations(_JULIET)}
-    best = measures.best_of(results, _JULIET, _ABLATIONS)
-    named = {name: measures.of_named_classes(results, _JULIET, name) for name in every}
-    holds = [_is_mostly_routing(each, best) for each in (every, named)]
-    found = [
-        say(
-            "On Juliet, {} leads the best ablation, which gives all samples the same flags, by {}, "
-            "and by {} on the classes that the paper names.",
-            *(ROUTED, *(points(Pair(each[ROUTED], each[best]).dr_gain) for each in (every, named))),
-        )
-    ]
-    if _tests(results, _JULIET, _STRONG):
-        lead = points(Pair(every[_STRONG], every[ROUTED]).dr_gain)
-        found.append(say("With more checks and depth, {} leads {} by {}.", _STRONG, ROUTED, lead))
+    holds, found = _routing_on_juliet(results)
     if _FORMAI in _datasets(results) and len(rivals := _rivals(results, _FORMAI)) > 1:
-        limit = budget.shortest_limit(results, _FORMAI)
-        every = budget.at_limit(results, _FORMAI, limit)
-        best = max(rivals, key=lambda name: int(Score(every[name]).tp))
-        holds.append(_is_mostly_routing(every, best))
-        shown = (name for name in (ROUTED, *rivals) if name != BASELINE)
-        flagged = (say("{} {:flaws flagged}", name, Score(every[name]).tp) for name in shown)
-        found.append(say("Flagged on FormAI within {} s: {}.", limit, joined(flagged, ", ")))
+        holds_there, found_there = _routing_on_formai(results, rivals)
+        holds.append(holds_there)
+        found.append(found_there)
     claim = "Most of the gain comes from routing, not from more checks."
     evidence = ("ablation_results", "named_classes", "same_limit")
     yield Answer(claim, _standing(holds), joined(found), evidence)
 
 
-def _is_mostly_routing(every: Mapping[str, pd.DataFrame], rival: str) -> bool:
-    lead, gain = (Pair(every[ROUTED], every[name]).dr_gain for name in (rival, BASELINE))
+def _routing_on_juliet(results: Results) -> tuple[list[bool], list[Prose]]:
+    """On all classes, and on those that the paper names."""
+    names = (ROUTED, measures.best_of(results, _JULIET, _ABLATIONS), BASELINE)
+    holds, leads = [], []
+    for rows_of in (measures.rows_of, measures.of_named_classes):
+        routed, rival, baseline = (rows_of(results, _JULIET, name) for name in names)
+        lead = Pair(routed, rival).dr_gain
+        holds.append(_is_most_of(lead, Pair(routed, baseline).dr_gain))
+        leads.append(points(lead))
+    found = [
+        say(
+            "On Juliet, {} leads the best ablation, which gives all samples the same flags, by {}, "
+            "and by {} on the classes that the paper names.",
+            *(ROUTED, *leads),
+        )
+    ]
+    if _tests(results, _JULIET, _STRONG):
+        strong = Pair(results.scored(_JULIET, _STRONG), results.scored(_JULIET, ROUTED))
+        template = "With more checks and depth, {} leads {} by {}."
+        found.append(say(template, _STRONG, ROUTED, points(strong.dr_gain)))
+    return holds, found
+
+
+def _routing_on_formai(results: Results, rivals: Sequence[str]) -> tuple[bool, Prose]:
+    limit = budget.shortest_limit(results, _FORMAI)
+    rows = budget.at_limit(results, _FORMAI, limit)
+    flagged = {name: Score(rows[name]).tp for name in (ROUTED, *rivals)}
+    best = max(rivals, key=lambda name: int(flagged[name]))
+    lead, gain = (Pair(rows[ROUTED], rows[name]).dr_gain for name in (best, BASELINE))
+    shown = (say("{} {:flaws flagged}", *each) for each in flagged.items() if each[0] != BASELINE)
+    found = say("Flagged on FormAI within {} s: {}.", limit, joined(shown, ", "))
+    return _is_most_of(lead, gain), found
+
+
+def _is_most_of(lead: Estimate, gain: Estimate) -> bool:
     return lead.low > 0 and lead.value > gain.value / 2
 
 
@@ -143,9 +159,10 @@ def _budget(results: Results) -> Iterator[Answer]:
         if len(_rivals(results, dataset)) < 2:
             found.append(f"On {title}, {_lead(contests)}, but it has only {BASELINE} to beat.")
             continue
-        holds += [not each.shortfall for each in contests]
+        is_behind = any(each.shortfall for each in contests)
+        holds.append(not is_behind)
         found.append(f"On {title}, {_lead(contests)}.")
-        if not all(holds[-len(contests) :]):
+        if is_behind:
             found.append(causes.worst_budget(results, dataset))
         if dataset == _FORMAI:
             found.append("Its labels favour shallow runs.")

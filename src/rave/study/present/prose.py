@@ -53,7 +53,7 @@ class Answer:
     """The names of tables, and of figures after `figure-`."""
 
     @property
-    def verdict(self) -> str:
+    def heading(self) -> str:
         return f"A claim that {self.standing}: {self.claim}"
 
 

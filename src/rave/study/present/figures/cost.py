@@ -32,20 +32,16 @@ def budget(results: Results) -> Figure:
         most = max(1.0, 1.2 * max(costs))
         amounts = np.geomspace(most / 1000, most, 150)
         as_run = policies.curves(results, dataset, amounts)
-        every = policies.all_tuned(results, dataset, amounts)
+        drawn = [each for each in policies.policies(results, dataset) if _is_drawn(results, each)]
+        marks = {each.name: style.mark(results, each.configuration) for each in drawn}
+        every = policies.all_tuned(results, dataset, drawn, amounts)
         tuned = as_run | {each.policy.name: each.found for each in every}
         panels = ((above, tuned, "with the best limit"), (below, as_run, "as it was run"))
         for axes, curves, title in panels:
-            for name, found in curves.items():
-                weights = results.config.sweeps.get(name.partition(",")[0])
-                if weights and weights is not results.config.baseline_weights:
-                    continue
+            for name, mark in (*marks.items(), (policies.BEST, "")):
                 if name not in chosen:
                     chosen[name] = next(styles)
-                label = f"{name} *" if "," in name else name
-                if name in results.labellers:
-                    label = style.label(results, name)
-                axes.plot(amounts, found.mean(axis=0), label=label, **chosen[name])
+                axes.plot(amounts, curves[name].mean(axis=0), label=name + mark, **chosen[name])
             style.plain_log(axes, "x")
             axes.set_ylabel("Flaws found")
             axes.grid()
@@ -54,6 +50,11 @@ def budget(results: Results) -> Figure:
         below.set_xlabel("Budget (CPU seconds)")
     style.legend(drawing)
     return drawing
+
+
+def _is_drawn(results: Results, policy: policies.Policy) -> bool:
+    weights = results.config.sweeps.get(policy.configuration)
+    return weights is None or weights is results.config.baseline_weights
 
 
 def runtime_quantiles(results: Results) -> Figure:

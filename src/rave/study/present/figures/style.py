@@ -49,10 +49,14 @@ def line_styles() -> Iterator[dict[str, Any]]:
 
 
 def label(results: Results, name: str) -> str:
-    """A configuration's name, marked if it knows the labels. `save` explains the marks."""
-    if name in results.labellers:
-        return f"{name} †"
-    return f"{name} *" if results.told_label(name) else name
+    return name + mark(results, name)
+
+
+def mark(results: Results, configuration: str) -> str:
+    """For one that knows the labels. `save` explains the marks."""
+    if configuration in results.labellers:
+        return " †"
+    return " *" if results.told_label(configuration) else ""
 
 
 def point(axes: Axes, y: float, estimate: Estimate, scale: float = 100, /, **style: Any) -> None:
@@ -92,9 +96,9 @@ def legend(drawing: Figure, columns: int = 4) -> None:
 
 
 def save(drawing: Figure, stem: Path, notice: str) -> None:
-    for mark, meaning in _MARKS.items():
-        if any(text.get_text().endswith(f" {mark}") for text in drawing.findobj(Text)):
-            notice = f"{notice} {mark} {meaning}".strip()
+    for sign, meaning in _MARKS.items():
+        if any(text.get_text().endswith(f" {sign}") for text in drawing.findobj(Text)):
+            notice = f"{notice} {sign} {meaning}".strip()
     if notice:
         drawing.suptitle(textwrap.fill(notice, 120), fontsize=7.5, color=GREY, style="italic")
     for suffix in FIGURE_FORMATS:
