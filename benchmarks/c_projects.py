@@ -19,7 +19,7 @@ import peers
 from measure import finish, measure, tell
 
 from rave.api import Report, Settings, check
-from rave.check.workers import all_cpu_seconds
+from rave.check.run.workers import all_cpu_seconds
 
 PROJECTS = "bzip2 cjson ed figlet giflib hiredis jhead libcsv libyaml tree".split()
 PATCHES = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from rave.api import Settings, check
 from rave.bmc import output
 from rave.bmc.flags import Flags, esbmc_run
-from rave.check.workers import all_cpu_seconds
+from rave.check.run.workers import all_cpu_seconds
 from rave.core.program import with_local_headers
 from rave.tools import esbmc
 from rave.tools.process import Limits

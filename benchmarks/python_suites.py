@@ -19,7 +19,7 @@ import archives
 from measure import finish, tell
 
 from rave.api import Report, Settings, check
-from rave.check.merge import same_weakness
+from rave.check.triage.merge import same_weakness
 from rave.core.cwe import parse_cwe
 from rave.risk import table
 

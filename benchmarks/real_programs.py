@@ -16,8 +16,8 @@ import archives
 from measure import finish, tell
 
 from rave.api import Report, Settings, check
-from rave.check.worker import ESBMC_SHARE
-from rave.check.workers import all_cpu_seconds
+from rave.check.run.worker import ESBMC_SHARE
+from rave.check.run.workers import all_cpu_seconds
 from rave.study.datasets.manifest import read_rows, write_rows
 from rave.study.datasets.seeded import shuffled
 

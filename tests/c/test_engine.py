@@ -15,7 +15,7 @@ from rave.c.frontend.compile import compile_file
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
 from rave.c.search.strategy import BreadthFirst
-from rave.check import worker
+from rave.check.run import worker
 
 MENU = """#include <stdio.h>
 #include <string.h>
@@ -138,18 +138,18 @@ def test_the_order_of_the_search_can_be_swapped(tmp_path):
 
 def test_a_worker_has_one_gigabyte(checked):
     checked("int main(void) { return 0; }")
-    workers = [p for p in psutil.Process().children() if "rave.check.worker" in p.cmdline()]
+    workers = [p for p in psutil.Process().children() if "rave.check.run.worker" in p.cmdline()]
     assert {each.rlimit(psutil.RLIMIT_AS)[0] for each in workers} == {worker.MEMORY_BYTES}
 
 
 def test_a_worker_that_runs_out_of_memory_says_so(checked):
     for each in psutil.Process().children():  # so that no other is left with the lower limit
-        if "rave.check.worker" in each.cmdline():
+        if "rave.check.run.worker" in each.cmdline():
             each.kill()
             each.wait()
     checked("int main(void) { return 0; }")
     for each in psutil.Process().children():
-        if "rave.check.worker" in each.cmdline():
+        if "rave.check.run.worker" in each.cmdline():
             each.rlimit(
                 psutil.RLIMIT_AS, (each.memory_info().vms + 30 * 2**20, worker.MEMORY_BYTES)
             )

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rave.api import Settings, check
-from rave.check import compile_commands
+from rave.check.discover import compile_commands
 
 
 def database(folder, command):

@@ -11,20 +11,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.c.frontend.link import Linked
-from rave.check import c_programs, c_references, sources, workers
-from rave.check.baseline import Baseline
+from rave.check import sources
 from rave.check.budget import RAN_OUT, Budget
+from rave.check.discover import c_programs, c_references
+from rave.check.discover.scope import Scope
 from rave.check.files import Files
-from rave.check.gate import Gate
 from rave.check.outcome import ProgramReport, Report, Verified
-from rave.check.private_cache import PrivateCache
-from rave.check.replay import Replays
-from rave.check.scope import Scope
-from rave.check.secrets import Secrets
+from rave.check.run import workers
+from rave.check.run.private_cache import PrivateCache
+from rave.check.run.verification import Job
 from rave.check.settings import Settings
-from rave.check.suppressions import Suppressions
-from rave.check.triage import Triage
-from rave.check.verification import Job
+from rave.check.triage.baseline import Baseline
+from rave.check.triage.gate import Gate
+from rave.check.triage.replay import Replays
+from rave.check.triage.secrets import Secrets
+from rave.check.triage.suppressions import Suppressions
+from rave.check.triage.triage import Triage
 from rave.core.detector import Detector, Source
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
@@ -157,7 +159,7 @@ class _Check:
         self._scans_left = {source.path: len(detectors) for source in readable}
         if python := [source for source in readable if source.language == "python"]:
             # Imported late, so that a check of C alone does not pay for loading it.
-            from rave.check.python_programs import PythonPrograms
+            from rave.check.run.python_programs import PythonPrograms
 
             application = PythonPrograms(settings, self._cache, self._stop)
             self._scans_left |= {source.path: len(detectors) + 1 for source in python}
@@ -187,7 +189,7 @@ class _Check:
     def _detectors(self) -> list[Detector]:
         detectors: list[Detector] = [CPatterns()]
         if self._settings.rules:
-            from rave.check.python_programs import in_older_syntax
+            from rave.check.run.python_programs import in_older_syntax
             from rave.patterns import own_rules, rulebook
 
             rules = rulebook.load([Path(folder) for folder in self._settings.rules])

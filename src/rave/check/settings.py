@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema
 
-from rave.check.gate import Gate
+from rave.check.triage.gate import Gate
 from rave.core.detector import Detector
 from rave.core.errors import RaveError
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rave.check.gitignore import Ignored
-from rave.check.languages import other_language_of
+from rave.check.discover.gitignore import Ignored
+from rave.check.discover.languages import other_language_of
 from rave.core.detector import Source
 
 MAX_FILE_BYTES = 2 * 2**20

@@ -115,7 +115,7 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> Report:
-    from rave.check import standard_input
+    from rave.check.discover import standard_input
     from rave.check.engine import check
 
     paths: list[str] = options.paths or [os.curdir] * (options.diff is not None)

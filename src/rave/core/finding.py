@@ -11,6 +11,17 @@ class Status(StrEnum):
     SUSPECTED = "suspected"
 
 
+class Need(StrEnum):
+    """What it takes to bring a flaw about."""
+
+    INPUT = "input"
+    """Nothing, or only what the program reads."""
+    FAILED_CALL = "failed-call"
+    """A call has to fail, as an allocation or a read can."""
+    HOSTILE_CALLER = "hostile-caller"
+    """An unknown caller has to pass something that a sensible one might not."""
+
+
 @dataclass(frozen=True)
 class Step:
     """A stop on the way to a flaw: an input value, a call or an assignment."""
@@ -28,6 +39,10 @@ class Input:
     arguments: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """By name, those of the `files` that are a `folder` or a `fifo`, and not a regular file."""
+    stdin_kind: str = "file"
+    """Standard input is a `file`, a `pipe` or a `folder`."""
     failed_allocations: tuple[int, ...] = ()
     """Which of the program's allocations fail, counting from 1."""
     conditions: tuple[str, ...] = ()
@@ -51,3 +66,8 @@ class Finding:
     entry_point: str = ""
     """Set when the flaw depends on what an unknown caller passes to this function."""
     input: Input | None = field(default=None, compare=False)
+    need: Need = Need.INPUT
+    remote: bool = False
+    """Whether a stranger can reach it: what brings it about comes over the network."""
+    cause: Step | None = None
+    """The call whose failure is not handled, if that is the line to mend and not this one."""

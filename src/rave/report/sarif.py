@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from rave.check.baseline import FINGERPRINT
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
+from rave.check.triage.baseline import FINGERPRINT
 from rave.core.cwe import cwe_id
 from rave.core.finding import Step
 from rave.core.verdict import Verdict

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rave.bmc import output
 from rave.bmc.flags import esbmc_run
 from rave.bmc.result import CUT_SHORT, Result, Violation
-from rave.check.merge import merge
+from rave.check.triage.merge import merge
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
-from rave.check import workers
 from rave.check.engine import check
+from rave.check.run import workers
+from rave.check.run.verification import KILLED, engine_digest
 from rave.check.settings import Settings
-from rave.check.verification import KILLED, engine_digest
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
 from rave.python.models import files as model_files

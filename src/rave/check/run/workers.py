@@ -55,7 +55,7 @@ class _Worker:
         # With -P and this path it finds the same packages, and none in the folder being checked.
         path = os.pathsep.join(folder for folder in sys.path if os.path.isabs(folder))
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rave.check.worker"],
+            [sys.executable, "-P", "-m", "rave.check.run.worker"],
             env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

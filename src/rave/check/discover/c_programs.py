@@ -10,11 +10,11 @@ from concurrent.futures import Executor
 from rave.c.frontend.compile import NotCompilableError, NothingLeftError, compile_file
 from rave.c.frontend.link import MAIN, Linked, Symbol, link
 from rave.c.frontend.module import Module
-from rave.check import c_references
 from rave.check.budget import Budget
-from rave.check.compile_commands import Command
+from rave.check.discover import c_references
+from rave.check.discover.compile_commands import Command
+from rave.check.discover.scope import Scope
 from rave.check.files import Files
-from rave.check.scope import Scope
 from rave.check.settings import Settings
 from rave.core.errors import RaveError
 from rave.tools import clang

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rave.check.secrets import Secrets
+from rave.check.triage.secrets import Secrets
 from rave.tools.cache import Cache, Record
 
 _CLOCK_SLACK_SECONDS = 2

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rave.check.merge import same_weakness
 from rave.check.settings import Settings
+from rave.check.triage.merge import same_weakness
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
 from rave.core.finding import Finding

@@ -11,8 +11,8 @@ import msgspec
 
 from rave.c.frontend.link import Linked
 from rave.c.obligations.ledger import Ledger
-from rave.check import workers
 from rave.check.outcome import ProgramReport, Verified
+from rave.check.run import workers
 from rave.check.settings import Settings
 from rave.core.verdict import Verdict
 from rave.tools import clang, esbmc
@@ -27,7 +27,7 @@ _DECIDE_FINDINGS = ("bmc", "c", "check", "core", "patterns", "python", "risk")
 @functools.cache
 def engine_digest() -> str:
     """Changes with any code or rule that decides a finding."""
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     return digest_of_folders(*(package / name for name in _DECIDE_FINDINGS))
 
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 
-from rave.check.baseline import Baseline, fingerprint, route
 from rave.check.files import Files
-from rave.check.gate import Gate
-from rave.check.merge import merge, same_weakness
 from rave.check.outcome import ScoredFinding
-from rave.check.replay import Replays
-from rave.check.secrets import Secrets
-from rave.check.suppressions import Suppressions
+from rave.check.triage.baseline import Baseline, fingerprint, route
+from rave.check.triage.gate import Gate
+from rave.check.triage.merge import merge, same_weakness
+from rave.check.triage.replay import Replays
+from rave.check.triage.secrets import Secrets
+from rave.check.triage.suppressions import Suppressions
 from rave.core.finding import Finding, Step
 from rave.risk import table
 from rave.risk.score import Weights

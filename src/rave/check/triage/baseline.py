@@ -10,7 +10,7 @@ from typing import Any
 
 from rave.check import project
 from rave.check.files import Files
-from rave.check.merge import same_weakness
+from rave.check.triage.merge import same_weakness
 from rave.core.cwe import parse_cwe
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Step

@@ -20,7 +20,7 @@ from rave.c.frontend.module import Module
 from rave.c.obligations.ledger import score
 from rave.c.search.verdict import Analysis
 from rave.check.outcome import ProgramReport, Verified
-from rave.check.workers import Reply, Request, all_cpu_seconds
+from rave.check.run.workers import Reply, Request, all_cpu_seconds
 from rave.core.errors import RaveError
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier

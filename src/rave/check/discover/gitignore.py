@@ -45,7 +45,7 @@ class Ignored:
     @cached_property
     def _tracked(self) -> set[str]:
         """With their folders."""
-        from rave.check import git
+        from rave.check.discover import git
 
         paths: set[str] = set()
         with suppress(RaveError):  # without git, the patterns alone decide

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from rave.check import c_references, compile_commands, git, project, python_imports, sources
+from rave.check import project, sources
+from rave.check.discover import c_references, compile_commands, git, python_imports
 from rave.check.files import Files
 from rave.check.settings import Settings
 from rave.core.errors import RaveError

@@ -1,0 +1,1 @@
+"""Which files a check is about, how they are built, and what has changed."""

@@ -1,0 +1,1 @@
+"""Where the engines run: workers, and the cache of their results."""
