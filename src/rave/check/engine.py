@@ -13,6 +13,7 @@ from pathlib import Path
 from rave.c.frontend.link import Linked
 from rave.check import sources
 from rave.check.budget import RAN_OUT, Budget
+from rave.check.conclusion import Conclusion, Gathered
 from rave.check.discover import c_programs, c_references
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
@@ -22,14 +23,9 @@ from rave.check.run.private_cache import PrivateCache
 from rave.check.run.verification import Job
 from rave.check.settings import Settings
 from rave.check.triage.baseline import Baseline
-from rave.check.triage.gate import Gate
 from rave.check.triage.replay import Replays
-from rave.check.triage.secrets import Secrets
-from rave.check.triage.suppressions import Suppressions
-from rave.check.triage.triage import Triage
 from rave.core.detector import Detector, Source
 from rave.core.errors import RaveError
-from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
 from rave.patterns.c import CPatterns
 from rave.tools import esbmc, process
@@ -67,16 +63,9 @@ class _Check:
         self._settings, self._progress, self._files = settings, progress, files
         self._cache = PrivateCache(fresh=not settings.cache)
         self._replays = Replays(settings.counterexamples, files)
-        self._scope: Scope | None = None
-        self._in_c: set[str] = set()
-        self._left_out: list[str] = []
+        self._gathered = Gathered()
         self._budget = Budget(settings.budget)
         self._stop = threading.Event()
-        self._programs: dict[str, ProgramReport] = {}
-        self._findings: list[Finding] = []
-        self._unread: dict[str, str] = {}
-        self._unchecked: dict[str, Sequence[str]] = {}
-        self._scans_left: dict[str, int] = {}
         self._tasks: list[Future[None]] = []
         self._lock = threading.Lock()
 
@@ -101,38 +90,12 @@ class _Check:
             while wait([task for task in self._tasks if not task.cancelled()], 0.05).not_done:
                 process.kill_all()
                 workers.kill_busy()
-        return self._report(baseline, interrupted)
-
-    def _report(self, baseline: Baseline, interrupted: bool) -> Report:
-        settings, files, scope = self._settings, self._files, self._scope
-        secrets = Secrets(self._findings, self._in_c, files)
-        self._cache.store(secrets)
-        if scope:
-            self._findings = list(filter(scope.concerns, self._findings))
-        suppressions = Suppressions(files, settings.require_reason)
-        gate = Gate(settings.fail_on)
-        triage = Triage(files, baseline, suppressions, secrets, gate, self._replays)
-        scored = sorted(triage.of(self._findings), key=lambda each: -each.rps)
-        programs = [self._concluded(self._programs[path]) for path in sorted(self._programs)]
-        unfinished = {
-            path
-            for each in programs
-            if each.problem or each.verdict is Verdict.NOT_RUN or each.path in self._unchecked
-            for path in (each.path, *each.files)
-        }
-        in_full = [path for path in scope.whole if path not in unfinished] if scope else []
-        return Report(
-            programs=[_presented(program, files, secrets) for program in programs],
-            findings=[finding for finding in scored if not finding.suppressed],
-            suppressed=[finding for finding in scored if finding.suppressed],
-            interrupted=interrupted,
-            skipped=dict(sorted(scope.skipped.items())) if scope else {},
-            warnings=list(suppressions.warnings([] if interrupted else in_full)),
-        )
+        conclusion = Conclusion(self._gathered, self._settings, self._files)
+        return conclusion.report(baseline, self._cache, self._replays, interrupted)
 
     def _start(self, given: Sequence[str | Path], pool: ThreadPoolExecutor) -> None:
         settings = self._settings
-        self._scope = scope = Scope(given, settings, self._files)
+        self._gathered.scope = scope = Scope(given, settings, self._files)
         detectors = self._detectors()
         readable = [source for path in scope.asked if (source := self._read(path))]
         workspace = c_programs.Workspace(settings, scope, self._files, self._budget, pool)
@@ -144,25 +107,25 @@ class _Check:
         for path in workspace.asked:
             if path in workspace.lacking and is_any_checked:
                 why = workspace.rejected[path]
-                self._programs[path] = ProgramReport(path, "c", Verdict.UNSUPPORTED, why)
+                self._gathered.programs[path] = ProgramReport(path, "c", Verdict.UNSUPPORTED, why)
             elif path in workspace.rejected:
                 self._fail(path, Verdict.UNSUPPORTED, workspace.rejected[path])
             elif path not in workspace.files:
-                self._programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, RAN_OUT)
-        self._left_out = workspace.left_out()
+                self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, RAN_OUT)
+        self._gathered.left_out = workspace.left_out()
         context = [self._source(path) for path in scope.python_context]
-        self._in_c = {*workspace.files, *workspace.rejected}
-        self._in_c.update(*map(workspace.headers, workspace.files.values()))
+        self._gathered.in_c = {*workspace.files, *workspace.rejected}
+        self._gathered.in_c.update(*map(workspace.headers, workspace.files.values()))
         readable = [
             replace(each, compiles=each.path not in workspace.rejected) for each in readable
         ]
-        self._scans_left = {source.path: len(detectors) for source in readable}
+        self._gathered.scans_left = {source.path: len(detectors) for source in readable}
         if python := [source for source in readable if source.language == "python"]:
             # Imported late, so that a check of C alone does not pay for loading it.
             from rave.check.run.python_programs import PythonPrograms
 
             application = PythonPrograms(settings, self._cache, self._stop)
-            self._scans_left |= {source.path: len(detectors) + 1 for source in python}
+            self._gathered.scans_left |= {source.path: len(detectors) + 1 for source in python}
             self._tasks.append(pool.submit(self._scan, application, [*python, *context]))
         for detector in detectors:
             batches = (
@@ -208,27 +171,29 @@ class _Check:
             self._fail(path, Verdict.UNSUPPORTED, str(error))
             return None
         if source.language == "python":
-            self._programs[path] = ProgramReport(
+            self._gathered.programs[path] = ProgramReport(
                 path, "python", Verdict.NO_FINDING, "scanned, not verified"
             )
         elif not path.lower().endswith(".h"):
-            self._programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
+            self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
         return source
 
     def _source(self, path: str) -> Source:
         return Source(path, sources.language_of(path), self._files[path].text)
 
     def _fail(self, path: str, verdict: Verdict, why: str) -> None:
-        self._programs[path] = ProgramReport(path, sources.language_of(path), verdict, why, why)
+        self._gathered.programs[path] = ProgramReport(
+            path, sources.language_of(path), verdict, why, why
+        )
 
     def _has_work(self, program: Linked) -> bool:
         path = program.path
-        self._programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
+        self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
         if program.has_main:  # the others are reported as part of it
             for file in program.modules[1:]:
-                self._programs.pop(file.unit.path, None)
+                self._gathered.programs.pop(file.unit.path, None)
         if not program.entries:
-            self._programs[path] = ProgramReport(
+            self._gathered.programs[path] = ProgramReport(
                 path, "c", Verdict.NO_FINDING, "it exports no function"
             )
         return bool(program.entries)
@@ -244,16 +209,18 @@ class _Check:
                 if isinstance(error, RaveError)
                 else f"{type(detector).__name__} failed: {error!r}"
             )
-            self._unread |= dict.fromkeys((source.path for source in batch), str(cause))
+            self._gathered.unread |= dict.fromkeys((source.path for source in batch), str(cause))
         else:
-            self._findings += scan.findings
-            self._unread |= scan.unread
-            self._unchecked |= scan.unchecked
+            self._gathered.findings += scan.findings
+            self._gathered.unread |= scan.unread
+            self._gathered.unchecked |= scan.unchecked
             for path in scan.unsupported:
                 self._fail(path, Verdict.UNSUPPORTED, scan.unread[path])
         with self._lock:
             for source in batch:
-                self._scans_left[source.path] = self._scans_left.get(source.path, 1) - 1
+                self._gathered.scans_left[source.path] = (
+                    self._gathered.scans_left.get(source.path, 1) - 1
+                )
 
     def _verify(self, job: Job, program: Linked, turn: int) -> None:
         verified = job.recorded(self._cache)
@@ -271,45 +238,5 @@ class _Check:
         if verified is None:
             verified = Verified(ProgramReport(job.path, "c", Verdict.NOT_RUN, RAN_OUT))
         self._replays.note(verified.findings, program)
-        self._findings += verified.findings
-        self._programs[job.path] = verified.report
-
-    def _concluded(self, program: ProgramReport) -> ProgramReport:
-        """The verdict, once the static detectors have had their say too."""
-        files = program.files or [program.path]
-        problem = next((self._unread[path] for path in files if path in self._unread), "")
-        verdict, reason = program.verdict, program.reason
-        if reason == RAN_OUT and not self._settings.allow_unfinished:
-            problem = f"{RAN_OUT}. Raise --budget, or pass --allow-unfinished"
-        if verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE, Verdict.NO_FINDING):
-            own = (each for each in self._findings if each.path in files and not each.entry_point)
-            if any(each.status is Status.SUSPECTED for each in own):
-                verdict, reason = Verdict.SUSPECTED, ""
-            elif problem:
-                verdict, reason = Verdict.ERROR, problem
-            elif any(self._scans_left.get(path, 0) for path in files[:1]):
-                verdict, reason = Verdict.NOT_RUN, "interrupted"
-        return replace(
-            program,
-            verdict=verdict,
-            reason=reason,
-            problem=program.problem or problem,
-            unchecked=[
-                *program.unchecked,
-                *self._unchecked.get(program.path, ()),
-                *(self._left_out if program.files else ()),
-            ],
-        )
-
-
-def _presented(program: ProgramReport, files: Files, secrets: Secrets) -> ProgramReport:
-    return replace(
-        program,
-        path=files.shown(program.path),
-        files=[files.shown(path) for path in program.files],
-        reason=secrets.prose(program.reason),
-        problem=secrets.prose(program.problem),
-        unchecked=[secrets.prose(each) for each in program.unchecked],
-        log=[secrets.prose(each) for each in program.log],
-        unreached={files.shown(path): lines for path, lines in program.unreached.items()},
-    )
+        self._gathered.findings += verified.findings
+        self._gathered.programs[job.path] = verified.report

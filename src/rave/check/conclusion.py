@@ -1,0 +1,120 @@
+"""Make the report from what the engines have found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rave.check.budget import RAN_OUT
+from rave.check.discover.scope import Scope
+from rave.check.files import Files
+from rave.check.outcome import ProgramReport, Report
+from rave.check.run.private_cache import PrivateCache
+from rave.check.settings import Settings
+from rave.check.triage.baseline import Baseline
+from rave.check.triage.gate import Gate
+from rave.check.triage.replay import Replays
+from rave.check.triage.secrets import Secrets
+from rave.check.triage.suppressions import Suppressions
+from rave.check.triage.triage import Triage
+from rave.core.finding import Finding, Status
+from rave.core.verdict import Verdict
+
+
+@dataclass
+class Gathered:
+    """What a check has learnt so far. Paths are absolute."""
+
+    scope: Scope | None = None
+    in_c: set[str] = field(default_factory=set)
+    """The C files and headers that were read."""
+    left_out: list[str] = field(default_factory=list)
+    programs: dict[str, ProgramReport] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)
+    """By file, why a detector could not read it."""
+    unchecked: dict[str, Sequence[str]] = field(default_factory=dict)
+    scans_left: dict[str, int] = field(default_factory=dict)
+
+
+class Conclusion:
+    def __init__(self, gathered: Gathered, settings: Settings, files: Files) -> None:
+        self._gathered, self._settings, self._files = gathered, settings, files
+
+    def report(
+        self, baseline: Baseline, cache: PrivateCache, replays: Replays, interrupted: bool
+    ) -> Report:
+        settings, files, scope = self._settings, self._files, self._gathered.scope
+        secrets = Secrets(self._gathered.findings, self._gathered.in_c, files)
+        cache.store(secrets)
+        if scope:
+            self._gathered.findings = list(filter(scope.concerns, self._gathered.findings))
+        suppressions = Suppressions(files, settings.require_reason)
+        gate = Gate(settings.fail_on)
+        triage = Triage(files, baseline, suppressions, secrets, gate, replays)
+        scored = sorted(triage.of(self._gathered.findings), key=lambda each: -each.rps)
+        programs = [
+            self._concluded(self._gathered.programs[path])
+            for path in sorted(self._gathered.programs)
+        ]
+        unfinished = {
+            path
+            for each in programs
+            if each.problem
+            or each.verdict is Verdict.NOT_RUN
+            or each.path in self._gathered.unchecked
+            for path in (each.path, *each.files)
+        }
+        in_full = [path for path in scope.whole if path not in unfinished] if scope else []
+        return Report(
+            programs=[_presented(program, files, secrets) for program in programs],
+            findings=[finding for finding in scored if not finding.suppressed],
+            suppressed=[finding for finding in scored if finding.suppressed],
+            interrupted=interrupted,
+            skipped=dict(sorted(scope.skipped.items())) if scope else {},
+            warnings=list(suppressions.warnings([] if interrupted else in_full)),
+        )
+
+    def _concluded(self, program: ProgramReport) -> ProgramReport:
+        """The verdict, once the static detectors have had their say too."""
+        files = program.files or [program.path]
+        problem = next(
+            (self._gathered.unread[path] for path in files if path in self._gathered.unread), ""
+        )
+        verdict, reason = program.verdict, program.reason
+        if reason == RAN_OUT and not self._settings.allow_unfinished:
+            problem = f"{RAN_OUT}. Raise --budget, or pass --allow-unfinished"
+        if verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE, Verdict.NO_FINDING):
+            own = (
+                each
+                for each in self._gathered.findings
+                if each.path in files and not each.entry_point
+            )
+            if any(each.status is Status.SUSPECTED for each in own):
+                verdict, reason = Verdict.SUSPECTED, ""
+            elif problem:
+                verdict, reason = Verdict.ERROR, problem
+            elif any(self._gathered.scans_left.get(path, 0) for path in files[:1]):
+                verdict, reason = Verdict.NOT_RUN, "interrupted"
+        return replace(
+            program,
+            verdict=verdict,
+            reason=reason,
+            problem=program.problem or problem,
+            unchecked=[
+                *program.unchecked,
+                *self._gathered.unchecked.get(program.path, ()),
+                *(self._gathered.left_out if program.files else ()),
+            ],
+        )
+
+
+def _presented(program: ProgramReport, files: Files, secrets: Secrets) -> ProgramReport:
+    return replace(
+        program,
+        path=files.shown(program.path),
+        files=[files.shown(path) for path in program.files],
+        reason=secrets.prose(program.reason),
+        problem=secrets.prose(program.problem),
+        unchecked=[secrets.prose(each) for each in program.unchecked],
+        log=[secrets.prose(each) for each in program.log],
+        unreached={files.shown(path): lines for path, lines in program.unreached.items()},
+    )
