@@ -31,6 +31,8 @@ class ProgramReport:
     functions_entered: int = 0
     unreached: Mapping[str, Sequence[tuple[int, int]]] = field(default_factory=dict)
     """By file, the first and last line of each stretch of code that no run has entered."""
+    unanalysed: Sequence[str] = ()
+    """The functions that were dropped, or `*` for a whole file that is not supported."""
 
     @property
     def needs_review(self) -> bool:
