@@ -1,14 +1,21 @@
 """The checker against gcc's sanitisers, and the oracle's own rules against made-up reports."""
 
 import shutil
+from collections import Counter
+from random import Random
 from types import SimpleNamespace
 
 import pytest
+from oracle import native, world
 from oracle.__main__ import main
+from oracle.draft import Draft
 from oracle.generator import LINES, generate
+from oracle.hostile import HAZARDS
 from oracle.judge import judge, rave
 from oracle.native import Toolchain
 from oracle.program import Input, Program, load, save
+
+from rave.core.finding import Input as Counterexample
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc and its sanitisers")
 
@@ -45,7 +52,7 @@ def test_the_checker_agrees_with_the_sanitisers(seed, toolchain):
 
 
 def test_an_offset_with_more_values_than_a_length_can_count_is_followed(toolchain):
-    assert judge(generate(100883), toolchain, rave).counts["flawed: found"] == 1
+    assert judge(generate(100883, hostile=False), toolchain, rave).counts["flawed: found"] == 1
 
 
 def test_a_seed_fixes_a_small_program():
@@ -77,8 +84,57 @@ def test_a_proof_is_replayed(given, rule, outcome, toolchain):
     assert judge(FLAWED, toolchain, saying("violated", finding)).counts[outcome] == 1
 
 
+@pytest.mark.parametrize("hazard", HAZARDS, ids=lambda hazard: hazard.name)
+def test_a_hazard_shows_only_in_the_hostile_world(hazard, toolchain, tmp_path):
+    draft = Draft(Random(0))
+    draft.begin_fragment()
+    hazard.add_to(draft, faulty=True)
+    (tmp_path / "a.c").write_text(draft.source())
+    binary = toolchain.build(tmp_path / "a.c")
+    assert native.run(binary, draft.sample(0)) == native.Run()
+    assert native.run(binary, world.changed(draft.sample(0), *draft.trigger)).failure
+
+
+def test_half_of_the_flawed_and_of_the_correct_programs_are_in_the_hostile_world():
+    kinds = Counter((bool(each.fault), each.hostile) for each in map(generate, range(5, 45)))
+    assert list(kinds.values()) == [10] * 4
+
+
+LONG = "x" * 200_000
+COUNTS_BYTES = """
+    #include <assert.h>
+    #include <stdio.h>
+    int main(int argc, char **argv) {
+        FILE *file = argc > 1 ? fopen(argv[1], "r") : stdin;
+        int seeks = ftell(file) == 0, count = 0;
+        while (getc(file) != EOF) count++;
+        assert(!ferror(file) && (seeks || count != 200000));
+        fclose(file);
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("given", "fails"),
+    [
+        (Counterexample(LONG), False),
+        (Counterexample(LONG, stdin_kind="pipe"), True),
+        (Counterexample(stdin_kind="folder"), True),
+        (Counterexample(arguments=("a",), files={"a": LONG}), False),
+        (Counterexample(arguments=("a",), files={"a": LONG}, kinds={"a": "fifo"}), True),
+        (Counterexample(arguments=("a",), files={"a": ""}, kinds={"a": "folder"}), True),
+    ],
+)
+def test_a_replay_obeys_the_kinds_of_files(given, fails, toolchain):
+    program = Program("counts", COUNTS_BYTES, "made-up", ())
+    finding = SimpleNamespace(cwe=617, line=8, status="proved", rules=("c:assert",), input=given)
+    assert (
+        judge(program, toolchain, saying("violated", finding)).counts["proofs: confirmed"] == fails
+    )
+
+
 def test_saved_programs_can_be_judged_again(tmp_path, capsys):
-    for seed in (0, 1):
+    for seed in (0, 1, 2, 3):
         save(generate(seed), tmp_path, [])
     assert load(tmp_path / "seed1.c").inputs[0].stdin == generate(1).inputs[0].stdin
     assert main(["--folder", str(tmp_path), "--native-only"]) == 0

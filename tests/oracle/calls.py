@@ -200,11 +200,12 @@ TIME_AND_FILES = (
     ),
     _in_file(
         "bad |= fseek(file, $n, SEEK_SET) != 0;\nlong result = fgetc(file);\n"
-        "bad |= result < 0 || ftell(file) < 0;\nresult += 1000 * ftell(file);",
+        "long at = ftell(file);\nbad |= result < 0 || at < 0;\nresult += 1000 * at;",
         lambda n, w, k: ord(w[n]) + 1000 * (n + 1),
     ),
     _in_file(
-        'char got[32];\nbad |= fprintf(file, "%*d", $n + 2, $K) < 0;\nrewind(file);\n'
+        'char got[32];\nbad |= fprintf(file, "%*d", $n + 2, $K) < 0;\n'
+        "bad |= fseek(file, 0, SEEK_SET) != 0;\n"
         "long result = (long)fread(got, 2, 16, file);\nbad |= ferror(file);",
         lambda n, w, k: (len(w) + n + 2) // 2,
     ),

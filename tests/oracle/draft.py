@@ -24,6 +24,12 @@ class Draft:
         self.arguments: list[tuple[str, str]] = []
         self.environment: dict[str, tuple[str, str]] = {}
         self.failed_allocations: tuple[int, ...] = ()
+        self.files: dict[str, str | None] = {}
+        """What those that it names hold in the friendly world, if they are there."""
+        self.trigger: tuple[str, str] | None = None
+        """The hostile setting that shows the fault, and the file that it is about."""
+        self.hazards: list[tuple[str, str]] = []
+        """Likewise, those that would show a fault in the fragments that have none."""
         self._names = 0
 
     def begin_fragment(self) -> None:
@@ -59,6 +65,7 @@ class Draft:
             stdin=self.stdin[which] if self.stdin else "",
             arguments=tuple(values[which] for values in self.arguments),
             environment={name: values[which] for name, values in self.environment.items()},
+            files={name: text for name, text in self.files.items() if text is not None},
             failed_allocations=failed_allocations,
         )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oracle import native
+from oracle import native, world
 from oracle.program import Input, Program
 
 UNSEEN_RULES = {
@@ -65,6 +65,7 @@ def judge(program: Program, toolchain: native.Toolchain, checker: Checker | None
     """Without a checker, only see that the program behaves as it is meant to."""
     judgement = Judgement(program)
     judgement.counts["flawed programs" if program.fault else "correct programs"] += 1
+    judgement.counts[f"programs in the {'hostile' if program.hostile else 'friendly'} world"] += 1
     with tempfile.TemporaryDirectory(prefix="oracle-") as scratch:
         source = Path(scratch, "program.c")  # The name must not give the answer away.
         source.write_bytes(program.source.encode("latin-1"))
@@ -121,10 +122,10 @@ def _judge_report(judgement: Judgement, report: Any, binary: Path, failure: str)
 
 
 def _replay(judgement: Judgement, finding: Any, binary: Path) -> None:
-    given = getattr(finding, "input", None) or Input()
+    given = Input(**vars(finding.input)) if finding.input else Input()
     rules = set(finding.rules)
     detail = f"CWE-{finding.cwe} at line {finding.line} ({', '.join(finding.rules)}), on {given}"
-    outside = not all(map(native.stays_inside, given.files))
+    outside = not all(map(world.stays_inside, given.files))
     if given.conditions or outside or rules & UNREPLAYED_RULES:
         kind = "proofs: not replayable"
     else:

@@ -1,16 +1,14 @@
 """Builds a program with gcc's sanitisers and runs it under caps."""
 
-import contextlib
-import os
 import re
 import shutil
 import signal
 import subprocess
 import tempfile
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from oracle import world
 from oracle.program import Input
 
 # No -g: it changes no code, and nothing here turns addresses into lines.
@@ -26,7 +24,6 @@ SANITISER_OPTIONS = {
 REPORT = re.compile(r"ERROR: \w+Sanitizer: [\w -]+|runtime error: .*|Assertion .* failed")
 CRASHES = (signal.SIGABRT, signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 CRASHES += (signal.SIGTRAP,)
-SECONDS = 10
 
 
 class BuildError(Exception):
@@ -45,18 +42,19 @@ class Toolchain:
     """Holds what all builds share. Several processes may use one."""
 
     def __init__(self, folder: Path):
+        sources = (Path(__file__).with_name("harness.c"), world.FAILURES)
         self.harness = folder / "harness.o"
         self.linker = ["-fuse-ld=gold"] if shutil.which("ld.gold") else []
-        _gcc("-O1", "-c", Path(__file__).with_name("harness.c"), "-o", self.harness)
+        gcc("-O1", "-r", *sources, "-o", self.harness)
 
     def build(self, source: Path) -> Path:
         binary = source.with_suffix("")
         wraps = "-Wl," + ",".join(f"--wrap={name}" for name in WRAPPED)
-        _gcc(*FLAGS, source, self.harness, *self.linker, wraps, "-lm", "-o", binary)
+        gcc(*FLAGS, source, self.harness, *self.linker, wraps, "-lm", "-o", binary)
         return binary
 
 
-def _gcc(*arguments: str | Path) -> None:
+def gcc(*arguments: str | Path) -> None:
     done = subprocess.run(
         ["gcc", *arguments], capture_output=True, text=True, errors="replace", timeout=120
     )
@@ -64,58 +62,11 @@ def _gcc(*arguments: str | Path) -> None:
         raise BuildError(done.stderr[:1000])
 
 
-def stays_inside(path: str) -> bool:
-    """Whether a file of this name would be in the folder of a run."""
-    parts = Path(path).parts
-    return bool(parts) and not Path(path).is_absolute() and ".." not in parts
-
-
 def run(binary: Path, given: Input) -> Run:
     """Run it in an empty folder. Raises ValueError for an input that no process can be given."""
+    failed = {"ORACLE_FAILED_ALLOCATIONS": " ".join(map(str, given.failed_allocations))}
     with tempfile.TemporaryDirectory(dir=binary.parent) as scratch:
-        stdin, stderr, folder = (Path(scratch, name) for name in ("stdin", "stderr", "folder"))
-        folder.mkdir()
-        stdin.write_bytes(_bytes(given.stdin))
-        for name, content in given.files.items():
-            if not stays_inside(name):
-                raise ValueError(f"{name} is outside the scratch folder")
-            path = folder / os.fsdecode(_bytes(name))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_bytes(content))
-        environment = given.environment | SANITISER_OPTIONS
-        environment["ORACLE_FAILED_ALLOCATIONS"] = " ".join(map(str, given.failed_allocations))
-        with stdin.open("rb") as reading, stderr.open("wb") as writing:
-            process = subprocess.Popen(
-                [binary, *map(_bytes, given.arguments)],
-                stdin=reading,
-                stdout=subprocess.DEVNULL,
-                stderr=writing,
-                cwd=folder,
-                env={_bytes(name): _bytes(value) for name, value in environment.items()},
-                start_new_session=True,
-            )
-        return _outcome(_wait(process), stderr.read_text("latin-1"))
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("latin-1")
-
-
-def _wait(process: subprocess.Popen[bytes]) -> int:
-    """Wait for it, for a limited time, and end whatever it started."""
-
-    def end_group() -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-
-    timer = threading.Timer(SECONDS, end_group)
-    timer.start()
-    try:
-        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # Keeps the id ours.
-    finally:
-        timer.cancel()
-        end_group()
-    return process.wait()
+        return _outcome(*world.execute(binary, given, Path(scratch), SANITISER_OPTIONS | failed))
 
 
 def _outcome(status: int, errors: str) -> Run:

@@ -4,6 +4,17 @@ import json
 import shlex
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class FailedCall:
+    """A system call that fails from its `first` use on."""
+
+    name: str
+    error: str
+    """The name of an errno, or `short`."""
+    first: int = 1
 
 
 @dataclass(frozen=True)
@@ -16,6 +27,11 @@ class Input:
     files: dict[str, str] = field(default_factory=dict)
     failed_allocations: tuple[int, ...] = ()
     conditions: tuple[str, ...] = ()
+    kinds: dict[str, str] = field(default_factory=dict)
+    """By name, those of the `files` that are a `folder` or a `fifo`."""
+    stdin_kind: str = "file"
+    stdout_kind: str = "null"
+    failed_call: FailedCall | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,8 @@ class Program:
     inputs: tuple[Input, ...]
     """The first one triggers the fault."""
     generated: bool = False
+    hostile: bool = False
+    """Whether it is also run in the hostile world."""
 
 
 def save(program: Program, folder: Path, notes: list[str]) -> None:
@@ -41,7 +59,7 @@ def save(program: Program, folder: Path, notes: list[str]) -> None:
 def load(path: Path) -> Program:
     """Read NAME.c with NAME.stdin and NAME.args (shell quoting), or with a saved NAME.json."""
     if saved := _read(path.with_suffix(".json")):
-        inputs = [Input(**fields) for fields in json.loads(saved)]
+        inputs = [_saved_input(**fields) for fields in json.loads(saved)]
     else:
         arguments = tuple(shlex.split(_read(path.with_suffix(".args"))))
         inputs = [Input(_read(path.with_suffix(".stdin")), arguments)]
@@ -49,6 +67,10 @@ def load(path: Path) -> Program:
             inputs.append(Input())
     fault = "" if path.name.endswith("_ok.c") else "ready-made"
     return Program(path.stem, _read(path), fault, tuple(inputs))
+
+
+def _saved_input(failed_call: dict[str, Any] | None = None, **fields: Any) -> Input:
+    return Input(**fields, failed_call=FailedCall(**failed_call) if failed_call else None)
 
 
 def _read(path: Path) -> str:
