@@ -8,7 +8,9 @@ inputs:
     description: Check only what the changes since this commit can affect. Needs `fetch-depth 0`.
     default: ""
   fail-on:
-    description: Which findings fail the job, like `proved,high`. By default, as [tool.rave] says.
+    description: >-
+      What fails the job, like `proved,high`, or `unproved` for any program that is not `safe`.
+      By default, as [tool.rave] says.
     default: ""
   arguments:
     description: Further words for `rave check`, one on each line.
@@ -27,7 +29,7 @@ outputs:
     description: The path of the SARIF report.
     value: ${{ steps.check.outputs.sarif }}
   exit-code:
-    description: 0 if the check passed, 1 for findings, 2 if something could not be analysed.
+    description: 0 if the check passed, 1 if it failed, 2 if something could not be analysed.
     value: ${{ steps.check.outputs.exit-code }}
 runs:
   using: composite

@@ -1,22 +1,26 @@
 """Make the report from what the engines have found."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from rave.check.budget import RAN_OUT
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
-from rave.check.outcome import ProgramReport, Report
+from rave.check.outcome import WHOLE_FILE, ProgramReport, Report
 from rave.check.run.private_cache import PrivateCache
+from rave.check.secrets.mask import Secrets
 from rave.check.settings import Settings
 from rave.check.triage.baseline import Baseline
 from rave.check.triage.gate import Gate
 from rave.check.triage.replay import Replays
-from rave.check.triage.secrets import Secrets
 from rave.check.triage.suppressions import Suppressions
 from rave.check.triage.triage import Triage
+from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
+
+_FAILURES = (Verdict.TIMEOUT, Verdict.OUT_OF_MEMORY, Verdict.ERROR)
 
 
 @dataclass
@@ -43,16 +47,16 @@ class Conclusion:
         self, baseline: Baseline, cache: PrivateCache, replays: Replays, interrupted: bool
     ) -> Report:
         settings, files, scope = self._settings, self._files, self._gathered.scope
-        secrets = Secrets(self._gathered.findings, self._gathered.in_c, files)
+        secrets = self._secrets()
         cache.store(secrets)
         if scope:
             self._gathered.findings = list(filter(scope.concerns, self._gathered.findings))
         suppressions = Suppressions(files, settings.require_reason)
         gate = Gate(settings.fail_on)
-        triage = Triage(files, baseline, suppressions, secrets, gate, replays)
-        scored = sorted(triage.of(self._gathered.findings), key=lambda each: -each.rps)
+        triage = Triage(files, baseline, suppressions, gate, replays, secrets.lines)
+        scored = triage.of(self._gathered.findings)
         programs = [
-            self._concluded(self._gathered.programs[path])
+            self._gated(self._concluded(self._gathered.programs[path]), baseline, gate)
             for path in sorted(self._gathered.programs)
         ]
         unfinished = {
@@ -64,14 +68,44 @@ class Conclusion:
             for path in (each.path, *each.files)
         }
         in_full = [path for path in scope.whole if path not in unfinished] if scope else []
-        return Report(
-            programs=[_presented(program, files, secrets) for program in programs],
+        warnings = suppressions.warnings(
+            scope.asked if scope else [], [] if interrupted else in_full
+        )
+        report = Report(
+            programs=[_presented(program, files) for program in programs],
             findings=[finding for finding in scored if not finding.suppressed],
             suppressed=[finding for finding in scored if finding.suppressed],
             interrupted=interrupted,
             skipped=dict(sorted(scope.skipped.items())) if scope else {},
-            warnings=list(suppressions.warnings([] if interrupted else in_full)),
+            warnings=[*warnings, *cache.warnings],
         )
+        return secrets.masked(report)
+
+    def error(self, error: RaveError) -> RaveError:
+        """An error that ends the check may quote the source too."""
+        return RaveError(self._secrets().masked(str(error)))
+
+    def _secrets(self) -> Secrets:
+        gathered = self._gathered
+        paths = [*gathered.in_c, *gathered.programs, *gathered.scans_left]
+        return Secrets(gathered.findings, paths, self._files)
+
+    def _gated(self, program: ProgramReport, baseline: Baseline, gate: Gate) -> ProgramReport:
+        excused = ""
+        if program.problem and program.unanalysed and not self._has_other_problem(program):
+            if self._settings.allow_unanalysed:
+                excused = "allowed"
+            elif baseline.unanalysed.has(program):
+                excused = "baseline"
+        return replace(program, excused=excused, fails=gate.fails_verdict(program.verdict))
+
+    def _has_other_problem(self, program: ProgramReport) -> bool:
+        """Than code that cannot be analysed. Nothing excuses a tool that fails."""
+        if program.verdict is Verdict.UNSUPPORTED:
+            return not os.path.lexists(program.path)
+        is_unread = any(path in self._gathered.unread for path in program.files or [program.path])
+        is_unfinished = program.reason == RAN_OUT and not self._settings.allow_unfinished
+        return is_unread or is_unfinished or program.verdict in _FAILURES
 
     def _concluded(self, program: ProgramReport) -> ProgramReport:
         """The verdict, once the static detectors have had their say too."""
@@ -99,6 +133,7 @@ class Conclusion:
             verdict=verdict,
             reason=reason,
             problem=program.problem or problem,
+            unanalysed=program.unanalysed or [WHOLE_FILE] * (verdict is Verdict.UNSUPPORTED),
             unchecked=[
                 *program.unchecked,
                 *self._gathered.unchecked.get(program.path, ()),
@@ -107,14 +142,10 @@ class Conclusion:
         )
 
 
-def _presented(program: ProgramReport, files: Files, secrets: Secrets) -> ProgramReport:
+def _presented(program: ProgramReport, files: Files) -> ProgramReport:
     return replace(
         program,
         path=files.shown(program.path),
         files=[files.shown(path) for path in program.files],
-        reason=secrets.prose(program.reason),
-        problem=secrets.prose(program.problem),
-        unchecked=[secrets.prose(each) for each in program.unchecked],
-        log=[secrets.prose(each) for each in program.log],
         unreached={files.shown(path): lines for path, lines in program.unreached.items()},
     )

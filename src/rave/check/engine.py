@@ -14,6 +14,7 @@ from rave.c.frontend.link import Linked
 from rave.check import sources
 from rave.check.budget import RAN_OUT, Budget
 from rave.check.conclusion import Conclusion, Gathered
+from rave.check.destination import require_no_escape
 from rave.check.discover import c_programs, c_references
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
@@ -71,6 +72,11 @@ class _Check:
 
     def run(self, paths: Sequence[str | Path]) -> Report:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        if self._settings.counterexamples is not None:
+            require_no_escape(
+                self._settings.counterexamples, map(self._files.meant, map(str, paths))
+            )
+        conclusion = Conclusion(self._gathered, self._settings, self._files)
         baseline = Baseline(self._settings.baseline, self._files)
         interrupted = False
         pool = ThreadPoolExecutor(self._settings.jobs)
@@ -82,6 +88,8 @@ class _Check:
                 task.result()
         except KeyboardInterrupt:
             interrupted = True
+        except RaveError as error:
+            raise conclusion.error(error) from None
         finally:
             self._stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -90,7 +98,6 @@ class _Check:
             while wait([task for task in self._tasks if not task.cancelled()], 0.05).not_done:
                 process.kill_all()
                 workers.kill_busy()
-        conclusion = Conclusion(self._gathered, self._settings, self._files)
         return conclusion.report(baseline, self._cache, self._replays, interrupted)
 
     def _start(self, given: Sequence[str | Path], pool: ThreadPoolExecutor) -> None:

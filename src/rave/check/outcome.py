@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rave.core.finding import Finding, Step
+from rave.core.finding import Finding, Status, Step
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier
+
+WHOLE_FILE = "*"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class ProgramReport:
     """By file, the first and last line of each stretch of code that no run has entered."""
     unanalysed: Sequence[str] = ()
     """The functions that were dropped, or `*` for a whole file that is not supported."""
+    excused: str = ""
+    """`allowed` or `baseline`, if its problem does not make the check exit 2."""
+    fails: bool = False
+    """Whether its verdict fails the check, as any but `safe` does with `unproved` in `fail_on`."""
 
     @property
     def needs_review(self) -> bool:
@@ -48,11 +54,21 @@ class Verified:
 
 
 @dataclass(frozen=True)
+class Use(Step):
+    """A place that goes wrong when the call at a finding's line has failed."""
+
+    cwe: int
+    status: Status
+
+
+@dataclass(frozen=True)
 class ScoredFinding(Finding):
     name: str = ""
     """MITRE's name for its CWE."""
     rps: float = 0.0
+    """The score of its CWE."""
     tier: Tier = Tier.LOW
+    """That of its priority."""
     excerpt: Sequence[tuple[int, str]] = ()
     listing: Mapping[str, Sequence[tuple[int, str]]] = field(default_factory=dict, hash=False)
     """By file, the numbered lines around it and around each of its steps."""
@@ -67,24 +83,28 @@ class ScoredFinding(Finding):
     """The folder that its input was written to."""
     replay: str = ""
     """A shell command that builds the program with a sanitiser and gives it that input."""
+    priority: float = 0.0
+    """The score of its CWE, adjusted for its need, its evidence and who can reach it."""
+    uses: Sequence[Use] = ()
 
 
 @dataclass(frozen=True)
 class Report:
     programs: Sequence[ProgramReport]
     findings: Sequence[ScoredFinding]
-    """The greatest risk first."""
+    """The highest priority first."""
     suppressed: Sequence[ScoredFinding] = ()
     interrupted: bool = False
     skipped: Mapping[str, int] = field(default_factory=dict)
     """How many source files were passed over, by language or by cause."""
     warnings: Sequence[Step] = ()
-    """About comments that suppress nothing."""
+    """About comments that suppress nothing, and, with line 0, about the cache."""
 
     @property
     def exit_code(self) -> int:
         if self.interrupted:
             return 130
-        if any(program.problem for program in self.programs):
+        if any(program.problem and not program.excused for program in self.programs):
             return 2
-        return int(any(finding.fails for finding in self.findings))
+        has_unproved = any(program.fails for program in self.programs)
+        return int(has_unproved or any(finding.fails for finding in self.findings))

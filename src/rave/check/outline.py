@@ -1,6 +1,7 @@
 """The comments, literals, statements and functions of a file, read from its text alone."""
 
 import bisect
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -68,6 +69,29 @@ class Outline:
     def line_at(self, offset: int) -> int:
         return bisect.bisect_left(self._line_ends, offset) + 1
 
+    def lines_of(self, extent: range) -> range:
+        return range(self.line_at(extent.start), self.line_at(extent.stop - 1) + 1)
+
+    def literals_between(self, start: int, end: int) -> list[Span]:
+        first = bisect.bisect_left(self.literals, start, key=lambda span: span.start)
+        last = bisect.bisect_right(self.literals, end, key=lambda span: span.start)
+        return self.literals[first:last]
+
+    @cached_property
+    def extents(self) -> list[range]:
+        """The offsets of each statement and directive. In another language, of each line."""
+        if self.language == "c":
+            code, ends = self._c_code, list(_c_statement_ends(self._c_code))
+        elif self.language:
+            code, ends = self.code, list(_python_statement_ends(self.code))
+        else:
+            code, ends = self.code, self._line_ends
+        pairs = itertools.pairwise([0, *ends, len(code)])
+        found = [_visible(code, start, end) for start, end in pairs]
+        for directive in _DIRECTIVE.finditer(self.code) if self.language == "c" else ():
+            found.append(_visible(self.code, *directive.span()))
+        return [extent for extent in found if extent]
+
     def statement(self, line: int) -> range:
         """The lines of the statements that are on `line`. A block's head is one of its own."""
         around = [each for each in self._statements if line in each] or [range(line, line + 1)]
@@ -91,20 +115,12 @@ class Outline:
         return _DIRECTIVE.sub(lambda directive: " " * len(directive[0]), self.code)
 
     def _lines_between(self, code: str, start: int, end: int) -> range:
-        first = _VISIBLE.search(code, start, end)
-        return range(self.line_at(first.start()), self.line_at(end - 1) + 1) if first else range(0)
+        extent = _visible(code, start, end)
+        return self.lines_of(extent) if extent else range(0)
 
     @cached_property
     def _statements(self) -> list[range]:
-        if not self.language:
-            return []
-        is_c = self.language == "c"
-        code = self._c_code if is_c else self.code
-        ends = list(_c_statement_ends(code) if is_c else _python_statement_ends(code))
-        found = [self._lines_between(code, *pair) for pair in zip([0, *ends], ends, strict=False)]
-        for directive in _DIRECTIVE.finditer(self.code) if is_c else ():
-            found.append(self._lines_between(self.code, *directive.span()))
-        return [lines for lines in found if lines]
+        return list(map(self.lines_of, self.extents)) if self.language else []
 
     @cached_property
     def _functions(self) -> list[Function]:
@@ -132,6 +148,12 @@ class Outline:
                 yield Function(name, range(first, line))
             if head := _PYTHON_FUNCTION.match(text):
                 entered.append((indent, head[1], line))
+
+
+def _visible(code: str, start: int, end: int) -> range:
+    """The offsets from `start` to `end`, without the blanks that they begin with."""
+    first = _VISIBLE.search(code, start, end)
+    return range(first.start(), end) if first else range(0)
 
 
 def _c_statement_ends(code: str) -> Iterator[int]:

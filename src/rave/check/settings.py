@@ -35,6 +35,8 @@ class Settings:
     """The findings that fail the check, each entry like `proved,high`."""
     allow_unfinished: bool = False
     """Whether the check can pass with work that the budget left undone."""
+    allow_unanalysed: bool = False
+    """Whether the check can pass with files or functions that cannot be analysed."""
     require_reason: bool = False
     """Whether a comment must give a reason to suppress a finding."""
     counterexamples: str | Path | None = None
@@ -85,6 +87,7 @@ _RULES = {
     "baseline": _STRING,
     "fail_on": _STRINGS,
     "allow_unfinished": _SWITCH,
+    "allow_unanalysed": _SWITCH,
     "require_reason": _SWITCH,
     "timeout": _Rule(core_schema.float_schema(gt=0, allow_inf_nan=False), _POSITIVE),
     "budget": _Rule(

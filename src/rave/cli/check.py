@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rave.check import settings, sources
+from rave.check.destination import require_no_escape
 from rave.check.outcome import Report
 from rave.core.errors import RaveError
 from rave.tools.files import write_atomically
@@ -19,7 +20,7 @@ from rave.tools.files import write_atomically
 _LISTS = ("include", "define", "exclude", "rules", "models", "entry_points", "preconditions")
 _VALUES = (
     *("compile_commands", "baseline", "diff", "fail_on", "allow_unfinished", "require_reason"),
-    *("counterexamples", "timeout", "budget", "jobs", "cache"),
+    *("allow_unanalysed", "counterexamples", "timeout", "budget", "jobs", "cache"),
 )
 _STANDARD_INPUT = "-"
 
@@ -39,8 +40,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "--fail-on",
         action="append",
         metavar="WORDS",
-        help="proved, suspected (default), low, medium, high, hostile-caller or never; "
-        "join with commas, as in proved,high",
+        help="proved, suspected (default), low, medium, high, hostile-caller, advice, never, or "
+        "unproved (any program that is not safe); join with commas, as in proved,high",
     )
     add(
         "--entry-point",
@@ -70,6 +71,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--timeout", type=float, metavar="SECONDS", help="CPU time for one program (default: 10)")
     add("--budget", type=float, metavar="SECONDS", help="CPU time for all, spent in order of risk")
     switch("--allow-unfinished", help="do not exit 2 for work that --budget left undone")
+    switch("--allow-unanalysed", help="do not exit 2 for code that cannot be analysed")
     add("-j", "--jobs", type=int, metavar="N", help="default: one for each core")
     add(
         "--no-cache",
@@ -85,13 +87,8 @@ def _run(options: argparse.Namespace) -> int:
     from rave.report import text
 
     output: Path | None = options.output
-    if output and (
-        sources.language_of(output.name) or output.is_dir() or not output.parent.is_dir()
-    ):
-        raise RaveError(
-            f"Cannot write the report to {output}: "
-            "name a file that is not source code, in a folder that exists."
-        )
+    if output:
+        _require_writable(output, [*options.paths, *filter(None, [options.stdin_name])])
     report = _check(options)
     suffix = output.suffix.lower().lstrip(".") if output else ""
     kind = options.format or (suffix if suffix in ("json", "sarif", "html") else "text")
@@ -100,18 +97,30 @@ def _run(options: argparse.Namespace) -> int:
         rendered = text.render(report, colour=colour)
     else:
         rendered = importlib.import_module(f"rave.report.{kind}").render(report)
-    if not output:
+    if not output or output == Path("/dev/stdout"):  # which may be a file that is appended to
         sys.stdout.write(rendered)
-    elif output.exists() and not output.is_file():  # such as /dev/stdout
+    elif output.exists() and not output.is_file():  # a pipe or a device
         output.write_text(rendered, errors="replace")
     else:
         write_atomically(output.resolve(), rendered.encode(errors="replace"))
     if output or kind != "text":
         failed = [
-            text.printable(f"{p.path}: {text.verdict(p)}") for p in report.programs if p.problem
+            text.printable(f"{p.path}: {text.verdict(p)}")
+            for p in report.programs
+            if p.problem or p.fails
         ]
         print(*failed, *text.warnings(report), text.summary(report), sep="\n", file=sys.stderr)
     return report.exit_code
+
+
+def _require_writable(output: Path, checked: list[str]) -> None:
+    require_no_escape(output, checked or [os.curdir])
+    is_source = any(sources.language_of(each.name) for each in (output, output.resolve()))
+    if is_source or output.is_dir() or not output.parent.is_dir():
+        raise RaveError(
+            f"Cannot write the report to {output}: "
+            "name a file that is not source code, in a folder that exists."
+        )
 
 
 def _check(options: argparse.Namespace) -> Report:

@@ -71,3 +71,5 @@ class Finding:
     """Whether a stranger can reach it: what brings it about comes over the network."""
     cause: Step | None = None
     """The call whose failure is not handled, if that is the line to mend and not this one."""
+    advice: bool = False
+    """It is a precaution that is missing, and no flaw by itself."""

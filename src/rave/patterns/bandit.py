@@ -18,8 +18,16 @@ _UNCLASSIFIED = 710
 _LIMITS = Limits(cpu_seconds=600, memory_mib=4096)
 # These remark on an import, an assert, an ignored exception or a process started without a
 # shell. None is a flaw in itself, and a gate that stops on them gets switched off.
-_ADVISORY = ("B101", "B110", "B112", "B4", "B603", "B606", "B607")
-_ADVISORY_IF_LOW = ("B602", "B604", "B605")  # a shell command that is a constant
+_NOISE = ("B101", "B110", "B112", "B4", "B603", "B606", "B607")
+_NOISE_IF_LOW = ("B602", "B604", "B605")  # a shell command that is a constant
+# These are precautions: they are reported, but fail no check by default.
+_ADVICE = (
+    "B104",  # listening on all addresses
+    "B108",  # a path in /tmp
+    "B113",  # a request without a timeout
+    "B504",  # TLS with the default version, which is the best that both sides have
+    "B601",  # any command run over SSH. If input reaches it, our own analysis reports a flaw.
+)
 # Bandit files eval and exec under command injection, and Flask's debug mode under code injection.
 _CORRECTED = {"B102": 95, "B307": 95, "B201": 215, "B701": 79, "B702": 79}
 # These judge from the look of a line, without knowing what reaches it.
@@ -76,7 +84,7 @@ class Bandit:
         missing = list({run.key: run for run in runs.values() if run.key not in done}.values())
         for start in range(0, len(missing), _BATCH):
             done |= self._run_together(missing[start : start + _BATCH])
-        return {path: read(done[run.key], advisories=False) for path, run in runs.items()}
+        return {path: read(done[run.key], noise=False) for path, run in runs.items()}
 
     def _run_together(self, runs: Sequence[Run]) -> dict[str, Execution]:
         named = {f"{number}.py": run for number, run in enumerate(runs)}
@@ -118,7 +126,7 @@ def _report(execution: Execution) -> Any:
         raise RaveError(f"Bandit failed ({execution.ending}): {last_words}") from None
 
 
-def read(execution: Execution, *, advisories: bool = True) -> Scan:
+def read(execution: Execution, *, noise: bool = True) -> Scan:
     report = _report(execution)
     findings = [
         Finding(
@@ -127,13 +135,14 @@ def read(execution: Execution, *, advisories: bool = True) -> Scan:
             line=issue["line_number"],
             message=issue["issue_text"],
             rules=(f"bandit:{issue['test_id']}",),
+            advice=issue["test_id"] in _ADVICE,
         )
         for issue in report["results"]
-        if advisories or not _is_advisory(issue["test_id"], issue["issue_severity"])
+        if noise or not _is_noise(issue["test_id"], issue["issue_severity"])
     ]
     unread = {os.path.normpath(error["filename"]): error["reason"] for error in report["errors"]}
     return Scan(findings, unread, execution.cpu_seconds)
 
 
-def _is_advisory(test: str, severity: str) -> bool:
-    return test.startswith(_ADVISORY) or (test in _ADVISORY_IF_LOW and severity == "LOW")
+def _is_noise(test: str, severity: str) -> bool:
+    return test.startswith(_NOISE) or (test in _NOISE_IF_LOW and severity == "LOW")

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rave.core.detector import Scan, Source
 from rave.core.finding import Finding, Step
@@ -32,6 +32,7 @@ _UNGUESSABLE = re.compile(
 )
 _RANDOM = re.compile(r"\b(rand|random)\s*\(\s*\)")
 _TEMPORARY_NAME = re.compile("mktemp|tmpnam|tempnam")
+_RECEIVE = re.compile("recv")
 _CHANGE_MODE = re.compile("f?chmod")
 _OTHERS_WRITE = re.compile(r"^0[0-7]{2}[2367]$|^(S_I\w+\s*\|\s*)*S_I(WOTH|RWXO)\b")
 
@@ -157,6 +158,7 @@ def _scan(source: Source) -> Iterator[Finding]:
             yield rule.finding(source.path, line)
     if source.compiles:
         return
+    received = {call.offset for call in text.calls(_RECEIVE)}
     for flow in c_flows.flows(text):
         rule = _COMMAND_INJECTION if flow.to_shell else _SQL_INJECTION
         first, *later = map(text.line, flow.offsets)
@@ -166,4 +168,4 @@ def _scan(source: Source) -> Iterator[Finding]:
             *(Step(source.path, each, "it is copied") for each in later[:-1]),
             Step(source.path, line, rule.message),
         )
-        yield rule.finding(source.path, line, steps)
+        yield replace(rule.finding(source.path, line, steps), remote=flow.offsets[0] in received)

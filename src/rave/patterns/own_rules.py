@@ -162,6 +162,8 @@ def _finding(match: dict[str, Any], rule: Rule, target: _Target) -> Finding:
         rules=(f"flow:{rule.id}",),
         flow=(*flow, Step(source.path, first, message)) if flow else (),
         fix=str(rule.metadata.get("fix", "")),
+        remote=rule.metadata.get("remote") is True,
+        advice=rule.metadata.get("advice") is True,
     )
 
 

@@ -3,7 +3,7 @@
 import gc
 import re
 import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,6 +39,7 @@ def analyse(
     library: Library,
     cache: Path | None = None,
     stop: threading.Event | None = None,
+    save: Callable[[snapshot.Snapshot, Path], None] = snapshot.Snapshot.save,
 ) -> Analysis:
     """`texts` has the code by absolute path. Templates are read from the folders around it."""
     with _without_collection():
@@ -46,7 +47,7 @@ def analyse(
         stored = cache and snapshot.location(cache, [*texts, *project.templates], library)
         state = snapshot.load(stored).brought_up_to(project) if stored else snapshot.Snapshot()
         if _complete(state.facts, Machine(project, library), stop) and stored:
-            snapshot.save(stored, state)
+            save(state, stored)
         facts = {path: state.facts[path] for path in sorted(texts)}
         findings, doubts = Linker(list(facts.values()), library).findings()
     return Analysis(

@@ -46,6 +46,8 @@ class Alert:
     facts: frozenset[str] = frozenset()
     literal: str = ""
     """The digest of the constant that it is about."""
+    remote: bool = False
+    """Its input comes from a request or a socket."""
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,9 @@ class Linker:
         """Input that comes straight from a request is the best evidence."""
         by_place: dict[object, Alert] = {}
         for alert in sorted(alerts, key=lambda each: each.store is not None):
-            by_place.setdefault((alert.weakness, alert.place), alert)
+            first = by_place.setdefault((alert.weakness, alert.place), alert)
+            if alert.remote:
+                by_place[alert.weakness, alert.place] = replace(first, remote=True)
         graver = {(each.weakness, each.flow[:1]) for each in by_place.values()}
         by_cause: dict[object, Alert] = {}
         for key, alert in by_place.items():
@@ -106,6 +108,8 @@ class Linker:
             flow=flow,
             fix=weakness.fix,
             entry_point=alert.store.name if alert.store and from_caller else "",
+            remote=alert.remote or weakness.remote,
+            advice=weakness.advice,
         )
 
 

@@ -9,14 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from rave.python.facts import Facts
 from rave.python.models.library import Library
 from rave.python.resolve.module import WHOLE, digest
 from rave.python.resolve.project import CLASSES, Project
 from rave.python.resolve.syntax import ParseError
-from rave.tools.files import digest_of_folders, write_atomically
+from rave.tools.files import digest_of_folders, from_json, to_json, write_atomically
 
 
 @dataclass
@@ -38,6 +36,11 @@ class Snapshot:
         changed[CLASSES] = _differences(before, now)
         kept = {path: facts for path, facts in self.facts.items() if _holds(facts, changed)}
         return Snapshot(parts, kept)
+
+    def save(self, path: Path) -> None:
+        """If it cannot be saved, the next run merely takes longer."""
+        with suppress(OSError):
+            write_atomically(path, zlib.compress(to_json(self).encode(), 1))
 
 
 def _differences(before: dict[str, str], now: dict[str, str]) -> set[str]:
@@ -68,12 +71,6 @@ def location(folder: Path, paths: Iterable[str], library: Library) -> Path:
 def load(path: Path) -> Snapshot:
     """A damaged one counts as empty."""
     try:
-        return msgspec.msgpack.decode(zlib.decompress(path.read_bytes()), type=Snapshot)
-    except (OSError, zlib.error, msgspec.DecodeError):
+        return from_json(zlib.decompress(path.read_bytes()), Snapshot)
+    except (OSError, zlib.error, ValueError):
         return Snapshot()
-
-
-def save(path: Path, snapshot: Snapshot) -> None:
-    """If it cannot be saved, the next run merely takes longer."""
-    with suppress(OSError, UnicodeError):
-        write_atomically(path, zlib.compress(msgspec.msgpack.encode(snapshot), 1))

@@ -28,6 +28,9 @@ class Extent(StrEnum):
 _TERMS = {
     **page.TERMS,
     "proved": "The verifier followed an execution that shows the flaw.",
+    "priority": "From 0 to 1: the risk score of the finding's CWE, adjusted for what the flaw "
+    "needs, for its evidence, and for whether a stranger can reach it.",
+    "tier": "Low, Medium or High, by the finding's priority.",
     "obligation": "An access, operation or call that can go wrong. It ends as proved safe, "
     "refuted by a counterexample, unreachable, or open.",
     Extent.NONE: "The program could not be analysed, or the check did not get to it.",
@@ -62,6 +65,8 @@ def extent(program: ProgramReport) -> Extent:
 def _headline(report: Report) -> str:
     if failing := sum(finding.fails for finding in report.findings):
         return f"{failing} finding{'s fail' if failing > 1 else ' fails'} the check"
+    if report.exit_code == 1:
+        return "not every program is proved safe"
     if report.exit_code:
         return "the check is incomplete"
     return "no finding fails the check" if report.findings else "no finding"
@@ -72,7 +77,8 @@ def _cwes(findings: Iterable[ScoredFinding]) -> list[str]:
 
 
 def _files_of(finding: ScoredFinding) -> list[str]:
-    return list(dict.fromkeys([finding.path, *(step.path for step in finding.flow)]))
+    steps = (*finding.flow, *finding.uses)
+    return list(dict.fromkeys([finding.path, *(step.path for step in steps)]))
 
 
 def _inputs(finding: ScoredFinding) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,8 @@ def render(report: Report) -> str:
         del fields["listing"]  # a baseline is committed, and needs no more of the source
         shown = _shortened(fields["input"])
         shown = shown and {**shown, "complete": shown == fields["input"]}
-        return {**fields, "cwe": cwe_id(each.cwe), "input": shown}
+        uses = [{**asdict(use), "cwe": cwe_id(use.cwe)} for use in each.uses]
+        return {**fields, "cwe": cwe_id(each.cwe), "input": shown, "uses": uses}
 
     document = {
         "format": FORMAT,

@@ -31,7 +31,10 @@ def render(report: Report) -> str:
     open_questions = [
         p
         for p in report.programs
-        if p.problem or p.unchecked or p.verdict in (Verdict.BOUNDED_SAFE, Verdict.NOT_RUN)
+        if p.problem
+        or p.unchecked
+        or p.fails
+        or p.verdict in (Verdict.BOUNDED_SAFE, Verdict.NOT_RUN)
     ]
     run = {
         "tool": {
@@ -74,7 +77,7 @@ def _rule(findings: list[ScoredFinding]) -> dict[str, Any]:
     first = findings[0]
     name = first.name or cwe_id(first.cwe)
     address = f"https://cwe.mitre.org/data/definitions/{first.cwe}.html"
-    about = f"{cwe_id(first.cwe)}: {name}. Risk {first.rps:.2f} ({first.tier})."
+    about = f"{cwe_id(first.cwe)}: {name}. Risk score {first.rps:.2f}."
     fixes = " ".join(sorted({each.fix for each in findings if each.fix}))[:_LONGEST_DESCRIPTION]
     return {
         "id": cwe_id(first.cwe),
@@ -84,7 +87,7 @@ def _rule(findings: list[ScoredFinding]) -> dict[str, Any]:
         "helpUri": address,
         "properties": {
             "tags": ["security", f"external/cwe/cwe-{first.cwe:03}"],
-            "security-severity": f"{10 * first.rps:.1f}",
+            "security-severity": f"{10 * max(each.priority for each in findings):.1f}",
         },
     }
 
@@ -94,6 +97,7 @@ def _result(finding: ScoredFinding, hashes: LineHashes) -> dict[str, Any]:
     result: dict[str, Any] = {
         "ruleId": cwe_id(finding.cwe),
         "level": level if finding.fails else "note",
+        "rank": round(100 * finding.priority, 1),
         "message": _message(f"{finding.message} {text.evidence(finding)}. {finding.fix}".strip()),
         "locations": [_location(finding.path, finding.line)],
         "partialFingerprints": {
@@ -103,7 +107,11 @@ def _result(finding: ScoredFinding, hashes: LineHashes) -> dict[str, Any]:
         "properties": {
             "status": finding.status,
             "rps": finding.rps,
+            "priority": finding.priority,
             "tier": finding.tier,
+            "need": finding.need,
+            "remote": finding.remote,
+            "advice": finding.advice,
             "rules": finding.rules,
             "dependsOnCallerOf": finding.entry_point or None,
             "fails": finding.fails,
@@ -112,25 +120,29 @@ def _result(finding: ScoredFinding, hashes: LineHashes) -> dict[str, Any]:
         },
     }
     if finding.flow:
-        steps = [
-            {"location": _location(s.path, s.line) | {"message": _message(s.note)}}
-            for s in finding.flow
-        ]
+        steps = [{"location": _step(step)} for step in finding.flow]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+    if finding.uses:
+        uses = enumerate(finding.uses, start=1)
+        result["relatedLocations"] = [{"id": number, **_step(use)} for number, use in uses]
     return result
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return _location(step.path, step.line) | {"message": _message(step.note)}
 
 
 def _notification(program: ProgramReport) -> dict[str, Any]:
     return {
-        "level": "error" if program.problem else "note",
+        "level": "error" if program.fails or (program.problem and not program.excused) else "note",
         "message": _message("; not checked: ".join([text.verdict(program), *program.unchecked])),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(program.path)}}}],
     }
 
 
 def _warning(warning: Step) -> dict[str, Any]:
-    place = _location(warning.path, warning.line)
-    return {"level": "warning", "message": _message(warning.note), "locations": [place]}
+    places = [_location(warning.path, warning.line)] if warning.line else []
+    return {"level": "warning", "message": _message(warning.note), "locations": places}
 
 
 def _properties(program: ProgramReport) -> dict[str, Any]:
@@ -139,7 +151,10 @@ def _properties(program: ProgramReport) -> dict[str, Any]:
         "obligations": program.obligations,
         "functions": program.functions,
         "functionsEntered": program.functions_entered,
-        "unreached": program.unreached,
+        "unreached": {text.encodable(path): lines for path, lines in program.unreached.items()},
+        "unanalysed": program.unanalysed,
+        "excused": program.excused or None,
+        "fails": program.fails,
     }
 
 
@@ -158,5 +173,5 @@ def _uri(path: str) -> str:
 
 def _message(words: str) -> dict[str, str]:
     """In SARIF, `[text](target)` is a link and `{0}` a placeholder, which code must not become."""
-    words = words.replace("{", "{{").replace("}", "}}")
+    words = text.encodable(words).replace("{", "{{").replace("}", "}}")
     return {"text": re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", words)}

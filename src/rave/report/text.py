@@ -3,15 +3,23 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.core.cwe import cwe_id
+from rave.core.finding import Need, Step
 from rave.core.verdict import Verdict
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 _MANY = 12
+_NEEDS = {
+    Need.INPUT: "needs only input",
+    Need.FAILED_CALL: "needs a call that fails",
+    Need.HOSTILE_CALLER: "needs a hostile caller",
+}
+_EXCUSES = {"": "", "allowed": " (allowed)", "baseline": " (as in the baseline)"}
 
 
 def render(report: Report, *, colour: bool = False) -> str:
@@ -22,7 +30,7 @@ def render(report: Report, *, colour: bool = False) -> str:
     quiet = [
         p
         for p in report.programs
-        if p.verdict is Verdict.NO_FINDING and not (p.problem or p.unchecked)
+        if p.verdict is Verdict.NO_FINDING and not (p.problem or p.unchecked or p.fails)
     ]
     listed = (
         [p for p in report.programs if p not in quiet] if len(quiet) > _MANY else report.programs
@@ -31,7 +39,8 @@ def render(report: Report, *, colour: bool = False) -> str:
     lines += [*warnings(report), "", bold(summary(report))]
     # The user's code must not be able to write to the terminal; \0 and \1 are ours.
     styles = {"\0": "\x1b[1m" * colour, "\1": "\x1b[0m" * colour}
-    return _CONTROL.sub(lambda match: styles.get(match[0], "\ufffd"), "\n".join(lines)) + "\n"
+    whole = encodable("\n".join(lines))
+    return _CONTROL.sub(lambda match: styles.get(match[0], "\ufffd"), whole) + "\n"
 
 
 def summary(report: Report) -> str:
@@ -44,18 +53,30 @@ def summary(report: Report) -> str:
         text += f", {len(report.suppressed)} suppressed"
     text += f" in {_counted(len(report.programs), 'program', verdicts)}."
     if failed := sum(bool(program.problem) for program in report.programs):
-        text += f" {failed} could not be analysed."
+        text += f" {failed} could not be analysed"
+        excused = sum(bool(program.excused) for program in report.programs)
+        text += f", {excused} of them allowed or in the baseline." if excused else "."
+    if unproved := sum(program.fails for program in report.programs):
+        text += f" {unproved} not proved safe, which fails the check."
     if report.skipped:
         text += f" Skipped {_counted(sum(report.skipped.values()), 'file', report.skipped)}."
     return text + " Interrupted: this is what was found so far." * report.interrupted
 
 
 def warnings(report: Report) -> list[str]:
-    return [printable(f"{each.path}:{each.line}: warning: {each.note}") for each in report.warnings]
+    return [
+        printable(f"{each.path}{f':{each.line}' if each.line else ''}: warning: {each.note}")
+        for each in report.warnings
+    ]
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
+    return _CONTROL.sub("\ufffd", encodable(text))
+
+
+def encodable(text: str) -> str:
+    """With an escape for each byte of a file's name that is not UTF-8."""
+    return _UNDECODED.sub(lambda byte: f"\\x{ord(byte[0]) & 0xFF:02x}", text)
 
 
 def coverage(program: ProgramReport) -> list[str]:
@@ -79,8 +100,13 @@ def evidence(finding: ScoredFinding) -> str:
     """Whether it was proved, and on what condition."""
     proved = finding.status == "proved"
     text = "Proved by a counterexample" if proved else "Suspected by static analysis, not proved"
+    if finding.advice:
+        text = "Advice, not a flaw by itself"
+    text += f"; {_NEEDS[finding.need]}"
     if finding.entry_point:
-        text += f"; needs a hostile caller of {finding.entry_point}()"
+        text += f" of {finding.entry_point}()"
+    if finding.remote:
+        text += "; a stranger can reach it"
     if not (finding.fails or finding.suppressed):
         text += "; does not fail the check"
     return text
@@ -93,7 +119,7 @@ def verdict(program: ProgramReport) -> str:
     if program.verdict is Verdict.BOUNDED_SAFE and not program.problem:
         return f"{text}{f' to depth {program.depth}' if program.depth else ''}, needs review"
     if program.problem:
-        return f"{text}, could not be analysed: {program.problem}"
+        return f"{text}, could not be analysed{_EXCUSES[program.excused]}: {program.problem}"
     return f"{text} ({program.reason})" if program.reason else text
 
 
@@ -105,16 +131,17 @@ def _counted(total: int, noun: str, kinds: Mapping[Any, int]) -> str:
 def _finding(finding: ScoredFinding, bold: Callable[[str], str]) -> Iterator[str]:
     yield bold(f"{finding.path}:{finding.line}: {cwe_id(finding.cwe)} {finding.message}")
     yield (
-        f"  Risk {finding.rps:.2f} ({finding.tier}). "
+        f"  Priority {finding.priority:.2f} ({finding.tier}). "
         f"{evidence(finding)}. [{', '.join(finding.rules)}]"
     )
     for number, code in finding.excerpt:
         yield f"  {'>' if number == finding.line else ' '}{number:5} | {code}".rstrip()
     if len(finding.flow) > 1:
         yield "  Counterexample:" if finding.status == "proved" else "  Path:"
-        for step in finding.flow:
-            place = f"line {step.line}" if step.path == finding.path else f"{step.path}:{step.line}"
-            yield f"    {place}: {step.note}"
+        yield from _steps(finding.flow, finding.path)
+    if finding.uses:
+        yield "  Uses:"
+        yield from _steps(finding.uses, finding.path)
     if finding.counterexample:
         yield (
             f"  Replay: {finding.replay}"
@@ -124,6 +151,12 @@ def _finding(finding: ScoredFinding, bold: Callable[[str], str]) -> Iterator[str
     if finding.fix:
         yield f"  Fix: {finding.fix}"
     yield ""
+
+
+def _steps(steps: Iterable[Step], own_path: str) -> Iterator[str]:
+    for step in steps:
+        place = f"line {step.line}" if step.path == own_path else f"{step.path}:{step.line}"
+        yield f"    {place}: {step.note}"
 
 
 def _program(program: ProgramReport, bold: Callable[[str], str]) -> Iterator[str]:

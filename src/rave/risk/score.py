@@ -37,7 +37,9 @@ class Weights:
         )
 
     def tier(self, terms: Terms) -> Tier:
-        rps = self.rps(terms)
-        if rps >= self.high_from:
+        return self.tier_of(self.rps(terms))
+
+    def tier_of(self, score: float) -> Tier:
+        if score >= self.high_from:
             return Tier.HIGH
-        return Tier.MEDIUM if rps >= self.medium_from else Tier.LOW
+        return Tier.MEDIUM if score >= self.medium_from else Tier.LOW

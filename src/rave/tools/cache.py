@@ -106,7 +106,7 @@ class Cache:
         except OSError as error:
             raise RaveError(
                 f"Cannot write to the run cache in {self.folder}: {error.strerror}. Make room "
-                "there or set RAVE_CACHE to another folder, then repeat the command."
+                "there or set RAVE_CACHE to another folder."
             ) from error
 
     @contextmanager

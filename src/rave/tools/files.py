@@ -1,10 +1,29 @@
-"""Hashing and atomic writing."""
+"""Hashing, atomic writing, and dataclasses as JSON."""
 
 import hashlib
+import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+_T = TypeVar("_T")
+
+
+def to_json(value: object) -> str:
+    """msgspec's own encoder refuses the name of a file that is not UTF-8."""
+    return json.dumps(msgspec.to_builtins(value))
+
+
+def from_json(text: str | bytes, kind: type[_T]) -> _T:
+    """Raises `ValueError` for anything but a whole value of that kind."""
+    try:
+        return msgspec.convert(json.loads(text), kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from error
 
 
 def sha256_file(path: Path) -> str:

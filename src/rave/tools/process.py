@@ -15,6 +15,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Self
 
 import psutil
 
@@ -69,6 +70,35 @@ class Execution:
     peak_mib: int
 
 
+class ProcessGroup:
+    """A process group whose members do not outlive this process, even after a `kill -9`.
+
+    Its leader waits for the end of a pipe that only this process holds, and then kills the group.
+    Linux's signal on a parent's death would miss grandchildren, and also comes when the thread
+    that started the child ends.
+    """
+
+    def __init__(self) -> None:
+        self._leader = subprocess.Popen(
+            ["/bin/sh", "-c", "read -r line; kill -s KILL 0"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        self.id = self._leader.pid
+
+    def end(self) -> None:
+        _kill_group(self.id)
+        self._leader.communicate()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+
 def execute(
     command: Sequence[str],
     limits: Limits,
@@ -81,29 +111,32 @@ def execute(
     """Run `command` to its end. `condense` sees whole lines of output as they arrive.
 
     A `brief` command is started without copying this process, which can take longer than the
-    command does. It gets its limit a moment late, and outlives a `kill -9` of this process.
+    command does. It gets its limit a moment late.
     It is stopped if it sleeps for two seconds, which waiting for a core or a disk does not cause.
     """
     started = time.monotonic()
     parent = os.getpid()
-    with subprocess.Popen(
-        command,
-        cwd=cwd,
-        env={**os.environ, "TMPDIR": str(cwd), **(environment or {})},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        process_group=0,
-        preexec_fn=None if brief else lambda: _confine(limits, parent),
-    ) as child:
-        _live_groups.add(child.pid)
+    with (
+        ProcessGroup() as group,
+        subprocess.Popen(
+            command,
+            cwd=cwd,
+            env={**os.environ, "TMPDIR": str(cwd), **(environment or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            process_group=group.id,
+            preexec_fn=None if brief else lambda: _confine(limits, parent),
+        ) as child,
+    ):
+        _live_groups.add(group.id)
         try:
             if brief:
                 _limit(child.pid, limits)
             output, stopped = _watch(child, limits, started, condense, brief)
         finally:
-            _kill_group(child.pid)
-            _live_groups.discard(child.pid)
+            _kill_group(group.id)
+            _live_groups.discard(group.id)
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
     cpu = usage.ru_utime + usage.ru_stime
@@ -162,7 +195,7 @@ def kill_all() -> None:
 
 
 def die_with_parent() -> None:
-    """The only clean-up that still happens when the parent gets `kill -9`. Linux only."""
+    """End this process when its parent ends, even by `kill -9`. Linux only."""
     if _prctl:
         _prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rave.check.project import repository_of
 from rave.core.errors import RaveError
+from rave.tools.process import ProcessGroup
 
 Changes = dict[str, set[int] | None]
 """The changed lines by absolute path, or None for all of a file or a folder."""
@@ -72,14 +73,16 @@ def _paths(repository: Path, listing: bytes) -> set[str]:
 
 def _git(repository: Path, *arguments: str) -> bytes:
     try:
-        done = subprocess.run(
-            ["git", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", *arguments],
-            cwd=repository,
-            env={**os.environ, "RAVE_NOTHING": "", "GIT_OPTIONAL_LOCKS": "0"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_SECONDS,
-        )
+        with ProcessGroup() as group:
+            done = subprocess.run(
+                ["git", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", *arguments],
+                cwd=repository,
+                env={**os.environ, "RAVE_NOTHING": "", "GIT_OPTIONAL_LOCKS": "0"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SECONDS,
+                process_group=group.id,
+            )
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         raise RaveError(f"git cannot be run: {error}.") from error
     if done.returncode:

@@ -1,27 +1,45 @@
 """The run cache as a check uses it: closed to other users, and without the source's secrets."""
 
 import json
-import time
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rave.check.triage.secrets import Secrets
+import msgspec
+
+from rave.check.outcome import Verified
+from rave.check.secrets.mask import Secrets
+from rave.core.errors import RaveError
+from rave.core.finding import Step
 from rave.tools.cache import Cache, Record
+from rave.tools.files import from_json
 
-_CLOCK_SLACK_SECONDS = 2
+if TYPE_CHECKING:
+    from rave.python.snapshot import Snapshot
 
 
 class PrivateCache(Cache):
-    """Records wait in memory until the check is over, when its secrets are known."""
+    """Results wait in memory until the check is over, when its secrets are known.
+
+    A cache that cannot be used costs time and earns a warning, but never stops a check.
+    """
 
     def __init__(self, *, fresh: bool) -> None:
         super().__init__(fresh=fresh)
+        self.warnings: list[Step] = []
         self._waiting: dict[str, Record] = {}
-        self._started = time.time() - _CLOCK_SLACK_SECONDS
-        if not fresh:
-            self.make_private("runs", "python")
+        self._snapshots: dict[Path, Snapshot] = {}
+        try:
+            if not fresh:
+                self.make_private("runs", "python")
+        except RaveError as error:
+            self._in_memory = {}
+            self._warn(str(error))
+
+    @property
+    def is_on_disk(self) -> bool:
+        return self._in_memory is None
 
     def get(self, key: str) -> Record | None:
         return self._waiting.get(key) or super().get(key)
@@ -29,53 +47,59 @@ class PrivateCache(Cache):
     def put(self, record: Record) -> None:
         self._waiting[record.key] = record
 
+    def put_snapshot(self, snapshot: "Snapshot", path: Path) -> None:
+        self._snapshots[path] = snapshot
+
     def store(self, secrets: Secrets) -> None:
         """A result that needs a secret, such as an input with the password, is not kept."""
-        if self._in_memory is not None:
+        if not self.is_on_disk:
             return
-        for path in self.folder.glob("python/[!.]*") if secrets.words else ():
-            with suppress(OSError):
-                if path.stat().st_mtime >= self._started:
-                    _drop_secret_words(path, secrets)
-        for record in self._waiting.values():
-            output = record.execution.output
-            if record.tool == "bandit":
-                output = _without_code(output, secrets)
-            elif _holds_secret(output, secrets):
-                continue
-            super().put(replace(record, execution=replace(record.execution, output=output)))
+        for path, snapshot in self._snapshots.items():
+            _without_secrets(snapshot, secrets).save(path)
+        try:
+            for record in self._waiting.values():
+                if (output := _storable(record, secrets)) is not None:
+                    super().put(replace(record, execution=replace(record.execution, output=output)))
+        except RaveError as error:
+            self._warn(str(error))
+
+    def _warn(self, note: str) -> None:
+        self.warnings.append(Step(str(self.folder), 0, note))
 
 
-def _drop_secret_words(path: Path, secrets: Secrets) -> None:
-    """The Python analysis keeps a list of each file's words."""
-    from rave.python import snapshot
+def _without_secrets(snapshot: "Snapshot", secrets: Secrets) -> "Snapshot":
+    """A file whose facts quote a secret is left out, and so is analysed again next time."""
+    kept = {}
+    for path, facts in snapshot.facts.items():
+        quoting = [facts.alerts, facts.writes, facts.routes, facts.registrations, facts.tables]
+        texts = set(_texts(msgspec.to_builtins([*quoting, facts.unchecked, facts.problem])))
+        if all(secrets.masked(text) == text for text in texts - snapshot.parts.keys()):
+            mentions = secrets.without_words(facts.mentions, path)
+            demonstrated = facts.demonstrated.intersection(mentions.split())
+            kept[path] = replace(facts, mentions=mentions, demonstrated=demonstrated)
+    return replace(snapshot, facts=kept)
 
-    stored, changed = snapshot.load(path), False
-    for file, facts in stored.facts.items():
-        kept = secrets.without_words(facts.mentions, file)
-        changed |= kept.split() != facts.mentions.split()
-        facts.mentions = kept
-        facts.demonstrated.intersection_update(kept.split())
-    if changed:
-        snapshot.save(path, stored)
 
-
-def _without_code(output: str, secrets: Secrets) -> str:
-    report = json.loads(output)
+def _storable(record: Record, secrets: Secrets) -> str | None:
+    output = record.execution.output
+    if record.tool == "rave":
+        verified = from_json(output, Verified)
+        # Equality would pass over the findings' inputs.
+        return output if repr(secrets.masked(verified)) == repr(verified) else None
+    try:
+        report = json.loads(output)
+    except ValueError:
+        report = output
+    if record.tool != "bandit":
+        return None if any(map(secrets.occur_in, _texts(report))) else output
     for result in report["results"]:
-        result.update(code="", issue_text=secrets.prose(result["issue_text"]))
+        result.update(code="", issue_text=secrets.masked(result["issue_text"]))
     return json.dumps(report)
 
 
-def _holds_secret(output: str, secrets: Secrets) -> bool:
-    def holds(value: Any) -> bool:
-        if isinstance(value, dict):
-            return any(map(holds, value.values()))
-        if isinstance(value, list):
-            return any(map(holds, value))
-        return isinstance(value, str) and secrets.data(value) != value
-
-    try:
-        return holds(json.loads(output))
-    except ValueError:
-        return holds(output)
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from rave.check.run.private_cache import PrivateCache
 from rave.check.settings import Settings
 from rave.check.triage.merge import same_weakness
 from rave.core.detector import Scan, Source
@@ -18,7 +19,6 @@ from rave.python.analysis import Analysis, analyse
 from rave.python.models import files
 from rave.python.models.library import Library
 from rave.python.resolve import project, syntax
-from rave.tools.cache import Cache
 
 _TEST_CODE = "test code, which is no part of the application"
 
@@ -33,9 +33,10 @@ def in_older_syntax(text: str) -> str:
 class PythonPrograms:
     """A detector that must be given all files at once."""
 
-    def __init__(self, settings: Settings, cache: Cache, stop: threading.Event) -> None:
+    def __init__(self, settings: Settings, cache: PrivateCache, stop: threading.Event) -> None:
         self._library = Library(files.of_user([Path(each) for each in settings.models]))
-        self._folder = cache.folder if settings.cache else None
+        self._folder = cache.folder if cache.is_on_disk else None
+        self._save = cache.put_snapshot
         self._bandit, self._stop = bandit.Bandit(cache, in_older_syntax), stop
 
     def scan(self, sources: Sequence[Source]) -> Scan:
@@ -47,7 +48,7 @@ class PythonPrograms:
         tests = set() if tests == texts.keys() else tests  # then they were asked for
         texts = {path: text for path, text in texts.items() if path not in tests}
         started = time.thread_time()
-        ours = analyse(texts, self._library, self._folder, self._stop)
+        ours = analyse(texts, self._library, self._folder, self._stop, self._save)
         seconds = time.thread_time() - started
         try:
             theirs = self._bandit.scan([source for source in sources if source.path in texts])

@@ -7,8 +7,6 @@ from collections.abc import Mapping, Set
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
 from rave.c.frontend.link import Linked
 from rave.c.obligations.ledger import Ledger
 from rave.check.outcome import ProgramReport, Verified
@@ -17,7 +15,7 @@ from rave.check.settings import Settings
 from rave.core.verdict import Verdict
 from rave.tools import clang, esbmc
 from rave.tools.cache import Cache, Record
-from rave.tools.files import digest_of_folders
+from rave.tools.files import digest_of_folders, from_json, to_json
 from rave.tools.process import Ending, Execution
 
 KILLED = "the engine was killed from outside"
@@ -55,7 +53,7 @@ class Job:
 
     def recorded(self, cache: Cache) -> Verified | None:
         record = cache.get(self._key) if self._settings.cache else None
-        return msgspec.json.decode(record.execution.output, type=Verified) if record else None
+        return from_json(record.execution.output, Verified) if record else None
 
     def verify(self, seconds: float, cache: Cache, stop: threading.Event) -> Verified:
         """With fewer `seconds` than its allowance, a program that is not finished is `not-run`."""
@@ -77,7 +75,7 @@ class Job:
                 report = replace(report, verdict=Verdict.NOT_RUN, reason=why, problem="")
             return replace(verified, report=report)
         if self._settings.cache and not report.problem:
-            output = msgspec.json.encode(verified).decode()
+            output = to_json(verified)
             execution = Execution(Ending.EXITED, 0, output, report.cpu_seconds, 0, 0)
             cache.put(Record(self._key, "rave", "", (), execution))
         return verified

@@ -18,7 +18,7 @@ from rave.c.frontend.compile import Unit
 from rave.check.outcome import Verified
 from rave.core.errors import RaveError
 from rave.core.verdict import Verdict
-from rave.tools.process import Ending
+from rave.tools.process import Ending, ProcessGroup
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,13 @@ class _Worker:
     def __init__(self) -> None:
         # With -P and this path it finds the same packages, and none in the folder being checked.
         path = os.pathsep.join(folder for folder in sys.path if os.path.isabs(folder))
+        self._group = ProcessGroup()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "rave.check.run.worker"],
             env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            process_group=0,
+            process_group=self._group.id,
         )
         self.owner = os.getpid()
         self.cpu_seconds = 0.0
@@ -71,12 +72,14 @@ class _Worker:
             self.process.stdin.flush()
             reply: Reply = pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise WorkerError(self.process.wait()) from None
+            status = self.process.wait()
+            self._group.end()
+            raise WorkerError(status) from None
         self.cpu_seconds = reply.cpu_seconds
         return reply
 
     def end(self) -> None:
-        self.process.kill()
+        self._group.end()
         self.process.communicate()
 
 

@@ -4,13 +4,14 @@ import hashlib
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from rave.check import project
 from rave.check.files import Files
 from rave.check.triage.merge import same_weakness
+from rave.check.triage.unanalysed import Unanalysed
 from rave.core.cwe import parse_cwe
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Step
@@ -43,10 +44,11 @@ class Baseline:
         self._files = files
         self._routes: dict[str, list[Sequence[str] | None]] = defaultdict(list)
         self._old_cwes: set[int] = set()
+        self._taken_uses: set[tuple[str, int, int]] = set()
         try:
-            for cwe, digest, routes in (
-                _entries(json.loads(Path(path).read_bytes())) if path else ()
-            ):
+            report = json.loads(Path(path).read_bytes()) if path else {"runs": []}
+            self.unanalysed = Unanalysed(report, Path(path or "").parent, files)
+            for cwe, digest, routes in _entries(report):
                 self._routes[digest].append(None if routes is None else list(routes))
                 self._old_cwes.update([parse_cwe(cwe)] if routes is None else ())
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -68,6 +70,16 @@ class Baseline:
                 self._routes[digest].remove(None)
                 return True
         return False
+
+    def take_use(self, use: Finding, routes: Collection[str]) -> bool:
+        """The same for one use of a failed call, which any one of its routes identifies.
+
+        A line that uses the results of two calls has one entry, which serves for both.
+        """
+        place = (use.path, use.line, use.cwe)
+        if place in self._taken_uses or any(self.take(use, [each]) for each in routes):
+            self._taken_uses.add(place)
+        return place in self._taken_uses
 
     def routes_to(self, finding: Finding) -> set[str]:
         entries = self._routes[fingerprint(finding, self._files)]

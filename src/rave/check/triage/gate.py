@@ -1,37 +1,46 @@
-"""Which findings fail a check."""
+"""Which findings and programs fail a check."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rave.core.errors import RaveError
-from rave.core.finding import Finding, Status
+from rave.core.finding import Finding, Need, Status
+from rave.core.verdict import Verdict
+from rave.risk.priority import tier
 from rave.risk.score import Tier
 
-_TIERS = [tier.lower() for tier in Tier]
-_WORDS = (*Status, *_TIERS, "hostile-caller", "never")
+_TIERS = [each.lower() for each in Tier]
+_ADVICE, _UNPROVED, _NEVER = "advice", "unproved", "never"
+_WORDS = (*Status, *_TIERS, Need.HOSTILE_CALLER, _ADVICE, _UNPROVED, _NEVER)
 
 
 class Gate:
     def __init__(self, conditions: Sequence[str]) -> None:
         """A finding fails if it meets every word of any one condition."""
         conditions = [conditions] if isinstance(conditions, str) else conditions or [""]
-        self._conditions = [
-            {word.strip() for word in condition.lower().split(",")} for condition in conditions
-        ]
-        for word in sorted(set().union(*self._conditions).difference(_WORDS)):
+        given = [{word.strip() for word in each.lower().split(",")} for each in conditions]
+        for word in sorted(set().union(*given).difference(_WORDS)):
             raise RaveError(
                 f"fail-on has no {word!r}. Use {', '.join(_WORDS)}, or several like proved,high."
             )
+        self._conditions = [words for words in given if _NEVER not in words]
 
-    def fails(self, finding: Finding, tier: Tier) -> bool:
+    def fails(self, finding: Finding) -> bool:
         statuses: set[str] = {Status.SUSPECTED, finding.status}
-        tiers = _TIERS[: _TIERS.index(tier.lower()) + 1]
+        needs_caller = finding.need is Need.HOSTILE_CALLER
+        # Whoever counts hostile callers expects them, so the tier is not lowered for needing one.
+        reached = tier(replace(finding, need=Need.INPUT) if needs_caller else finding)
+        tiers = _TIERS[: _TIERS.index(reached.lower()) + 1]
         return any(
             _meets(words, set(Status), statuses)
             and _meets(words, set(_TIERS), set(tiers))
-            and ("hostile-caller" in words or not finding.entry_point)
-            and "never" not in words
+            and (not needs_caller or Need.HOSTILE_CALLER in words or _UNPROVED in words)
+            and (not finding.advice or _ADVICE in words)
             for words in self._conditions
         )
+
+    def fails_verdict(self, verdict: Verdict) -> bool:
+        return verdict is not Verdict.SAFE and any(_UNPROVED in each for each in self._conditions)
 
 
 def _meets(words: set[str], kind: set[str], reached: set[str]) -> bool:

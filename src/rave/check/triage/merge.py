@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rave.core.finding import Finding, Status
+from rave.core.finding import Finding, Need, Status
 
 # Detectors name one flaw by different CWEs. Unrelated flaws on one line stay apart.
 _SYNONYMS = (
@@ -40,9 +40,11 @@ def merge(findings: Iterable[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=_best_first):
         kept = by_path[finding.path]
         for index, other in enumerate(kept):
-            if same_weakness(finding.cwe, other.cwe) and _same_place(finding, other):
+            if _is_duplicate(finding, other):
                 rules = tuple(dict.fromkeys(other.rules + finding.rules))
-                kept[index] = replace(other, rules=rules, fix=other.fix or finding.fix)
+                remote = other.remote or (finding.remote and finding.need is other.need)
+                fix = other.fix or finding.fix
+                kept[index] = replace(other, rules=rules, fix=fix, remote=remote)
                 break
         else:
             kept.append(finding)
@@ -51,8 +53,15 @@ def merge(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _best_first(finding: Finding) -> tuple[object, ...]:
-    weaker = (finding.status is not Status.PROVED, bool(finding.entry_point), not finding.flow)
-    return (*weaker, not finding.fix, finding.line, finding.cwe, finding.rules, finding.message)
+    weaker = (finding.advice, finding.status is not Status.PROVED, list(Need).index(finding.need))
+    barer = (not finding.flow, not finding.fix)
+    return (*weaker, *barer, finding.line, finding.cwe, finding.rules, finding.message)
+
+
+def _is_duplicate(a: Finding, b: Finding) -> bool:
+    """Two calls that can fail are two things to mend, even if one line uses both results."""
+    has_other_cause = a.cause and b.cause and a.cause != b.cause
+    return not has_other_cause and same_weakness(a.cwe, b.cwe) and _same_place(a, b)
 
 
 def _same_place(a: Finding, b: Finding) -> bool:

@@ -8,9 +8,23 @@ from rave.check.files import Files
 from rave.check.outline import Outline
 from rave.core.finding import Finding, Step
 
-_IGNORE = re.compile(
-    r"(?:#|//|/\*|^[ \t*]*)\s*rave:\s*ignore\b\s*(?:\[([^\]]*)\]|((?:CWE-\d+[\s,]*)*))",
-    re.IGNORECASE | re.MULTILINE,
+_ATTEMPT = re.compile(
+    r"(?im)(?:#|//|/\*|^)[ \t*]*+(?P<words>(?P<exact>rave:\s*ignore)|rave[ :_-]+ignore\b"
+    r"|rave\s*:\s*(?:ig\w+|disable|skip|suppress|noqa))"
+)
+_ITEM = r"(?:CWE[-_ ]?)?\d{1,9}\b"
+_LIST = re.compile(
+    rf"(?i)\s*\[\s*{_ITEM}(?:[\s,;]+{_ITEM})*[\s,]*\]|\s+CWE-\d{{1,9}}\b(?:[\s,]+CWE-\d{{1,9}}\b)*"
+)
+_BEFORE_A_REASON = re.compile(r"[:,;.]?(?:\s|\*/|\Z)")
+_LIKE_A_LIST = re.compile(
+    r"(?i)\W*(?:c[wv]e|[cwe]{2,3}\W?\d|\d{2,4}\b|B\d{3}\b|(?:c|flow|bandit):\w)"
+    r"|[^\w\[{<]*[\[{<]|[^\w(]*\(\S*(?:\)|\s*\Z)"
+)
+_MENTIONED = re.compile(r"(?i)\bCWE\W?(\d{1,9})")
+_MISTYPED = (
+    "This suppression is mistyped, and suppresses nothing. "
+    "Write `rave: ignore[CWE-369] reason`, or `rave: ignore` for every CWE."
 )
 
 
@@ -19,6 +33,7 @@ class _Comment:
     line: int
     covers: range
     cwes: set[int] | None
+    """None for every CWE. Empty if the comment is mistyped."""
     has_reason: bool
     matched: bool = False
 
@@ -29,9 +44,10 @@ class Suppressions:
         self._comments: dict[str, list[_Comment]] = {}
 
     def cover(self, finding: Finding) -> bool:
-        """By a comment on its statement, or on the one in a wrapper where its flow ends."""
+        """By a comment on its statement, on its cause, or in a wrapper where its flow ends."""
         places = [(finding.path, finding.line, max(finding.line, finding.end_line))]
-        places += [(step.path, step.line, step.line) for step in finding.flow[-1:]]
+        steps = (*finding.flow[-1:], finding.cause)
+        places += [(step.path, step.line, step.line) for step in steps if step]
         matching = [
             comment
             for path, first, last in places
@@ -43,12 +59,14 @@ class Suppressions:
             comment.matched = True
         return any(comment.has_reason or not self._require_reason for comment in matching)
 
-    def warnings(self, checked_in_full: Iterable[str]) -> Iterator[Step]:
+    def warnings(self, checked: Iterable[str], checked_in_full: Iterable[str]) -> Iterator[Step]:
         """Ask once every finding has been through `cover`."""
         whole = set(checked_in_full)
-        for path in sorted(whole | self._comments.keys()):
+        for path in sorted({*checked, *whole, *self._comments}):
             for comment in self._in(path):
-                if comment.matched and self._require_reason and not comment.has_reason:
+                if comment.cwes == set():
+                    note = _MISTYPED
+                elif comment.matched and self._require_reason and not comment.has_reason:
                     note = "This suppression is not obeyed, since it gives no reason."
                 elif not comment.matched and path in whole:
                     note = "This suppression is unused: it matches no finding."
@@ -59,23 +77,33 @@ class Suppressions:
     def _in(self, path: str) -> list[_Comment]:
         if path not in self._comments:
             outline = self._files[path]
-            self._comments[path] = list(_read(outline)) if "rave:" in outline.text.lower() else []
+            self._comments[path] = list(_read(outline)) if "rave" in outline.text.lower() else []
         return self._comments[path]
 
 
 def _read(outline: Outline) -> Iterator[_Comment]:
     for comment in outline.comments:
-        for found in _IGNORE.finditer(comment.text):
+        for found in _ATTEMPT.finditer(comment.text):
             first, last = outline.line_at(comment.start), outline.line_at(comment.end - 1)
             before = outline.text[outline.text.rfind("\n", 0, comment.start) + 1 : comment.start]
             after = outline.code[comment.end : comment.end + len(outline.lines[last - 1])]
             is_alone = not before.strip(" \t{") and not after.partition("\n")[0].strip()
             is_alone &= outline.language == "" or "{" not in before
             line = last + 1 if is_alone else first if before.strip() else last
-            listed = found[1] or found[2]
+            rest = comment.text[found.end() :]
+            cwes, reason = _cwes_and_reason(rest) if found["exact"] else (set(), "")
             yield _Comment(
-                line=outline.line_at(comment.start + found.end(0) - len(found[0].lstrip())),
+                line=outline.line_at(comment.start + found.start("words")),
                 covers=outline.statement(line),
-                cwes=set(map(int, re.findall(r"\d{1,9}", listed))) if listed else None,
-                has_reason=bool(re.search(r"\w", comment.text[found.end() :])),
+                cwes=cwes,
+                has_reason=bool(re.search(r"\w", reason)),
             )
+
+
+def _cwes_and_reason(rest: str) -> tuple[set[int] | None, str]:
+    """Of what follows `rave: ignore`. Whatever may be meant as a list never covers every CWE."""
+    if listed := _LIST.match(rest):
+        return set(map(int, re.findall(r"\d+", listed[0]))), rest[listed.end() :]
+    if not _BEFORE_A_REASON.match(rest) or _LIKE_A_LIST.match(rest):
+        return set(), ""
+    return set(map(int, _MENTIONED.findall(rest))) or None, rest

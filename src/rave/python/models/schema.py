@@ -195,6 +195,10 @@ class Weakness(Entry, frozen=True, kw_only=True):
     """Stored input counts only if it is known to be in the very field that is read."""
     once_for_input: bool = False
     """One check where the input is read would mend all its uses."""
+    remote: bool = False
+    """A stranger can make use of it, although no remote input flows into it."""
+    advice: bool = False
+    """It is a missing precaution, which fails no check by default."""
 
 
 class Framework(Entry, frozen=True, kw_only=True):

@@ -220,18 +220,21 @@ weaknesses:
     fix: Take the role from the authenticated user's record.
   - id: error-exposure
     cwe: 209
+    remote: true
     kind: response
     labels: [error]
     message: The details of an error are sent to the user.
     fix: Log the error, and answer with a general message.
   - id: secret-exposure
     cwe: 200
+    remote: true
     kind: response
     labels: [secret]
     message: A secret or a password's hash is sent to the user.
     fix: Answer with a fixed list of fields that leaves it out.
   - id: record-exposure
     cwe: 200
+    remote: true
     kind: record
     labels: [stored]
     message: A whole record is sent to the user, with its password or key.
@@ -275,34 +278,42 @@ weaknesses:
 
   - id: missing-authentication
     cwe: 306
+    remote: true
     message: This route changes or reveals users' data, and anyone may call it.
     fix: Require a login, as the application's other routes do.
   - id: missing-authorisation
     cwe: 862
+    remote: true
     message: Any user who is logged in may call this administrative route.
     fix: Check the user's role.
   - id: missing-owner-check
     cwe: 639
+    remote: true
     message: Input chooses a record, and nothing checks that it is the user's.
     fix: Filter the query by the current user, or compare the record's owner with them.
   - id: identity-from-cookie
     cwe: 565
+    remote: true
     message: The user's identity is taken from a cookie or a header that anyone can set.
     fix: Keep it in a signed session.
   - id: csrf-exempt
     cwe: 352
+    remote: true
     message: This route trusts a session cookie and changes data, but is exempt from the CSRF check.
     fix: Remove the exemption, and send the token with the request.
   - id: csrf-absent
     cwe: 352
+    remote: true
     message: Forms that change data are accepted on a session cookie alone, with no CSRF token.
     fix: Turn on CSRF protection for the whole application, and set SameSite on the cookie.
   - id: csrf-off
     cwe: 352
+    remote: true
     message: CSRF protection is turned off.
     fix: Turn it on, and send the token with each form.
   - id: change-by-get
     cwe: 352
+    remote: true
     message: A GET request deletes data, so a link on any site can do it for the user.
     fix: Accept only POST or DELETE, with a CSRF token.
   - id: insecure-cookie
@@ -315,6 +326,7 @@ weaknesses:
     fix: Set its HttpOnly flag.
   - id: open-cors
     cwe: 942
+    remote: true
     message: Any site may call this application with the user's cookies.
     fix: List the origins that may, or do not allow credentials.
   - id: reflected-origin
@@ -326,10 +338,12 @@ weaknesses:
     fix: Compare the origin with a list first.
   - id: wildcard-host
     cwe: 16
+    advice: true
     message: Any Host header is accepted, so links made from it can lead elsewhere.
     fix: List the application's own host names.
   - id: debug-mode
     cwe: 215
+    remote: true
     message: Debug mode shows source code and a console to anyone who causes an error.
     fix: Leave it off, and turn it on from the environment while you develop.
   - id: autoescape-off
@@ -386,10 +400,12 @@ weaknesses:
     fix: Leave check_hostname on.
   - id: signature-unchecked
     cwe: 347
+    remote: true
     message: The token is accepted without checking its signature.
     fix: Decode with the key and a fixed list of algorithms.
   - id: expiry-unchecked
     cwe: 613
+    remote: true
     message: The token is accepted after it has expired.
     fix: Leave verify_exp on.
   - id: hard-coded-password
@@ -410,10 +426,12 @@ weaknesses:
     fix: Use hmac.compare_digest.
   - id: all-interfaces
     cwe: 605
+    advice: true
     message: This socket listens on every network interface.
     fix: Name the address that it should be reached at.
   - id: no-timeout
     cwe: 400
+    advice: true
     message: This request may wait for ever.
     fix: Pass a timeout.
   - id: cleartext-mail-login

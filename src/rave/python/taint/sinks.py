@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rave.core.finding import Step
@@ -15,6 +16,9 @@ from rave.python.taint.values import Taint
 
 if TYPE_CHECKING:
     from rave.python.taint.machine import Machine
+
+_FROM_STRANGERS = (Label.REMOTE, Label.UPLOAD, Label.STORED)
+"""What is stored counts only where remote input is put there."""
 
 
 def is_safe(weakness: Weakness, facts: frozenset[str]) -> bool:
@@ -40,14 +44,16 @@ def alerts(m: Machine, kind: str, taints: Iterable[Taint], place: Place) -> Iter
                 continue
             site = place if doubt else _site(m, weakness, taint, place)
             fields = taint.fields if taint.store else ()
-            key = (weakness.id, site, doubt, taint.store, fields)
+            is_remote = taint.label in _FROM_STRANGERS
+            key = (weakness.id, site, doubt, taint.store, fields, is_remote)
             if key not in m.visit.reported:
                 m.visit.reported.add(key)
                 first, last = _statement(m, site)
                 end = _statement(m, place)[0]
                 flow = (*path_of(taint), Step(place.path, end, weakness.message))
                 at = Place(site.path, first)
-                yield Alert(weakness.id, at, last, flow, doubt, taint.store, fields, facts)
+                alert = Alert(weakness.id, at, last, flow, doubt, taint.store, fields, facts)
+                yield replace(alert, remote=is_remote)
 
 
 def misuse(

@@ -3,17 +3,20 @@
 import json
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
 from rave.check.engine import check
+from rave.check.outcome import ScoredFinding
 from rave.check.run import workers
 from rave.check.run.verification import KILLED, engine_digest
 from rave.check.settings import Settings
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
 from rave.python.models import files as model_files
+from rave.risk.priority import rps
 from rave.study.run.neutral import Copy, neutralise
 from rave.study.run.observation import Observation, observed, of_findings
 from rave.study.run.task import Task
@@ -71,6 +74,19 @@ def _is_its_own(finding: Finding, shared: frozenset[str]) -> bool:
     return finding.status is Status.PROVED or not paths <= shared
 
 
+def _as_scored(findings: Sequence[ScoredFinding]) -> list[ScoredFinding]:
+    """Datasets mark the line that goes wrong, so each use counts. The paper's score orders them."""
+    flaws = [each for each in findings if not each.uses]
+    flaws += (
+        replace(
+            each, path=use.path, line=use.line, cwe=use.cwe, status=use.status, message=use.note
+        )
+        for each in findings
+        for use in each.uses
+    )
+    return sorted(flaws, key=lambda each: (-rps(each.cwe), each.path, each.line, each.cwe))
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Check(Run):
     copy: Copy
@@ -100,7 +116,7 @@ class _Check(Run):
             "log": [*program.log, *(f"Not checked: {gap}" for gap in program.unchecked)],
             "findings": [
                 {key: asdict(each)[key] for key in Finding.__dataclass_fields__ if key != "input"}
-                for each in report.findings
+                for each in _as_scored(report.findings)
             ],
         }
         ending = Ending.KILLED if program.reason == KILLED else Ending.EXITED

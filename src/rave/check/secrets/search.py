@@ -1,0 +1,172 @@
+"""Find the secrets that are written in a file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from rave.check.outline import Outline, Span
+from rave.check.secrets import names
+from rave.check.secrets.literals import Constant, Signatures, Statement, unescaped
+from rave.check.secrets.names import Claim
+
+_FEWEST_BYTES = 4
+_OF_LIBRARIES = {
+    "mysql_real_connect": {3: "password"},
+    "PQsetdbLogin": {6: "password"},
+    "login": {1: "password"},
+    "HTTPBasicAuth": {1: "password"},
+    "HTTPDigestAuth": {1: "password"},
+}
+_DEFINITION = re.compile(
+    r"\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)|(?:\bdef|\b(?:int|void|bool))\s+(\w+)\s*\(([^()]*)\)"
+)
+_DECLARED = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)*(?:[:=].*)?\Z", re.DOTALL)
+_KNOWN_FORMS = [
+    re.compile(form)
+    for form in (
+        r"(AKIA[0-9A-Z]{16})",
+        r"(gh[pousr]_\w{36}|github_pat_\w{22,}|glpat-[\w-]{20,})",
+        r"(sk_(?:live|test)_\w{16,}|sk-(?:proj-|ant-)?[A-Za-z0-9][\w-]{31,})",
+        r"(xox[abprs]-[\w-]{20,})",
+        r"(AIza[\w-]{35})",
+        r"(eyJ[\w-]{8,999}\.eyJ[\w-]{8,}\.[\w-]+)",
+        r"PRIVATE KEY-----([^-]{40,})",
+        r"://[^\s:/@\"']{0,99}:(?![{%$<]\S{0,40}[}s>]@|\$\w+@|\d+[/\s])"
+        r"([^\s\"']{1,999}|[^\"'\n/@]{1,999})@",
+        r"Bearer ((?=[\w.~+/-]{0,99}\d)[\w.~+/=-]{8,})",
+        r"Basic ((?=[\w+/]{0,99}[\d=])[\w+/=]{8,})",
+        r"(?:mysql\w* [^\n]{0,99} -p|sshpass -p ?|--password )(?![{%$<-])([^\s\"']{3,})",
+        r"IDENTIFIED BY \\?'([^'\\{%]+)",
+    )
+]
+_SETTING = re.compile(
+    r"""(?<![\w-])([\w-]{1,60}+)(?:=|\\?["']\s*:\s*(?=\\?["'])|\s*=\s*(?=\\?["']))"""
+    r"""(?:\\?'([^'\n]+?)\\?'|\\?"([^"\n]+?)\\?"|\{([^}\n]*[;\s][^}\n]*)\}(?=;|$)"""
+    r"""|(?![{%$?:<])([^;&"'\n=]+(?=;)|(?:(?!\\n)[^\s;&"'])+))"""
+)
+"""A name and its value inside a text, as in a connection string, a query or JSON."""
+
+
+@dataclass(frozen=True)
+class Secret:
+    spans: tuple[Span, ...]
+    """Where it is written."""
+    value: str
+    """Its bytes, as Latin-1."""
+
+
+def signatures(outlines: Iterable[Outline]) -> Signatures:
+    """Of the functions and structures that take a secret by its position."""
+    found: dict[str, dict[int, str]] = dict(_OF_LIBRARIES)
+    for outline in outlines:
+        for tag, members, alias, function, parameters in _DEFINITION.findall(outline.code):
+            if not names.HINT.search((listed := members or parameters).lower()):
+                continue
+            items = (_DECLARED.search(each.strip()) for each in re.split("[,;]", listed))
+            declared = [item[1] for item in items if item and item[1] not in ("self", "cls")]
+            secret = {n: name for n, name in enumerate(declared) if names.claim(name) > 1}
+            found |= {name: secret for name in (tag, alias, function) if name and secret}
+    return found
+
+
+def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) -> list[Secret]:
+    """`flagged` has the lines on which a detector has reported a secret."""
+    found = list(_inside_text(outline))
+    spelled_out: dict[str, list[Constant]] = defaultdict(list)
+    callees = [name for name in known if name in outline.code]
+    for extent in outline.extents:
+        text = outline.text[extent.start : extent.stop]
+        is_flagged = bool(flagged) and any(n in flagged for n in outline.lines_of(extent))
+        if not (is_flagged or names.HINT.search(text.lower()) or any(n in text for n in callees)):
+            continue
+        constants = [each for each in Statement(outline, extent, known).constants if each.spans]
+        named = [_whole(each) for each in constants if _is_named(each)]
+        named += _arrays(constants, is_flagged)
+        if is_flagged:
+            inside = [each for each in found if each.spans[0].start in extent]
+            named += map(_whole, _suspects(constants, is_explained=bool(named or inside)))
+        found += named
+        for constant in constants:
+            for owner in constant.owners if _is_character(constant) else ():
+                spelled_out[owner] += [constant] * (names.claim(owner) is Claim.CERTAIN)
+    found += (_of_bytes(each) for each in spelled_out.values() if len(each) >= _FEWEST_BYTES)
+    return found
+
+
+def _whole(constant: Constant) -> Secret:
+    return Secret(tuple(constant.spans), constant.value)
+
+
+def _of_bytes(constants: list[Constant]) -> Secret:
+    spans = tuple(span for each in constants for span in each.spans)
+    return Secret(spans, "".join(_byte(each) for each in constants).rstrip("\0"))
+
+
+def _byte(constant: Constant) -> str:
+    """Empty unless it is one character, or a number that fits one."""
+    if not constant.is_number:
+        return constant.value if len(constant.value) == 1 else ""
+    if len(constant.value) > len("0xff"):
+        return ""
+    number = int(constant.value, 16 if "x" in constant.value.lower() else 10)
+    return chr(number) if number < 256 else ""
+
+
+def _is_character(constant: Constant) -> bool:
+    return not constant.is_number and _byte(constant) > " "
+
+
+def _is_named(constant: Constant) -> bool:
+    if constant.is_number:
+        is_long = len(constant.value) >= _FEWEST_BYTES and not _byte(constant)
+        owners = (each for each in constant.owners if is_long)
+        return any(names.claim(each) is Claim.CERTAIN or each.lower() == "pin" for each in owners)
+    return len(constant.value) > 1 and any(
+        names.is_secret(owner, constant.value, compared=constant.compared)
+        for owner in constant.owners
+    )
+
+
+def _arrays(constants: list[Constant], is_flagged: bool) -> Iterator[Secret]:
+    """Such as `key[] = {0x2b, 0x7e, ...}` and `password[] = {'s', 'e', ...}`."""
+    by_owner: dict[str, list[Constant]] = defaultdict(list)
+    for constant in constants:
+        if _byte(constant) and not constant.compared:
+            by_owner[max(constant.owners, key=names.claim, default="")].append(constant)
+    for owner, items in by_owner.items():
+        is_table = owner.lower().endswith("s") or (
+            names.claim(owner) is Claim.POSSIBLE and all(each.value.isdigit() for each in items)
+        )
+        if owner and len(items) >= _FEWEST_BYTES:
+            if is_flagged or names.claim(owner) > is_table:
+                yield _of_bytes(items)
+
+
+def _suspects(constants: list[Constant], is_explained: bool) -> Iterator[Constant]:
+    """The strings of a flagged statement that may be the secret, though no name says so."""
+    for each in constants:
+        if each.is_number or each.is_key or not each.value:
+            continue
+        if any(map(names.claim, each.owners)) and not is_explained:
+            yield each
+        elif not any(map(names.is_about_something_else, each.owners)):
+            is_generated = re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[^\s./]{12,}", each.value)
+            if is_generated or (not is_explained and names.is_secret("secret", each.value)):
+                yield each
+
+
+def _inside_text(outline: Outline) -> Iterator[Secret]:
+    places = [each.span(1) for form in _KNOWN_FORMS for each in form.finditer(outline.text)]
+    for text in (*outline.literals, *outline.comments):
+        if not names.HINT.search(text.text.lower()):
+            continue
+        for setting in _SETTING.finditer(outline.text, text.start, text.end):
+            group = setting.lastindex or 0
+            if names.is_secret(setting[1], setting[group], compared=True):
+                places.append(setting.span(group))
+    for start, end in places:
+        span = Span(start, end, outline.text[start:end])
+        for value in {unescaped(span.text), unescaped(unquote(span.text))}:
+            yield Secret((span,), value)
