@@ -10,7 +10,7 @@ from rave.api import Settings, check
 from rave.c.frontend.compile import compile_model
 from rave.c.frontend.module import Module
 from rave.c.libc import library
-from rave.c.libc.registry import PRIMITIVES
+from rave.c.libc.state.registry import PRIMITIVES
 
 PRELUDE = "".join(
     f"#include <{name}.h>\n"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from rave.c.explain.source import Sources
 from rave.c.frontend.ir import Instruction
-from rave.c.libc import world
-from rave.c.libc.process import Process
+from rave.c.libc.state.process import Process
+from rave.c.libc.system import world
 from rave.c.machine import terms
 from rave.c.machine.path import Event, Flaw
 from rave.c.machine.sources import spelled

@@ -10,24 +10,11 @@ from rave.c.frontend.compile import compile_model
 from rave.c.frontend.link import Symbol
 from rave.c.frontend.module import Module
 from rave.c.frontend.names import canonical
-from rave.c.libc import (  # noqa: F401  (each registers its primitives)
-    concurrency,
-    heap,
-    intrinsics,
-    mathematics,
-    numbers,
-    printing,
-    reading,
-    scanning,
-    sinks,
-    streams,
-    support,
-    text,
-    world,
-    writing,
-)
-from rave.c.libc.process import Process
-from rave.c.libc.registry import PRIMITIVES, UNUSED, parameters
+from rave.c.libc.basic import heap, intrinsics, mathematics, numbers, sinks, text  # noqa: F401
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import PRIMITIVES, UNUSED, parameters
+from rave.c.libc.stdio import printing, reading, scanning, streams, writing  # noqa: F401
+from rave.c.libc.system import concurrency, support, world  # noqa: F401
 from rave.c.machine import calls, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Block

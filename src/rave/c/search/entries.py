@@ -9,8 +9,9 @@ from typing import Any, NoReturn, Protocol
 from rave.c.frontend.interface import Interface, Role, interface
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
-from rave.c.libc import reading, world
-from rave.c.libc.process import Process
+from rave.c.libc.state.process import Process
+from rave.c.libc.stdio import reading
+from rave.c.libc.system import world
 from rave.c.machine import calls, terms, values
 from rave.c.machine.memory import Block, Storage
 from rave.c.machine.path import Origin, PathEndedError

@@ -7,7 +7,7 @@ from typing import Any
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked
 from rave.c.libc.library import Library
-from rave.c.libc.process import Process, Visited
+from rave.c.libc.state.process import Process, Visited
 from rave.c.machine.cycles import CycleWatch
 from rave.c.machine.machine import Machine
 from rave.c.machine.path import OutOfFuelError, PathEndedError

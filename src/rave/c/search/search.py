@@ -13,7 +13,7 @@ from typing import Any
 
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
-from rave.c.libc.process import Visited
+from rave.c.libc.state.process import Visited
 from rave.c.machine.path import END_OF_INPUT, Decision, Flaw
 from rave.c.machine.terms import Term
 from rave.c.obligations.ledger import Evidence, Ledger, Obligation

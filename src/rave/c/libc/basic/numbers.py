@@ -4,9 +4,9 @@ import errno
 import math
 from typing import Any, Protocol
 
-from rave.c.libc.files import EOF, SPACES
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.state.files import EOF, SPACES
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
 from rave.c.machine import strings, terms
 from rave.c.machine.path import Path
 from rave.c.machine.sources import DIGITS, NOT_AFTER_REAL, Printed, Text

@@ -4,9 +4,9 @@ import errno
 from typing import Any
 
 from rave.c.frontend import ir
-from rave.c.libc import world
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
+from rave.c.libc.system import world
 from rave.c.machine import terms, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Storage

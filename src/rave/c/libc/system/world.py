@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from rave.c.frontend import ir
-from rave.c.libc import heap, reading
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.basic import heap
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
+from rave.c.libc.stdio import reading
 from rave.c.machine import snapshot, terms, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Storage

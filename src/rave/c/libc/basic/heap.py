@@ -4,9 +4,9 @@ import errno
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rave.c.libc.files import Stream
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive, size_t
+from rave.c.libc.state.files import Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive, size_t
 from rave.c.machine import terms, values
 from rave.c.machine.content import ZEROS, Content
 from rave.c.machine.memory import MAX_OBJECT, Block, Storage

@@ -3,11 +3,11 @@
 import errno
 from typing import Any
 
-from rave.c.libc import sinks
-from rave.c.libc.files import EOF, Stream
-from rave.c.libc.process import Process
-from rave.c.libc.registry import UNUSED, primitive, size_t
-from rave.c.libc.streams import described, stream_of, update_mirror
+from rave.c.libc.basic import sinks
+from rave.c.libc.state.files import EOF, Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import UNUSED, primitive, size_t
+from rave.c.libc.stdio.streams import described, stream_of, update_mirror
 from rave.c.machine import strings
 from rave.c.machine.sources import literal
 from rave.c.machine.strings import String

@@ -3,10 +3,10 @@
 import errno
 import os
 
-from rave.c.libc import heap, sinks
-from rave.c.libc.files import File, Stream
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.basic import heap, sinks
+from rave.c.libc.state.files import File, Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
 from rave.c.machine import snapshot, strings, terms
 from rave.c.machine.memory import Block, Storage
 from rave.c.machine.path import SITES, Origin, PathEndedError

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rave.c.libc import sinks
-from rave.c.libc.process import Process
+from rave.c.libc.basic import sinks
+from rave.c.libc.state.process import Process
 from rave.c.machine import terms, values
 from rave.c.machine.stack import Argument
 from rave.c.machine.terms import Value

@@ -1,8 +1,8 @@
 """The primitives that `models/rave.h` declares, for the models that are written in C."""
 
-from rave.c.libc import reading
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive, size_t
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive, size_t
+from rave.c.libc.stdio import reading
 from rave.c.machine import strings, terms
 from rave.c.machine.memory import Storage
 from rave.c.machine.path import END_OF_INPUT, Origin, PathEndedError

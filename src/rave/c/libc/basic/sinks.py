@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
 from rave.c.machine import strings, terms
 from rave.c.machine.content import Content
 from rave.c.machine.memory import Storage

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.loops import innermost, is_meant_to_end
-from rave.c.libc.files import File, Stream
+from rave.c.libc.state.files import File, Stream
 from rave.c.machine import snapshot, strings, terms
 from rave.c.machine.content import ENDLESS
 from rave.c.machine.machine import Machine

@@ -5,12 +5,13 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from rave.c.libc import heap, numbers, reading
-from rave.c.libc.files import EOF, SPACES, Stream
-from rave.c.libc.formats import INTEGER_BYTES, Arguments, ListArguments, read_format
-from rave.c.libc.numbers import Cursor, Limited
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.basic import heap, numbers
+from rave.c.libc.basic.numbers import Cursor, Limited
+from rave.c.libc.state.files import EOF, SPACES, Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
+from rave.c.libc.stdio import reading
+from rave.c.libc.stdio.formats import INTEGER_BYTES, Arguments, ListArguments, read_format
 from rave.c.machine import reals, strings, terms, values
 from rave.c.machine.sources import DIGITS, MAX_TEXT, Text, literal, spelled
 from rave.c.machine.stack import Argument

@@ -2,11 +2,11 @@
 
 import errno
 
-from rave.c.libc import heap
-from rave.c.libc.files import EOF, Stream
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive, size_t
-from rave.c.libc.streams import described, stream_of
+from rave.c.libc.basic import heap
+from rave.c.libc.state.files import EOF, Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive, size_t
+from rave.c.libc.stdio.streams import described, stream_of
 from rave.c.machine import strings, terms
 from rave.c.machine.path import Origin
 from rave.c.machine.sources import MAX_TEXT, literal

@@ -8,11 +8,18 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rave.c.libc import heap, streams, writing
-from rave.c.libc.files import Stream
-from rave.c.libc.formats import INTEGER_BYTES, Arguments, ListArguments, read_format, wide_string
-from rave.c.libc.process import Process
-from rave.c.libc.registry import UNUSED, primitive, size_t
+from rave.c.libc.basic import heap
+from rave.c.libc.state.files import Stream
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import UNUSED, primitive, size_t
+from rave.c.libc.stdio import streams, writing
+from rave.c.libc.stdio.formats import (
+    INTEGER_BYTES,
+    Arguments,
+    ListArguments,
+    read_format,
+    wide_string,
+)
 from rave.c.machine import extended, reals, strings, terms, values
 from rave.c.machine.content import ENDLESS
 from rave.c.machine.sources import Fill, Printed, Run, literal, width

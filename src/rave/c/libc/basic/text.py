@@ -4,8 +4,8 @@ import string as ascii_sets
 from collections.abc import Callable
 from typing import Any
 
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive, size_t
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive, size_t
 from rave.c.machine import strings, terms
 from rave.c.machine.content import ENDLESS, ZEROS
 from rave.c.machine.sources import Fill, Run, Text

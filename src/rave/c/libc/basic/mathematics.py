@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from rave.c.libc.process import Process
-from rave.c.libc.registry import primitive
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
 from rave.c.machine import extended, reals
 from rave.c.machine.terms import Term, Value
 

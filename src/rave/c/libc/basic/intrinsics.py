@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from rave.c.frontend.ir import Kind
-from rave.c.libc.process import Process
-from rave.c.libc.registry import PRIMITIVES, primitive
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import PRIMITIVES, primitive
 from rave.c.machine import operations, terms
 from rave.c.machine.code import Signature
 from rave.c.machine.terms import Value

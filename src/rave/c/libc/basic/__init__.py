@@ -1,0 +1,1 @@
+"""The primitives for memory, text, numbers and mathematics."""

@@ -1,0 +1,1 @@
+"""The primitives for files, folders, descriptors and streams."""

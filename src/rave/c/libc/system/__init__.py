@@ -1,0 +1,1 @@
+"""The primitives for the process and what surrounds it: threads, clocks, addresses."""
