@@ -1,11 +1,12 @@
 """Turn a flaw of a run into a finding, with its counterexample."""
 
 import itertools
-import re
 from collections.abc import Iterator
 
+from rave.c.explain.causes import Diagnosis
 from rave.c.explain.source import Sources
 from rave.c.frontend.ir import Instruction
+from rave.c.libc.state.files import Kind
 from rave.c.libc.state.process import Process
 from rave.c.libc.system import world
 from rave.c.machine import terms
@@ -13,11 +14,12 @@ from rave.c.machine.path import Event, Flaw
 from rave.c.machine.sources import spelled
 from rave.c.obligations.ledger import Ledger, Obligation
 from rave.c.obligations.weaknesses import Weakness
-from rave.core.finding import Finding, Input, Status, Step
+from rave.core.finding import Finding, Input, Need, Status, Step
 
 _FIRST_STEPS, _LAST_STEPS = 6, 8
 _MOST_CONDITIONS = 20
-_UNKNOWN = "a number out of range"
+_MANY_ARGUMENTS = 100_000
+_KINDS = {Kind.FOLDER: "folder", Kind.FIFO: "fifo"}
 
 
 class Explainer:
@@ -25,16 +27,16 @@ class Explainer:
         self._ledger = ledger
         self._sources = Sources()
 
-    def finding(self, flaw: Flaw, process: Process, entry_point: str) -> Finding:
+    def finding(
+        self, flaw: Flaw, diagnosis: Diagnosis, process: Process, entry_point: str
+    ) -> Finding:
         """Call it right after the run, while the variables still have its values."""
         site, about = flaw.stack[0], flaw.weakness.about
         place = self._ledger.place(site)
         code = f"`{flaw.value}`" if flaw.weakness is Weakness.ASSERTION else self._code(site)
         value = spelled(flaw.value) if isinstance(flaw.value, float) else flaw.value
-        value = _UNKNOWN if value is None else value
-        origin = self._origin(flaw, self._culprit(flaw, code, process))
-        message = about.message.format(code=code, value=value, origin=origin)
-        message = message[0].upper() + message[1:]
+        origin = self._origin(flaw, diagnosis.cause or flaw.origin)
+        message = about.told(code, value, origin)
         events = list(_relevant(process, process.path.events[: flaw.events]))
         calls = [self._step(call, f"calls {self._code(call)}") for call in flaw.stack[:0:-1]]
         steps = _shortened(self._told(events, flaw.stack[-1])) + _shortened(calls)
@@ -49,12 +51,15 @@ class Explainer:
             fix=about.fix,
             entry_point=entry_point,
             input=None if process.caller else self._input(process, events),
+            need=_need(diagnosis, entry_point),
+            remote=process.first_from_peer < flaw.events,
+            cause=self._cause(diagnosis.cause, flaw) if diagnosis.cause else None,
         )
 
     def constant(self, obligation: Obligation) -> Finding:
         """For an undefined constant expression, which no run can show."""
         place, weakness = obligation.place, obligation.weakness
-        message = weakness.about.message.format(code="A constant expression", value=_UNKNOWN)
+        message = weakness.about.told("A constant expression")
         rules = (weakness.rule,)
         return Finding(
             weakness.about.cwe, place.path, place.line, message, rules, fix=weakness.about.fix
@@ -67,14 +72,10 @@ class Explainer:
         place = self._ledger.place(site)
         return Step(place.path, place.line, note)
 
-    def _culprit(self, flaw: Flaw, code: str, process: Process) -> Instruction | None:
-        """Of several failed reads, the last that mentions the unset variable is the one to name."""
-        if flaw.weakness is Weakness.UNINITIALISED:
-            words = set(re.findall(r"\w+", code))
-            for read in reversed(process.path.failed_reads):
-                if read and words <= set(re.findall(r"\w+", self._code(read))):
-                    return read
-        return flaw.origin
+    def _cause(self, call: Instruction, flaw: Flaw) -> Step:
+        if flaw.weakness is Weakness.NULL:
+            return self._step(call, f"{self._code(call)} can fail, and its result is not checked.")
+        return self._step(call, f"{self._code(call)} can fail, and then leaves a value unset.")
 
     def _origin(self, flaw: Flaw, culprit: Instruction | None) -> str:
         if culprit is None:
@@ -107,23 +108,39 @@ class Explainer:
     def _input(self, process: Process, events: list[Event]) -> Input:
         count = terms.concrete(process.argument_count)
         named = {index: string.render() for index, string in process.arguments.items()}
-        conditions = [self._words(event) for event in events if not event.replayable]
+        conditions = [self._words(each) for each in events if not terms.concrete(each.replayable)]
         if named.get(0, b"z" * world.NAME_LENGTH) != b"z" * world.NAME_LENGTH:
             conditions.append(f"the program's name is {named[0][:60]!r}, in {len(named[0])} bytes")
+        files = process.names.at_start()
+        conditions += process.names.conditions()
+        # So many arguments fit in a command line only if they are empty.
+        unread = b"z" if count < _MANY_ARGUMENTS else b""
         return Input(
             stdin=_text(process.stdin.render()),
-            arguments=tuple(_text(named.get(index, b"z")) for index in range(1, count)),
+            arguments=tuple(_text(named.get(index, unread)) for index in range(1, count)),
             environment={_text(name): _text(v.render()) for name, v in process.inherited.items()},
-            files={_text(name.render()): _text(file.render()) for name, file in process.inputs},
+            files={_text(name): _text(file.render()) for name, file in files.items()},
+            kinds={
+                _text(name): _KINDS[file.plainest_kind]
+                for name, file in files.items()
+                if file.plainest_kind in _KINDS
+            },
+            stdin_kind={Kind.REGULAR: "file", Kind.FOLDER: "folder"}.get(
+                process.stdin.plainest_kind, "pipe"
+            ),
             failed_allocations=tuple(process.failed_allocations),
             conditions=tuple(conditions[:_MOST_CONDITIONS]),
         )
 
 
+def _need(diagnosis: Diagnosis, entry_point: str) -> Need:
+    if entry_point:
+        return Need.HOSTILE_CALLER
+    return Need.FAILED_CALL if diagnosis.needs_failure else Need.INPUT
+
+
 def _relevant(process: Process, events: list[Event]) -> Iterator[Event]:
-    decided = 0
-    for decision in process.path.decisions:
-        decided |= decision.test.variables
+    decided = process.path.rests_on()
     for event in events:
         if not isinstance(event.about, terms.Term) or event.about.variables & decided:
             yield event

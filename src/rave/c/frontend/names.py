@@ -3,7 +3,7 @@
 import functools
 import re
 
-_DECORATED = re.compile(r"(?:__isoc\d\d_|__xpg_|__sysv_)?(.+?)(?:_unlocked)?")
+_DECORATED = re.compile(r"(?:__isoc\d\d_)?(.+?)(?:_unlocked)?")
 _LARGE_FILE = re.compile(
     r"(f?open|freopen|[fl]?stat|lseek|fseeko|ftello|readdir|mmap|tmpfile|mkstemp|creat|"
     r"f?truncate|p(?:read|write)|f[gs]etpos|fcntl)64"

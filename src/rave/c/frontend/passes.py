@@ -124,10 +124,26 @@ def _end_scopes(function: Function, debug: Debug) -> None:
         note = function.declarations.get(variable.name, "")
         if variable.name.startswith("%.compoundliteral") and users:
             note = users[0].note
-        scopes = debug.scopes(note)
+        scopes = debug.scopes(note) if note else _switch_around(function, users, debug)
         if len(scopes) > 1:
             _mark_scope(function, variable.name, scopes[0], debug)
     function.changed()
+
+
+def _switch_around(function: Function, users: list[Instruction], debug: Debug) -> list[str]:
+    """The scopes of a variable that is declared where no run comes, as before the first `case`.
+
+    Such a declaration leaves no trace, so it is taken to be in the outermost body that fits.
+    """
+    chains = [chain for user in users if (chain := debug.scopes(user.note))]
+    for switch in [each for each in function.instructions if each.op == "switch"] if chains else ():
+        outside = debug.scopes(switch.note)
+        body = chains[0][-len(outside) - 1 :]
+        if body[1:] == outside and all(chain[-len(body) :] == body for chain in chains):
+            cases = (function.blocks[name].instructions for name in switch.targets)
+            if any(body[0] in debug.scopes(each.note) for case in cases for each in case[:1]):
+                return body
+    return []
 
 
 def _mark_scope(function: Function, variable: str, scope: str, debug: Debug) -> None:

@@ -10,12 +10,30 @@ from rave.c.frontend.compile import compile_model
 from rave.c.frontend.link import Symbol
 from rave.c.frontend.module import Module
 from rave.c.frontend.names import canonical
-from rave.c.libc.basic import heap, intrinsics, mathematics, numbers, sinks, text  # noqa: F401
+from rave.c.libc import failing
+from rave.c.libc.basic import (  # noqa: F401  (each registers its primitives)
+    heap,
+    intrinsics,
+    mathematics,
+    messages,
+    numbers,
+    sinks,
+    text,
+)
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import PRIMITIVES, UNUSED, parameters
-from rave.c.libc.stdio import printing, reading, scanning, streams, writing  # noqa: F401
-from rave.c.libc.system import concurrency, support, world  # noqa: F401
+from rave.c.libc.stdio import (  # noqa: F401
+    filesystem,
+    printing,
+    reading,
+    scanning,
+    seeking,
+    streams,
+    writing,
+)
+from rave.c.libc.system import addresses, clocks, concurrency, support, world  # noqa: F401
 from rave.c.machine import calls, values
+from rave.c.machine.calls import Routine
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Block
 from rave.c.obligations.weaknesses import Weakness
@@ -82,10 +100,13 @@ class Library:
 
         return call
 
+    def under_contract(self, name: str, model: Routine, signature: Signature) -> Routine:
+        return failing.under_contract(lambda: self.process, canonical(name), model, signature)
+
     def variable(self, name: str, block: Block) -> bool:
         standard = ("stdin", "stdout", "stderr")
         if name in standard:
             block.set(
-                0, values.POINTER, streams.standard_stream(self.process, standard.index(name))
+                0, values.POINTER, streams.standard_handle(self.process, standard.index(name))
             )
         return name in standard or name in PRIMITIVES

@@ -85,8 +85,7 @@ def guess(memory: Memory, name: str, signature: Signature) -> Routine:
     def call(_depth: int, *arguments: Any) -> Any:
         if name.startswith("llvm.") or signature.result.kind in (Kind.STRUCT, Kind.VECTOR):
             path.give_up(f"what follows {name}, which has no model")
-        path.leave_out(f"what {name} does, which has no model")
-        path.guessed = True
+        path.approximate(f"what {name} does, which has no model")
         for kind, argument in zip(signature.arguments, arguments, strict=True):
             is_pointer = kind is ir.POINTER and not isinstance(argument, Unset)
             block = memory.block_of(argument) if is_pointer else None

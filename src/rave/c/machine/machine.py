@@ -11,9 +11,10 @@ from rave.c.machine import calls, extended, reals, terms, values
 from rave.c.machine.atomics import Atomics
 from rave.c.machine.code import Callee, Code, Constant, Signature
 from rave.c.machine.data import Globals
+from rave.c.machine.failures import SITES
 from rave.c.machine.memory import Block, Memory, Storage
 from rave.c.machine.operations import Operations
-from rave.c.machine.path import SITES, Origin, Path
+from rave.c.machine.path import Origin, Path
 from rave.c.machine.stack import LongJump, Stack
 from rave.c.machine.terms import Value
 from rave.c.machine.threads import Threads
@@ -32,6 +33,11 @@ class Library(Protocol):
 
     def primitive(self, name: str, signature: Signature) -> Callable[..., Any] | None:
         """Its model in Python."""
+
+    def under_contract(
+        self, name: str, model: calls.Routine, signature: Signature
+    ) -> calls.Routine:
+        """A model as the user's code calls it, with the failures that its contract allows."""
 
     def variable(self, name: str, block: Block) -> bool:
         """Set up a variable of the library. False if it has none of that name."""
@@ -162,20 +168,27 @@ class Machine:
         self, names: dict[str, Any], key: str, module: Module, callee: Callee
     ) -> Callable[..., Any]:
         def link(*arguments: Any) -> Any:
-            names[key] = self._link(self._resolve(module, callee.name), callee.signature)
+            target = self._resolve(module, callee.name)
+            names[key] = self._link(target, callee.signature, module in self.program.modules)
             return names[key](*arguments)
 
         return link
 
-    def _link(self, target: Symbol | str, signature: Signature) -> Callable[..., Any]:
+    def _link(self, target: Symbol | str, signature: Signature, by_user: bool) -> calls.Routine:
         if isinstance(target, str):
-            primitive = self._library.primitive(target, signature)
-            return primitive or calls.guess(self.memory, target, signature)
-        if target.name not in target.module.function_texts:
-            self.path.fail(Weakness.WILD)
-        function = target.module.function(target.name)
-        is_users = target.module in self.program.modules
-        return calls.adapt(self.memory, self.function(target), function, signature, is_users)
+            name, model = target, self._library.primitive(target, signature)
+            if model is None:
+                return calls.guess(self.memory, target, signature)
+        else:
+            if target.name not in target.module.function_texts:
+                self.path.fail(Weakness.WILD)
+            function = target.module.function(target.name)
+            is_users = target.module in self.program.modules
+            name = target.name
+            model = calls.adapt(self.memory, self.function(target), function, signature, is_users)
+            if is_users or name not in target.module.exports:
+                return model
+        return self._library.under_contract(name, model, signature) if by_user else model
 
     def callee(self, pointer: Value, signature: Signature) -> Callable[..., Any]:
         """What a pointer to a function points to."""
@@ -187,7 +200,7 @@ class Machine:
             target = self.globals.symbol(address >> values.ZONE_BITS)
             if target is None or address != self.globals.address(target):
                 self.path.fail(Weakness.WILD if address else Weakness.NULL)
-            self._callees[address, signature] = self._link(target, signature)
+            self._callees[address, signature] = self._link(target, signature, by_user=True)
         return self._callees[address, signature]
 
     def _first_field(self, pointer: int) -> Value:

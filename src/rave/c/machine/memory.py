@@ -258,7 +258,7 @@ class Memory:
         block = self.block_of(pointer)
         if block and block.storage is Storage.ARGUMENTS:
             self.path.fail(Weakness.MISSING_ARGUMENT)
-        self.path.flag(Weakness.UNINITIALISED)
+        self.path.flag(Weakness.UNINITIALISED, block=block.number if block else None)
         return self.garbage(tag)
 
     def garbage(self, tag: int) -> Any:

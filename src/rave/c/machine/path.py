@@ -9,11 +9,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import narrowing, reals, terms
+from rave.c.machine.failures import SITES, Failure
 from rave.c.machine.terms import Term, Value, Variable
 from rave.c.obligations.weaknesses import Weakness
 
-SITES = "__sites__"
-"""In the globals of the user's translated code: the instruction that each line carries out."""
 END_OF_INPUT = "end of input"
 MAX_DECISIONS, MAX_VARIABLES = 4000, 2500
 _DECISION_COST = 180
@@ -74,6 +73,9 @@ class Flaw:
     needs_caller: bool
     events: int
     """How many had happened by then."""
+    failures: tuple[Failure, ...] = ()
+    block: int | None = None
+    """The number of the object that it is about, if that is known."""
 
     @property
     def caller(self) -> Instruction | None:
@@ -85,7 +87,7 @@ class Event(NamedTuple):
 
     site: Instruction | None
     tell: Callable[[], str]
-    replayable: bool
+    replayable: Value
     """Whether the program's input alone brings it about."""
     about: Any
     """If it matters only where a branch depends on this value."""
@@ -126,14 +128,19 @@ class Path(terms.Context):
         self.gaps: dict[str, Instruction | None] = {}
         """What the run left out, and where."""
         self.guessed = False
+        self.excuse = ""
+        """If set, a flaw is too far-fetched to report, and is left out with these words."""
         self.wrapped_at: Instruction | None = None
         """Where an address wrapped around. That is reported if no access says more."""
         self.needs_caller = False
         """Whether a caller's numbers or objects have steered it."""
         self.outer_calls: tuple[Instruction, ...] = ()
         """Those that started the latest thread."""
-        self.failed_reads: list[Instruction | None] = []
-        """The calls that were to read input, and stored less than they were asked for."""
+        self.failures: list[Failure] = []
+        self.doubts: list[tuple[Value, Callable[[], Value]]] = []
+        """Results that a model has widened, each with the test for being one that can happen."""
+        self.drifting: dict[str, tuple[Value, ...]] = {}
+        """Values that never repeat, as the time. They count only while something rests on them."""
         self.habits: dict[Hashable, Any] = {}
         self._counts: dict[Hashable, int] = {}
         self._flagged: set[Hashable] = set()
@@ -223,6 +230,43 @@ class Path(terms.Context):
         if not allowed & (allowed - 1):
             return default
         return self.variable(key, -128, 127, default, origin, allowed)
+
+    def one_of(self, what: str, members: int, default: int) -> Value:
+        """A number below 128 from a set, such as an error's. Tests of it need no solver."""
+        number: Value = self.byte((what, self.count(what)), members, default)
+        if isinstance(number, Variable):
+            narrowing.restrict(number, members)
+        return number
+
+    def doubt(self, about: Value, is_real: Callable[[], Value]) -> None:
+        """`about` covers all that a manual allows. A proof needs it to pass the test too."""
+        if isinstance(about, Term):
+            self.doubts.append((about, is_real))
+        elif not terms.concrete(is_real()):
+            self.guessed = True
+
+    def rests_on(self) -> int:
+        """The variables that its decisions depend on."""
+        decided = 0
+        for decision in self.decisions:
+            decided |= decision.test.variables
+        return decided
+
+    def _is_real(self) -> bool:
+        """Whether its widened results can happen. If not, the search tries for some that can."""
+        decided = self.rests_on() if self.doubts else 0
+        for about, is_real in self.doubts:
+            if isinstance(about, Term) and about.variables & decided:
+                test, positive = terms.as_test(is_real())
+                outcome = self.decide(test, None, positive) if isinstance(test, Term) else test
+                if bool(outcome) != positive:
+                    return False
+        return True
+
+    def record_failure(self, is_ordinary: bool = False) -> None:
+        """The library call that is going on does not do its work."""
+        self.fuel -= _DECISION_COST
+        self.failures.append(Failure.here(is_ordinary))
 
     def happens(self, what: str, default: bool = False) -> bool:
         """A choice that is not the program's, such as whether a call fails."""
@@ -354,11 +398,16 @@ class Path(terms.Context):
         if what not in self.gaps:
             self.gaps[what] = self.site()
 
+    def approximate(self, what: str) -> None:
+        """Likewise, and the run may not be a real one, so later flaws are only suspected."""
+        self.leave_out(what)
+        self.guessed = True
+
     def give_up(self, what: str) -> NoReturn:
         self.leave_out(what)
         raise PathEndedError
 
-    def note(self, tell: Callable[[], str], replayable: bool = True, about: Any = None) -> None:
+    def note(self, tell: Callable[[], str], replayable: Value = True, about: Any = None) -> None:
         self.events.append(Event(self.site(), tell, replayable, about))
 
     def flag(
@@ -370,24 +419,26 @@ class Path(terms.Context):
         once_for: Hashable = None,
         at: Instruction | None = None,
         certain: bool = True,
+        block: int | None = None,
     ) -> None:
         """Record a flaw. The run goes on, unless other input avoids the flaw and gets further."""
+        if self.excuse:
+            self.give_up(self.excuse)
         stack = (at,) if at else self.stack() or self.outer_calls
-        if weakness is Weakness.UNINITIALISED:
-            origin = self.failed_reads[-1] if self.failed_reads else None
+        last = self.decisions[-1] if self.decisions else None
         keys = {(weakness, stack[:2]), once_for or (weakness, stack[:2])}
         if self._flagged.isdisjoint(keys):
             self._flagged |= keys
-            certain = certain and not self.guessed
+            certain = certain and not self.guessed and self._is_real()
             needs_caller = self.needs_caller or (
                 isinstance(value, Term) and bool(value.variables & self.callers)
             )
-            now, events = terms.concrete(value), len(self.events)
-            self.flaws.append(Flaw(weakness, stack, now, origin, certain, needs_caller, events))
-        last = self.decisions[-1] if self.decisions else None
+            so_far = (len(self.events), tuple(self.failures), block)
+            now = terms.concrete(value)
+            self.flaws.append(Flaw(weakness, stack, now, origin, certain, needs_caller, *so_far))
         avoidable = last and last.reason is weakness and last.outcome != last.passing
         avoidable = avoidable and weakness not in (Weakness.ALLOCATION, Weakness.SLEEP)
-        avoidable = avoidable or (weakness is Weakness.UNINITIALISED and origin is not None)
+        avoidable = avoidable or (weakness is Weakness.UNINITIALISED and bool(self.failures))
         places = {(flaw.weakness, flaw.stack[:1]) for flaw in self.flaws}
         if avoidable or len(places) >= _MAX_FLAWS or self.count("flaws") > 300:
             raise PathEndedError

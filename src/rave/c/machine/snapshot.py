@@ -14,7 +14,7 @@ from rave.c.machine.code import Code
 from rave.c.machine.machine import CODE, Machine
 from rave.c.machine.memory import FIRST_DYNAMIC, Block, Storage
 from rave.c.machine.sources import Source
-from rave.c.machine.terms import Term, Variable
+from rave.c.machine.terms import Term, Variable, concrete
 from rave.c.machine.values import FIELD_BITS, MIDDLE, ZONE_BITS, Unset
 
 _FIRST_ADDRESS = FIRST_DYNAMIC << ZONE_BITS
@@ -75,8 +75,21 @@ class _Writer:
         for block in blocks:
             self.words += (min(block.number, FIRST_DYNAMIC), block.storage.value, id(block.made_at))
             self._write([block.size, block.resource, None if block is ignored else block.state()])
-        self._write([world, machine.stack.state(), machine.path.guessed])
+        path = machine.path
+        is_doubted = any(not concrete(is_real()) for _, is_real in path.doubts)
+        self._write([world, machine.stack.state(), path.guessed, is_doubted, path.excuse])
+        self._write_drifting()
         self._write_conditions()
+
+    def _write_drifting(self) -> None:
+        """The time is a part of the state once the program holds or has tested an earlier one."""
+        path = self._machine.path
+        relevant = self._variables
+        for decision in path.decisions if path.drifting else ():
+            relevant |= decision.test.variables if decision.reason is not None else 0
+        for name, parts in sorted(path.drifting.items()):
+            if any(isinstance(part, Term) and part.variables & relevant for part in parts):
+                self._write((name, parts))
 
     def _write_conditions(self) -> None:
         left = self._machine.path.decisions

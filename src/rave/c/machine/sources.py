@@ -1,5 +1,6 @@
 """Where stretches of bytes come from: constants, input, and numbers that were printed."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from rave.c.machine.path import Origin, Path, plainest
 from rave.c.machine.terms import ANY_BYTE, Term, Value
 
 DIGITS = terms.byte_set(b"0123456789")
-NOT_AFTER_REAL = DIGITS | terms.byte_set(b".eExXiInN")
+EXTENDS_A_NUMBER = DIGITS | terms.byte_set(b".eExXiInN(")
 MAX_TEXT = 2**24
 """The longest line, word or file of input."""
 
@@ -105,8 +106,21 @@ def spelled(number: int | float) -> str:
 
 def padded(number: str, length: int) -> str:
     return (
-        number.zfill(length) if number.lstrip("-") not in ("inf", "nan") else number.rjust(length)
+        number.zfill(length)
+        if number.lstrip("-")[:3] not in ("inf", "nan")
+        else number.rjust(length)
     )
+
+
+def spelled_before(text: bytes, number: int | float, following: bytes) -> bytes:
+    """The same number, written so that the byte which follows cannot be taken for a part of it."""
+    if not following or not EXTENDS_A_NUMBER >> following[0] & 1 or following.isdigit():
+        return text
+    if isinstance(number, int):
+        return text if number else b"00"
+    if math.isfinite(number):
+        return text if b"e" in text else text + b"e0"
+    return text + b"inity" if math.isinf(number) else text
 
 
 def spelled_width(number: float) -> int:
@@ -175,6 +189,10 @@ class Text(Source):
         self.number: Number | None = None
         self.stop: Value | None = None
         """The byte after the number."""
+        self.is_blank = False
+        """Whether it has only spaces, unless the program has looked at a byte."""
+        self.meant: Callable[[], bytes] | None = None
+        """Its bytes, if a model has recognised it as a whole."""
         habit = ("text", path.site())
         self._before: Text | None = path.habits.get(habit)
         path.habits[habit] = self
@@ -200,14 +218,24 @@ class Text(Source):
         if index not in self.bytes:
             default = self._before.bytes.get(index, 97) if self._before else 97
             default = terms.concrete(default)
-            self.bytes[index] = self.path.byte((self.key, index), allowed, default, self.origin)
+            if self.meant:
+                default = terms.wrap(self.meant()[index:][:1].ljust(1, b"0")[0], 8)
+            byte = self.bytes[index] = self.path.byte(
+                (self.key, index), allowed, default, self.origin
+            )
+            if self.meant:
+                self.path.doubt(byte, lambda: terms.concrete(byte) == default)
         return self.bytes[index]
 
     def stop_byte(self, number: Number) -> Value:
         if self.stop is None:
-            excluded = NOT_AFTER_REAL if isinstance(number.value, reals.Real) else DIGITS
-            allowed = self.allowed & ~excluded & ~1
+            allowed = self.allowed & ~DIGITS & ~1
             self.stop = self.path.byte((self.key, "stop"), allowed, 122, self.origin)
+            if isinstance(number.value, reals.Real):
+                stop, value = self.stop, number.value
+                longer = reals.apply(spelled_width, (value,), 1, 24) + len("inity")
+                is_plain = 1 - terms.among(stop, EXTENDS_A_NUMBER)
+                self.path.doubt(stop, lambda: is_plain | (longer <= number.span))
         return self.stop
 
     def nonzero(self, index: Value, length: Value) -> "Value | None":
@@ -236,7 +264,7 @@ class Text(Source):
             value = self.number.value
             return self.number if type(value.low) is type(lo) and not whole else None
         longest = terms.bounds(length)[1]
-        if self.bytes or self.first & DIGITS != DIGITS or not self.allowed >> ord("-") & 1:
+        if not self.is_unread or self.first & DIGITS != DIGITS or not self.allowed >> ord("-") & 1:
             return None
         if isinstance(lo, int) and longest < 40:
             lo, hi = max(lo, 1 - 10 ** max(0, longest - 1)), min(hi, 10**longest - 1)
@@ -256,24 +284,37 @@ class Text(Source):
         self.number = Number(value, span)
         return self.number
 
+    @property
+    def is_unread(self) -> bool:
+        return not (self.bytes or self.number or self.meant)
+
+    def recognise(self, allowed: int, meant: Callable[[], bytes]) -> None:
+        """It is text of a form whose bytes are from a set. `meant` gives it for this run."""
+        self.allowed, self.first, self.meant = self.allowed & allowed, self.first & allowed, meant
+
     def state(self) -> tuple[Any, ...]:
         read = [(index, byte) for index, byte in sorted(self.bytes.items())]
         facts = (self.allowed, self.first, self.origin.value, self.remote, self.is_secret)
+        facts += (self.is_blank, bool(self.meant))  # type: ignore[assignment]
         return (*facts, self.length, self.zero, self.number, self.stop, read)
 
     def render(self, index: int, length: int) -> bytes:
         filler = ord("z") if self.allowed >> ord("z") & 1 else plainest(self.allowed & ~1 or 1)
-        text = bytearray([filler & 255]) * (index + length + 1)
+        text = bytearray([32 if self.is_blank else filler & 255]) * (index + length + 1)
         if self.first and not self.first >> text[0] & 1:
             text[0] = plainest(self.first & ~1 or 1) & 255
+        if self.meant:
+            meant = self.meant()
+            text[: len(meant)] = meant
         for at, byte in self.bytes.items():
             if at < len(text):
                 text[at] = terms.concrete(byte) & 255
         if self.number:
             value, span = map(terms.concrete, self.number)
-            text[:span] = padded(spelled(value), span).encode()[:span]
-            if self.stop is not None:
-                text[span : span + 1] = [terms.concrete(self.stop) & 255]
+            stop = b"" if self.stop is None else bytes([terms.concrete(self.stop) & 255])
+            written = spelled_before(spelled(value).encode(), value, stop).decode()
+            written = written if len(written) <= span else spelled(value)
+            text[: span + len(stop)] = padded(written, span).encode()[:span] + stop
         if self.zero is not None and terms.concrete(self.zero) < len(text):
             text[terms.concrete(self.zero)] = 0
         return bytes(text[index : index + length])

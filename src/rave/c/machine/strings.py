@@ -95,7 +95,7 @@ def read(memory: Memory, pointer: Value, most: Value = ENDLESS, *, exact: bool =
     if flaw is Weakness.READ:
         memory.flag_outside(block, flaw, last, first, last)
     elif flaw:
-        memory.path.flag(flaw, once_for=(block.number, flaw))
+        memory.path.flag(flaw, once_for=(block.number, flaw), block=block.number)
     return _garbage(memory) if flaw else String(runs)
 
 

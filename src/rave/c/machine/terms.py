@@ -431,6 +431,10 @@ def _bitwise(op: str, a: Term, b: Value) -> Value:
     if not isinstance(b, int | Term):
         return NotImplemented
     ranges = (bounds(a), bounds(b))
+    if op == "and" and isinstance(b, int):
+        lo, hi = ranges[0]
+        if lo >= 0 and not b & (1 << (lo ^ hi).bit_length()) - 1:
+            return lo & b  # the mask has none of the bits that vary
     width = max((end if end >= 0 else ~end).bit_length() for ends in ranges for end in ends)
     natural = [hi for lo, hi in ranges if lo >= 0]
     lo, hi = 0 if len(natural) == 2 else -(1 << width), (1 << width) - 1

@@ -99,7 +99,7 @@ def _has_narrow_operand(function: Function, arithmetic: Instruction, bits: int) 
 
 def _is_signed(function: Function, cast: Instruction) -> bool:
     """The IR does not say to which type an explicit cast goes, but its later uses do."""
-    for user in _uses(function, cast.name):
+    for user in uses(function, cast.name):
         if user.op in ("sext", "sitofp", "sdiv", "srem") or user.detail == "nsw":
             return True
         if user.op == "icmp" and user.detail.startswith("s"):
@@ -124,7 +124,7 @@ def _origins(function: Function, instruction: Instruction) -> Iterator[Instructi
                 found.append(origin)
 
 
-def _uses(function: Function, name: str) -> Iterator[Instruction]:
+def uses(function: Function, name: str) -> Iterator[Instruction]:
     """What uses a value, directly or after it was stored."""
     for user in function.users[name]:
         if user.op == "store" and user.args[0] == name:
@@ -194,7 +194,7 @@ def _consequences(function: Function, instruction: Instruction) -> Iterator[Inst
     found = [instruction]
     for each in found:  # grows as uses are found
         if each.op in _ARITHMETIC or each.op in _CASTS or each.op in _JOINS:
-            for user in _uses(function, each.name):
+            for user in uses(function, each.name):
                 yield user
                 if len(found) < _MOST_STEPS and user not in found:
                     found.append(user)
@@ -246,7 +246,7 @@ def _is_idiom(function: Function, arithmetic: Instruction) -> bool:
         if any(user.op == "icmp" for user in before):
             return True  # while (n--)
     operands = [_expression(function, each) for each in arithmetic.args]
-    for user in _uses(function, arithmetic.name):
+    for user in uses(function, arithmetic.name):
         others = [_expression(function, each) for each in user.args]
         if user.op == "icmp" and (user.detail.startswith("s") or -1 in user.args):
             return True  # held in a signed variable, or compared with (size_t)-1

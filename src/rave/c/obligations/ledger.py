@@ -1,7 +1,7 @@
 """The ledger: every obligation of a program, its risk, and how it stands."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
@@ -12,7 +12,7 @@ from rave.c.frontend.loops import loops
 from rave.c.frontend.module import Module
 from rave.c.obligations import survey
 from rave.c.obligations.weaknesses import Weakness
-from rave.core.finding import Finding, Status
+from rave.core.finding import Finding, Need, Status
 from rave.risk import table
 from rave.risk.score import Tier, Weights
 
@@ -49,10 +49,12 @@ class Evidence(NamedTuple):
 
     needs_no_caller: bool
     is_certain: bool
+    needs_no_failure: bool = True
 
     @classmethod
     def of(cls, finding: Finding) -> Self:
-        return cls(not finding.entry_point, finding.status is Status.PROVED)
+        is_certain = finding.status is Status.PROVED
+        return cls(not finding.entry_point, is_certain, finding.need is not Need.FAILED_CALL)
 
 
 @functools.cache
@@ -68,8 +70,8 @@ class Ledger:
         self._blocks: dict[Obligation, list[tuple[Function, int]]] = {}
         """Where it stands. A macro, or code that the compiler repeats, can be in several."""
         self._risks: dict[Function, list[float]] = {}
-        self._findings: dict[Obligation, dict[Instruction | None, Finding]] = {}
-        """By the call that leads to it. All have equally good evidence."""
+        self._findings: dict[Obligation, dict[Hashable, Finding]] = {}
+        """By the call that leads there and the cause. All have equally good evidence."""
         self._ahead: dict[Instruction, tuple[Function, list[int]]] = {}
         self.covered: Mapping[Function, bytearray] = {}
         self._remarks = {
@@ -138,6 +140,9 @@ class Ledger:
         places = (module.debug.place(each.note) for each in nearby)
         return next(filter(None, places), Place(module.unit.path, 1))
 
+    def function(self, site: Instruction) -> Function:
+        return self._owners[site][1]
+
     def is_entered(self, function: Function) -> bool:
         return function in self.covered
 
@@ -193,24 +198,23 @@ class Ledger:
                 pending += function.blocks[name].successors
         return function, [at for at, name in enumerate(function.blocks) if name in reached]
 
-    def is_news(self, obligation: Obligation, evidence: Evidence, call: Instruction | None) -> bool:
-        """Whether it is better than what is known, or a proof through another call."""
+    def is_news(self, obligation: Obligation, evidence: Evidence, way: Hashable) -> bool:
+        """Whether it is better than what is known, or as good a proof by another way."""
         known = self._known(obligation)
         if known is None or evidence > Evidence.of(known):
             return True
-        calls = self._findings[obligation]
-        return all(evidence) and call not in calls and len(calls) < _MOST_CALLERS
+        ways = self._findings[obligation]
+        is_as_good = evidence == Evidence.of(known) and all(evidence[:2])
+        return is_as_good and way not in ways and len(ways) < _MOST_CALLERS
 
-    def refute(
-        self, obligation: Obligation, finding: Finding, call: Instruction | None = None
-    ) -> bool:
+    def refute(self, obligation: Obligation, finding: Finding, way: Hashable = None) -> bool:
         """Returns whether the evidence is the first of its strength."""
         self._blocks.setdefault(obligation, [])
         known = self._known(obligation)
         is_better = known is None or Evidence.of(finding) > Evidence.of(known)
         if is_better:
             self._findings[obligation] = {}
-        self._findings[obligation][call] = finding
+        self._findings[obligation][way] = finding
         return is_better
 
     def _known(self, obligation: Obligation) -> Finding | None:

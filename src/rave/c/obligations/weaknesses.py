@@ -1,7 +1,10 @@
 """The weaknesses that are checked in C, and what is said about each."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
+
+_DETAIL = re.compile(r", at [\w ]+ \{value\}\.$")
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,13 @@ class About:
     message: str
     """{code} is the flagged expression, {value} a number and {origin} a line that it refers to."""
     fix: str
+
+    def told(self, code: str, value: object = None, origin: str = "") -> str:
+        """The compiler folds a constant expression away, and then its value is not known."""
+        message = self.message if value is not None else _DETAIL.sub(".", self.message)
+        value = "a number out of range" if value is None else value
+        message = message.format(code=code, value=value, origin=origin)
+        return message[0].upper() + message[1:]
 
 
 _BOUNDS = "Check the index or length against the size of the buffer first."

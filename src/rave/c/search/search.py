@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rave.c.explain import causes
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
 from rave.c.libc.state.process import Visited
@@ -72,7 +73,6 @@ class Search:
         self._visited = Visited()
         self._taken: set[Turn] = set()
         self._tries: Counter[Turn] = Counter()
-        self._unchecked_reads: set[Instruction] = set()
         self._covered = 0
         self._longest = 0
         self._last_progress = 0
@@ -140,7 +140,7 @@ class Search:
             return False
         obligation = Obligation(self._ledger.place(check.site), check.reason)
         at_best = Evidence(not isinstance(self.entry, Call), is_certain=True)
-        return not self._ledger.is_news(obligation, at_best, check.caller)
+        return not self._ledger.is_news(obligation, at_best, (check.caller, None))
 
     def _weight(self, turn: Turn) -> float:
         if turn.reason is None:
@@ -259,11 +259,18 @@ class Search:
             if caller and self._runner.machine.program.has_main:
                 flaw = replace(flaw, certain=False)  # no run of the program has come here
             obligation = Obligation(self._ledger.place(site), flaw.weakness)
-            evidence = Evidence(not caller, flaw.certain)
-            is_news = self._ledger.is_news(obligation, evidence, flaw.caller)
-            if is_news and self._is_worth_telling(flaw):
-                finding = self._explainer.finding(flaw, self._runner.process, caller)
-                is_new |= self._ledger.refute(obligation, finding, flaw.caller)
+            if flaw.weakness is Weakness.ASSERTION and not flaw.certain:
+                # It most likely states what is known of something that we have to guess at.
+                self.outcome.gaps.setdefault("an assertion that rests on a guess", site)
+                continue
+            diagnosis = causes.diagnose(flaw, self._ledger)
+            evidence = Evidence(
+                not caller, flaw.certain, bool(caller) or not diagnosis.needs_failure
+            )
+            way = (flaw.caller, diagnosis.cause)
+            if self._ledger.is_news(obligation, evidence, way):
+                finding = self._explainer.finding(flaw, diagnosis, self._runner.process, caller)
+                is_new |= self._ledger.refute(obligation, finding, way)
         return is_new
 
     def _caller_behind(self, flaw: Flaw) -> str:
@@ -275,17 +282,6 @@ class Search:
         is_failed_call = flaw.weakness is Weakness.NULL and flaw.origin
         is_own_fault = is_failed_call or machine.memory.has_overrun_argument
         return caller if machine.has_used_globals and not is_own_fault else ""
-
-    def _is_worth_telling(self, flaw: Flaw) -> bool:
-        if not flaw.certain:
-            # An assertion most likely states what the function without a model does.
-            return flaw.weakness is not Weakness.ASSERTION
-        if flaw.weakness is not Weakness.UNINITIALISED or not flaw.origin:
-            return True
-        # One check of the read that failed mends every use of what it left unset.
-        is_first = flaw.origin not in self._unchecked_reads
-        self._unchecked_reads.add(flaw.origin)
-        return is_first
 
     def _record_coverage(self) -> bool:
         before = self._covered

@@ -16,26 +16,25 @@ from rave.core.finding import Finding
 from rave.core.verdict import Verdict
 
 _ALWAYS_ASSUMED = (
-    "x86-64 Linux with glibc, in the C locale and UTC, with a stack of 8 MiB",
-    "output does not fail",
+    "x86-64 Linux 5.18 or later with glibc, in the C locale and UTC, with a stack of 8 MiB",
     "nothing depends on where objects lie, or on the order in which arguments are evaluated",
     "a pointer to a field that is no array may reach the other fields",
 )
+_READS = set("scanf fscanf fgets gets getline getdelim fread read recv".split())
+_OPENS = set("fopen freopen open creat tmpfile mkstemp stat lstat fstat".split())
 _ASSUMED_WITH = (
     (
-        {
-            "scanf",
-            "fscanf",
-            "fgets",
-            "gets",
-            "getline",
-            "getdelim",
-            "fread",
-            "read",
-            "recv",
-            "fseek",
-        },
-        "no line or file is longer than 16 MiB, and no other program changes a file",
+        {*_READS, *_OPENS, "fseek", "getpwuid", "getpwnam", "getpass", "getcwd"},
+        "no line, file or text of the system's is longer than 16 MiB",
+    ),
+    (
+        {*_READS, "fgetc", "getc", "getchar"} - {"read", "recv"},
+        "a stream whose read has failed goes on failing until clearerr",
+    ),
+    (
+        _OPENS,
+        "no other program changes a file, different names stand for different files, a file "
+        "holds as many bytes as its size says, and a full disk loses whole blocks",
     ),
     (
         {"malloc", "calloc", "realloc", "strdup", "strndup"},
@@ -51,7 +50,8 @@ _ASSUMED_WITH = (
     ),
     (
         {"time", "clock", "gettimeofday", "clock_gettime"},
-        "the year is between 2023 and 2030, and at most an hour passes between looks at the clock",
+        "the year is between 2023 and 2030, and apart from sleeping at most an hour passes from "
+        "the start or from one look at a clock to the next",
     ),
 )
 _MOST_LOOPS = 5

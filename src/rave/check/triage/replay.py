@@ -42,8 +42,16 @@ mapfile -d '' arguments < "$here/arguments"
 mapfile -d '' environment < "$here/environment"
 cp -R "$here/files" run
 cd run
+"""
+_PROGRAM = """\
 env -i -- ASAN_OPTIONS=detect_stack_use_after_return=1:allocator_may_return_null=1 \\
-  "${environment[@]}" ../program "${arguments[@]}" < "$here/stdin"
+  "${environment[@]}" ../program "${arguments[@]}" < %s
+"""
+_STDIN = {"file": '"$here/stdin"', "pipe": '<(cat "$here/stdin")', "folder": "."}
+# Opened for both directions, so that the program need not wait whichever it chooses.
+_FIFO = """\
+mv %(name)s ../fifo-%(number)d && mkfifo %(name)s
+{ cat ../fifo-%(number)d; sleep 2; } 1<> %(name)s 2> /dev/null &
 """
 _FAILS = """\
 #include <errno.h>
@@ -122,6 +130,11 @@ class Replays:
             yield f"{build} -c -x c - -o failures.o <<'END'\n{_failing(given)}END\n"
         yield f"{build} ./*.o{wraps} -pthread -lm ${{LDLIBS:-}} -o program\n"
         yield _RUN
+        fifos = (name for name, kind in given.kinds.items() if kind == "fifo")
+        for number, name in enumerate(os.fsdecode(_bytes(each)) for each in fifos):
+            if _is_inside(name) and os.path.isfile(folder / "files" / name):
+                yield _FIFO % {"name": shlex.quote(f"./{name}"), "number": number}
+        yield _PROGRAM % _STDIN[given.stdin_kind]
 
 
 def _is_ours(folder: Path) -> bool:
@@ -138,22 +151,33 @@ def _write_input(given: Input, folder: Path) -> bool:
     (folder / "files").mkdir()
     conditions = list(given.conditions)
     for number, (name, content) in enumerate(given.files.items(), start=1):
-        if not _write_inside(folder / "files", os.fsdecode(_bytes(name)), _bytes(content)):
+        kind = given.kinds.get(name, "file")
+        held = None if kind == "folder" else _bytes(content)
+        if not _write_inside(folder / "files", os.fsdecode(_bytes(name)), held):
             (folder / f"file-{number}").write_bytes(_bytes(content))
-            conditions.append(f"the file {name[:200]!r} holds what file-{number} does")
+            what = "exists" if held is None else f"holds what file-{number} does"
+            conditions.append(f"the {kind} {name[:200]!r} {what}")
     if conditions:
         lines = (re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", each) + "\n" for each in conditions)
         (folder / "conditions").write_text("".join(lines), "utf-8", "replace")
     return bool(conditions)
 
 
-def _write_inside(folder: Path, name: str, content: bytes) -> bool:
-    """The program chose the name, so it may lead anywhere, or be no file's name at all."""
-    if os.path.isabs(name) or os.pardir in Path(name).parts:
+def _is_inside(name: str) -> bool:
+    """The program chose the name, so it may lead anywhere."""
+    return not os.path.isabs(name) and os.pardir not in Path(name).parts
+
+
+def _write_inside(folder: Path, name: str, content: bytes | None) -> bool:
+    """A folder has no content. The name may also be no file's name at all."""
+    if not _is_inside(name):
         return False
     try:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if content is None:
+            (folder / name).mkdir(exist_ok=True)
+        else:
+            (folder / name).write_bytes(content)
     except (OSError, ValueError, RecursionError):
         return False
     return True

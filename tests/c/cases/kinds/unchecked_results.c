@@ -4,8 +4,8 @@
 #include <string.h>
 
 int main(void) {
-    FILE *file = fopen("notes.txt", "r");
-    int c = fgetc(file); // CWE-476
+    FILE *file = fopen("notes.txt", "r"); // CWE-476
+    int c = fgetc(file);
     fclose(file);
     return c + (int)strlen(getenv("HOME")); // CWE-476
 }

@@ -4,16 +4,16 @@ import errno
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rave.c.libc.state.files import Stream
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive, size_t
+from rave.c.libc.state.stream import Stream
 from rave.c.machine import terms, values
 from rave.c.machine.content import ZEROS, Content
+from rave.c.machine.failures import targets
 from rave.c.machine.memory import MAX_OBJECT, Block, Storage
 from rave.c.machine.operations import UNLIMITED
 from rave.c.machine.path import PathEndedError
 from rave.c.machine.sources import Run
-from rave.c.machine.stack import Argument
 from rave.c.machine.terms import Term, Value
 from rave.c.obligations.weaknesses import Weakness
 
@@ -26,9 +26,8 @@ def _allocate(process: Process, size: Value) -> Block | None:
         path.flag(Weakness.ALLOCATION)
     process.allocations += 1
     if size > MAX_OBJECT:
-        process.memory.null_from = path.site()
-        process.set_errno(errno.ENOMEM)
-    elif not process.fails("allocation", errno.ENOMEM, replayable=True):
+        process.refuse(errno.ENOMEM)
+    elif not process.fails("malloc", replayable=True):
         _watch_growth(process)
         return reserve(process, size)
     process.failed_allocations.append(process.allocations)
@@ -131,7 +130,7 @@ def check_leaks(process: Process, roots: Iterable[Any]) -> None:
     if not owned:
         return
     lasting = [block for number, block in blocks.items() if number not in owned and block.alive]
-    reached = {number for root in roots for number in _targets(root)}
+    reached = {number for root in roots for number in targets(root)}
     lasting += [owned.pop(number) for number in sorted(reached) if number in owned]
     for block in lasting:  # grows as blocks are reached
         process.path.fuel -= 4 * len(block.cells)
@@ -145,20 +144,10 @@ def check_leaks(process: Process, roots: Iterable[Any]) -> None:
         process.path.flag(weakness, at=block.made_at)
 
 
-def _targets(value: Any) -> Iterator[int]:
-    if isinstance(value, Argument):
-        value = value.value
-    if isinstance(value, tuple | list):
-        for each in value:
-            yield from _targets(each)
-    elif isinstance(now := terms.concrete(value), int) and now > values.MIDDLE:
-        yield values.plain(now) >> values.ZONE_BITS
-
-
 def _pointers(content: Content) -> Iterator[int]:
     for tag, value in list(content.cells.values()):
         if tag & values.SIZE == 8:
-            yield from _targets(value)
+            yield from targets(value)
 
 
 def _hidden_pointers(block: Block) -> Iterator[int]:
@@ -169,8 +158,8 @@ def _hidden_pointers(block: Block) -> Iterator[int]:
         for offset in [at for at in cells if at + 7 in cells]:
             pieces = [cells.get(offset + at, (0, None)) for at in range(8)]
             if all(tag == 1 and not isinstance(byte, Term) for tag, byte in pieces):
-                yield from _targets(values.from_bytes(8, [byte for _, byte in pieces]))
+                yield from targets(values.from_bytes(8, [byte for _, byte in pieces]))
         for offset, (tag, low) in cells.items():
             high_tag, high = cells.get(offset + 4, (0, 0))
             if tag == high_tag == 4:
-                yield from _targets(terms.concrete(high) << 32 | terms.concrete(low) & 2**32 - 1)
+                yield from targets(terms.concrete(high) << 32 | terms.concrete(low) & 2**32 - 1)

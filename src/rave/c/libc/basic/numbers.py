@@ -2,19 +2,21 @@
 
 import errno
 import math
+import string
 from typing import Any, Protocol
 
 from rave.c.libc.state.files import EOF, SPACES
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
-from rave.c.machine import strings, terms
+from rave.c.machine import reals, strings, terms
 from rave.c.machine.path import Path
-from rave.c.machine.sources import DIGITS, NOT_AFTER_REAL, Printed, Text
+from rave.c.machine.sources import DIGITS, EXTENDS_A_NUMBER, Printed, Text
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import POINTER
 
 _HEX_LETTERS = terms.byte_set(b"abcdefABCDEF")
+_IN_A_NAME = terms.byte_set((string.ascii_letters + string.digits + "_").encode())
 _SIGNS = terms.byte_set(b"+-")
 _MOST_DIGITS = 24
 """Of one number from input, when it is read a character at a time."""
@@ -110,7 +112,8 @@ def _spell(field: Limited, word: bytes) -> bool:
     return all(field.take_if(_either_case(letter)) is not None for letter in word)
 
 
-def read_real(path: Path, field: Limited) -> float | None:
+def read_real(path: Path, field: Limited, *, looks_back: bool = True) -> float | None:
+    """`strtod` settles for the longest start that is a number. `scanf` cannot go back to it."""
     sign = -1 if _is_negative(field) else 1
     before = field.taken
     for word, value in ((b"inf", math.inf), (b"nan", math.nan)):
@@ -118,6 +121,13 @@ def read_real(path: Path, field: Limited) -> float | None:
             field.accept()
             if word == b"inf" and _spell(field, b"inity"):
                 field.accept()
+            elif word == b"nan" and looks_back and field.take_if(1 << ord("(")) is not None:
+                while field.take_if(_IN_A_NAME) is not None:
+                    path.spend(30)
+                if field.take_if(1 << ord(")")) is not None:
+                    field.accept()
+            elif field.taken > field.accepted and not looks_back:
+                return None
             return sign * value
         if field.taken > before:
             return None
@@ -138,8 +148,10 @@ def read_real(path: Path, field: Limited) -> float | None:
         field.accepted = field.taken if text else field.accepted
         text.append(ord("."))
         take_all(digits)
-    if not field.accepted:
+    if not field.accepted or (is_hex and len(text) == 1 and not looks_back):
         return None
+    if is_hex and field.accepted == before + 1:
+        return sign * 0.0
     if _spell(field, b"p" if is_hex else b"e"):
         text += [ord("p" if is_hex else "e"), ord("-" if _is_negative(field) else "+"), ord("0")]
         take_all(DIGITS)
@@ -155,12 +167,12 @@ def number_at(cursor: Cursor, lo: Any, hi: Any, whole: bool) -> Any:
 
     It is 0 and the cursor stays if the text is no number. None if the text must be parsed.
     """
-    string = cursor.rest()
-    if not string or not string.runs:
+    rest = cursor.rest()
+    if not rest or not rest.runs:
         return None
-    source, start, length = string.runs[0]
-    tail = String(string.runs[1:]).fixed
-    if tail is None or (tail and NOT_AFTER_REAL >> tail[0] & 1) or not isinstance(start, int):
+    source, start, length = rest.runs[0]
+    tail = String(rest.runs[1:]).fixed
+    if tail is None or (tail and EXTENDS_A_NUMBER >> tail[0] & 1) or not isinstance(start, int):
         return None
     if isinstance(source, Printed) and source.digits is not None and not start:
         if isinstance(lo, int) and length is source.digits:
@@ -173,6 +185,22 @@ def number_at(cursor: Cursor, lo: Any, hi: Any, whole: bool) -> Any:
         return None
     cursor.taken += number.span
     return number.value
+
+
+def is_blank(path: Path, cursor: Cursor) -> bool:
+    """Whether input in which `number_at` has found no number holds nothing but spaces."""
+    rest = cursor.rest()
+    assert rest
+    text, _, length = rest.runs[0]
+    assert isinstance(text, Text) and text.number
+    if (String(rest.runs[1:]).fixed or b"").strip():
+        return False
+    if length == 0:
+        return True
+    if not terms.among(text.stop_byte(text.number), SPACES):
+        return False
+    text.is_blank = bool(length == 1) or path.happens("blank")
+    return text.is_blank
 
 
 def _finish(process: Process, pointer: Value, end: Value, taken: Value) -> None:
@@ -229,7 +257,7 @@ def _atoi(process: Process, text: Value) -> Value:
 
 
 @primitive("strtod")
-def _strtod(process: Process, text: Value, end: Value) -> Any:
+def _strtod(process: Process, text: Value, end: Value, *, least: float = 2.0**-1022) -> Any:
     cursor = Cursor(process, text)
     value = number_at(cursor, -math.inf, math.inf, not end)
     if value is None:
@@ -237,19 +265,27 @@ def _strtod(process: Process, text: Value, end: Value) -> Any:
         field = Limited(cursor, 2**62)
         value = read_real(process.path, field)
         cursor.taken = 0 if value is None else spaces + field.accepted
-        if value is not None and _is_out_of_range(process, text, cursor.taken, value):
+        if value is not None and _is_out_of_range(process, text, cursor.taken, value, least):
             process.set_errno(errno.ERANGE)
-    elif "__errno_location" in process.machine.program.imports:
+    elif process.reads_errno:
         process.path.leave_out("real numbers that are out of range")
     _finish(process, text, end, cursor.taken)
     return 0.0 if value is None else value
 
 
-def _is_out_of_range(process: Process, text: Value, length: Value, value: float) -> bool:
-    if not math.isinf(value) and not abs(value) < 2.0**-1022:
+def _is_out_of_range(
+    process: Process, text: Value, length: Value, value: float, least: float
+) -> bool:
+    """`least` is the smallest number that the type holds with all its digits."""
+    if not abs(value) >= 4 / least and not abs(value) < least:
         return False
     digits = process.string(text, length).render().lower().partition(b"e")[0]
     return any(digit in digits for digit in b"123456789")
+
+
+@primitive("strtof")
+def _strtof(process: Process, text: Value, end: Value) -> Any:
+    return reals.single(_strtod(process, text, end, least=2.0**-126))
 
 
 @primitive("atof")

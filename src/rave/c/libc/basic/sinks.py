@@ -18,8 +18,8 @@ from rave.c.obligations.weaknesses import Weakness
 _UNSEEN = 3
 """Of input that the program has not looked at, so many bytes stand for all the rest."""
 _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"'\"\\"
-_SHELL = {0: b";|&`\n>", _QUOTE: b"'", _DOUBLE_QUOTE: b'`"'}
-_SQL = {0: b" ;'(", _QUOTE: b"'", _DOUBLE_QUOTE: b'"'}
+_SHELL = {0: b";|&`\n><", _QUOTE: b"'", _DOUBLE_QUOTE: b'`"'}
+_SQL = {0: b" ;'(\"\t\n\r\f=|/*<>", _QUOTE: b"'", _DOUBLE_QUOTE: b'"'}
 
 
 class _Character(NamedTuple):

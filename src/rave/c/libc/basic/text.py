@@ -4,13 +4,14 @@ import string as ascii_sets
 from collections.abc import Callable
 from typing import Any
 
-from rave.c.libc.state.process import Process
+from rave.c.libc.state.process import Process, users_of_result
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.machine import strings, terms
 from rave.c.machine.content import ENDLESS, ZEROS
 from rave.c.machine.sources import Fill, Run, Text
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Term, Value
+from rave.c.machine.values import plain
 from rave.c.obligations.weaknesses import Weakness
 
 _UPPER = terms.byte_set(ascii_sets.ascii_uppercase.encode())
@@ -119,11 +120,28 @@ def _compare_input(string: String, word: bytes) -> Value | None:
             equal &= text.peek(start + index) == terms.wrap(each, 8)
         if equal:
             return 0
+    if not _is_only_sign_used():
+        difference = byte(len(word))
+        for index in reversed(range(len(word))):
+            own = byte(index)
+            difference = terms.choose(own == word[index], difference, own - word[index])
+        return difference
     is_less: Value = 0
     for index in reversed(range(len(word))):
         own = byte(index)
         is_less = terms.choose(own == word[index], is_less, own < word[index])
     return 1 - 2 * is_less
+
+
+def _is_only_sign_used() -> bool:
+    return all(user.op == "icmp" and 0 in user.args for user in users_of_result())
+
+
+@primitive("__rave_apart")
+def check_apart(process: Process, a: Value, a_length: Value, b: Value, b_length: Value) -> None:
+    distance = plain(b) - plain(a)
+    if not process.path.holds((distance >= a_length) | (-distance >= b_length), Weakness.OVERLAP):
+        process.path.fail(Weakness.OVERLAP)
 
 
 @primitive("__rave_span")

@@ -1,4 +1,4 @@
-/* POSIX files, folders and terminals */
+/* POSIX files, folders and terminals, over the names and descriptors of ../stdio/ */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,41 +9,51 @@
 #include "rave.h"
 
 long read(int, void *, size_t), write(int, const void *, size_t), lseek(int, long, int);
+int dup(int), dup2(int, int), isatty(int);
 
-enum { REMOVED = -2, NOT_OPENED = -1, LARGEST_FILE = 1 << 24, LONGEST_PATH = 4095 };
+enum { LONGEST_PATH = 4095, PAGE = 4096, TERMIOS_BYTES = 60 };
 
-static int fail(int error) { return errno = error, -1; }
-static int on_path(const char *path) { return __rave_path(path), -__rave_fails(ENOENT); }
 static int on_descriptor(int descriptor) { return __rave_is_open(descriptor) - 1; }
+
+static int permit(int result, mode_t mode) {
+    if (!result) __rave_set_fact(RAVE_MODE, mode & 07777);
+    return result;
+}
 
 int open(const char *path, int flags, ...) { return __rave_open(path, flags); }
 int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC); }
-int dup(int descriptor) { return __rave_duplicate(descriptor, -1); }
-int dup2(int from, int to) { return to < 0 ? fail(EBADF) : __rave_duplicate(from, to); }
 int fsync(int descriptor) { return on_descriptor(descriptor); }
-int fchmod(int descriptor, mode_t mode) { return on_descriptor(descriptor); }
 int flock(int descriptor, int operation) { return on_descriptor(descriptor); }
-int isatty(int descriptor) { return __rave_is_open(descriptor) && __rave_any(0, 1, 0); }
-int mkdir(const char *path, mode_t mode) { return on_path(path); }
-int mkfifo(const char *path, mode_t mode) { return on_path(path); }
-int rmdir(const char *path) { return on_path(path); }
-int chdir(const char *path) { return on_path(path); }
-int chmod(const char *path, mode_t mode) { return on_path(path); }
-int chown(const char *path, uid_t user, gid_t group) { return on_path(path); }
-mode_t umask(mode_t mask) { return 022; }
+int mkdir(const char *path, mode_t mode) { return __rave_make(path, 1); }
+int mkfifo(const char *path, mode_t mode) { return __rave_make(path, 0); }
+int fchmod(int descriptor, mode_t mode) { return permit(on_descriptor(descriptor), mode); }
+int chmod(const char *path, mode_t mode) { return permit(__rave_reach("chmod", path, 0), mode); }
 void sync(void) {}
 
+int chown(const char *path, uid_t user, gid_t group) {
+    if (__rave_reach("chown", path, 0)) return -1;
+    if (user != (uid_t)-1) __rave_set_fact(RAVE_USER, user);
+    if (group != (gid_t)-1) __rave_set_fact(RAVE_GROUP, group);
+    return 0;
+}
+
+mode_t umask(mode_t mask) {
+    static long now = -1;
+    mode_t before = now < 0 ? __rave_any(0, 0777, 022) : now;
+    now = mask & 0777;
+    return before;
+}
+
 int access(const char *path, int mode) {
-    long size = __rave_size(path, -1);
-    if (size == REMOVED) return fail(ENOENT);
-    if ((size < 0 || mode) && __rave_fails(EACCES)) return -1;
+    if (mode & ~7) return __rave_refuse(EINVAL);
+    if (__rave_reach("access", path, 0)) return -1;
     if (mode) __rave_vouch(path, 1);
     return 0;
 }
 
 long pread(int descriptor, void *buffer, size_t count, long offset) {
     long before = lseek(descriptor, 0, SEEK_CUR);
-    if (lseek(descriptor, offset, SEEK_SET) < 0) return -1;
+    if (before < 0 || lseek(descriptor, offset, SEEK_SET) < 0) return -1;
     long result = read(descriptor, buffer, count);
     lseek(descriptor, before, SEEK_SET);
     return result;
@@ -51,129 +61,203 @@ long pread(int descriptor, void *buffer, size_t count, long offset) {
 
 long pwrite(int descriptor, const void *buffer, size_t count, long offset) {
     long before = lseek(descriptor, 0, SEEK_CUR);
-    if (lseek(descriptor, offset, SEEK_SET) < 0) return -1;
+    if (before < 0 || lseek(descriptor, offset, SEEK_SET) < 0) return -1;
     long result = write(descriptor, buffer, count);
     lseek(descriptor, before, SEEK_SET);
     return result;
 }
 
 static int fill_in(char *pattern) {
-    static char serial = 'a';
     size_t length = strlen(pattern);
-    if (length < 6 || strcmp(pattern + length - 6, "XXXXXX")) return fail(EINVAL);
-    memset(pattern + length - 6, serial++, 6);
+    if (length < 6 || strcmp(pattern + length - 6, "XXXXXX")) return __rave_refuse(EINVAL);
+    __rave_any_text(pattern + length - 6, 6, 6, RAVE_LETTERS_AND_DIGITS);
     return 0;
 }
 
-int mkstemp(char *pattern) { return fill_in(pattern) ? -1 : open(pattern, O_RDWR | O_CREAT | O_EXCL); }
+int mkstemp(char *pattern) { return fill_in(pattern) ? -1 : __rave_make_unique(pattern); }
 
 char *mktemp(char *pattern) {
-    if (fill_in(pattern)) *pattern = 0;
+    if (fill_in(pattern) || __rave_fails("mktemp")) *pattern = 0;
     return pattern;
 }
 
+/* The kernel adds a flag for large files, and what a process inherits can have any. */
+static int inherited_flags(void) {
+    if (__rave_is_new()) return 0x8000 * __rave_guess(0, 1);
+    return 0x8000 * __rave_guess(0, 63) | O_NONBLOCK * __rave_guess(0, 1) | O_APPEND * __rave_guess(0, 1);
+}
+
 int fcntl(int descriptor, int command, ...) {
-    if (command == F_DUPFD) return dup(descriptor);
-    if (command == F_SETFL) __rave_leave_out("reads that do not wait");
     if (on_descriptor(descriptor)) return -1;
-    return command == F_GETFL || command == F_GETFD ? __rave_guess(0, 0xFFFF) : 0;
+    va_list rest;
+    va_start(rest, command);
+    int takes_number = command == F_SETFL || command == F_DUPFD || command == F_DUPFD_CLOEXEC;
+    int number = takes_number ? va_arg(rest, int) : 0;
+    va_end(rest);
+    if (command == F_GETFL) return __rave_access(descriptor) | inherited_flags();
+    if (command == F_GETFD) return __rave_guess(0, 1);
+    if (command == F_SETFD) return 0;
+    if (command == F_SETFL) return __rave_set_flags(descriptor, number), 0;
+    if (__rave_fails("fcntl")) return -1;
+    if (command == F_SETLK || command == F_SETLKW) return 0;
+    if (takes_number) {
+        if (number < 0) return __rave_refuse(EINVAL);
+        if (number <= 3) return dup(descriptor);
+        long copy = __rave_guess(0, 1023);
+        __rave_assume(copy >= number);
+        return dup2(descriptor, copy);
+    }
+    __rave_approximate("a rare command of fcntl");
+    return __rave_guess(0, 0x7FFFFFFF);
 }
 
-static int describe(long size, struct stat *status) {
-    if (size == REMOVED) return fail(ENOENT);
-    if (size == NOT_OPENED && __rave_fails(ENOENT)) return -1;
+static struct timespec moment(int key) {
+    return (struct timespec){__rave_fact(key, -(1l << 31), 1l << 34, 1700000000),
+                             __rave_fact(key + 1, 0, 999999999, 0)};
+}
+
+static int describe(long type, struct stat *status) {
+    if (type < 0) return -1;
     __rave_guess_bytes(status, sizeof *status);
-    status->st_mode = size < 0 ? __rave_any(0, 0177777, S_IFREG | 0644) : S_IFREG | 0644;
-    status->st_size = size < 0 ? __rave_any(0, LARGEST_FILE, 4) : size;
-    status->st_blksize = 4096;
-    status->st_atime = status->st_mtime = status->st_ctime = __rave_any(0, 2000000000, 1700000000);
+    status->st_mode = type + __rave_fact(RAVE_MODE, 0, 07777, 0644);
+    if (type == S_IFREG) status->st_size = __rave_size();
+    else if (type == S_IFLNK) status->st_size = __rave_fact(RAVE_SIZE, 0, LONGEST_PATH, 3);
+    else status->st_size = type == S_IFDIR ? __rave_fact(RAVE_SIZE, 0, 1 << 24, PAGE) : 0;
+    status->st_uid = __rave_fact(RAVE_USER, 0, 0xFFFFFFFE, 1000);
+    status->st_gid = __rave_fact(RAVE_GROUP, 0, 0xFFFFFFFE, 1000);
+    status->st_ino = __rave_fact(RAVE_INODE, 1, -1ul >> 1, 12);
+    status->st_dev = __rave_fact(RAVE_DEVICE, 0, 0xFFFFFFFF, 2049);
+    status->st_blksize = __rave_fact(RAVE_BLOCK_SIZE, 512, 1 << 24, PAGE);
+    status->st_atim = moment(RAVE_READ_AT);
+    status->st_mtim = moment(RAVE_WRITTEN_AT);
+    status->st_ctim = moment(RAVE_CHANGED_AT);
     return 0;
 }
 
-static int examine(const char *path, struct stat *status, int is_for_safety) {
-    if (describe(__rave_size(path, -1), status)) return -1;
-    __rave_vouch(path, is_for_safety);
+static int examine(const char *path, struct stat *status, int follows) {
+    if (describe(__rave_examine(path, follows), status)) return -1;
+    __rave_vouch(path, !follows);
     return 0;
 }
 
-int stat(const char *path, struct stat *status) { return examine(path, status, 0); }
-int lstat(const char *path, struct stat *status) { return examine(path, status, 1); }
-int fstat(int descriptor, struct stat *status) { return describe(__rave_size(NULL, descriptor), status); }
+int stat(const char *path, struct stat *status) { return examine(path, status, 1); }
+int lstat(const char *path, struct stat *status) { return examine(path, status, 0); }
+int fstat(int descriptor, struct stat *status) { return describe(__rave_examine_open(descriptor), status); }
 
-static char *any_path(char *buffer, size_t size) {
-    if (!buffer) buffer = __rave_reserve(size);
-    __rave_check_size(buffer, size);
+char *getcwd(char *buffer, size_t size) {
+    if (buffer && !size) return __rave_refuse(EINVAL), NULL;
+    const char *rest = __rave_current_folder();
+    size_t length = 1 + strlen(rest);
+    if (size && length >= size) return __rave_refuse(ERANGE), NULL;
+    if (!buffer) buffer = __rave_reserve(size ? size : length + 1);
+    if (size) __rave_check_size(buffer, size);
     buffer[0] = '/';
-    __rave_any_text(buffer + 1, 0, size - 2);
+    strcpy(buffer + 1, rest);
     return buffer;
 }
 
-char *getcwd(char *buffer, size_t size) {
-    if (__rave_fails(ERANGE) || (buffer && size < 2)) return NULL;
-    return any_path(buffer, size ? size : LONGEST_PATH + 1);
-}
-
 char *realpath(const char *path, char *resolved) {
-    __rave_reads_text(path);
-    if (__rave_fails(ENOENT)) return NULL;
+    if (!path) return __rave_refuse(EINVAL), NULL;
+    if (resolved) __rave_check_size(resolved, LONGEST_PATH + 1);
+    if (__rave_resolve(path)) return NULL;
     __rave_approximate("how the result of realpath follows from its argument");
     if (!resolved) resolved = __rave_reserve(LONGEST_PATH + 1);
-    __rave_check_size(resolved, LONGEST_PATH + 1);
+    __rave_clobber_errno();
     return strcpy(resolved, "/resolved");
 }
 
 long readlink(const char *path, char *buffer, size_t size) {
-    if (on_path(path) || !size) return -1;
-    long length = __rave_any(1, size < LONGEST_PATH ? size : LONGEST_PATH, 1);
-    __rave_any_bytes(buffer, length);
+    if ((int)size <= 0) return __rave_refuse(EINVAL);
+    if (__rave_link(path)) return -1;
+    const char *target = __rave_any_string(1, LONGEST_PATH, "^");
+    size_t length = strnlen(target, size);
+    memcpy(buffer, target, length);
+    __rave_release(target);
     return length;
 }
 
-DIR *opendir(const char *path) { return on_path(path) ? NULL : __rave_handle(sizeof(struct dirent)); }
-int closedir(DIR *folder) { return __rave_release(folder), 0; }
-void rewinddir(DIR *folder) { __rave_reads(folder, 1); }
+typedef struct { struct dirent entry; int listed, has_ended; } Folder;
 
-struct dirent *readdir(DIR *folder) {
-    struct dirent *entry = (struct dirent *)folder;
+DIR *opendir(const char *path) {
+    if (__rave_reach("opendir", path, 1)) return NULL;
+    if (__rave_is_new()) __rave_approximate("the entries of a folder that the program has made");
+    return memset(__rave_handle(sizeof(Folder)), 0, sizeof(Folder));
+}
+
+int closedir(DIR *folder) { return folder ? __rave_release(folder), 0 : __rave_refuse(EINVAL); }
+
+void rewinddir(DIR *handle) {
+    ((Folder *)handle)->has_ended = 0;
+    __rave_approximate("that a folder has the same entries when it is listed again");
+}
+
+struct dirent *readdir(DIR *handle) {
+    Folder *folder = (Folder *)handle;
+    struct dirent *entry = &folder->entry;
+    if (folder->has_ended) return NULL;
     memset(entry, 0, sizeof *entry);
-    if (!__rave_more()) return NULL;
-    entry->d_ino = 1;
-    entry->d_type = __rave_any(0, DT_SOCK, DT_REG);
-    __rave_any_text(entry->d_name, 1, sizeof entry->d_name - 1);
+    if (!__rave_more()) {
+        /* Unless that is an error, "." and ".." have been listed. */
+        if (folder->listed < 2) __rave_fail("readdir");
+        else folder->has_ended = !__rave_reads_errno() || !__rave_fails("readdir");
+        return NULL;
+    }
+    folder->listed += folder->listed < 2;
+    entry->d_ino = __rave_any(1, -1ul >> 1, 12);
+    entry->d_off = __rave_guess(0, -1ul >> 1);
+    entry->d_reclen = __rave_guess(24, sizeof *entry);
+    /* One more than DT_REG, DT_DIR and the other types, as a text cannot hold DT_UNKNOWN. */
+    entry->d_type = __rave_one_of("\11\5\13\1\2\3\7\15") - 1;
+    __rave_any_text(entry->d_name, 1, sizeof entry->d_name - 1, "^/");
     return entry;
 }
 
 void *mmap(void *hint, size_t length, int protection, int flags, int descriptor, long offset) {
-    if (!length || __rave_fails(ENOMEM)) return MAP_FAILED;
-    if (flags & MAP_SHARED || protection != (PROT_READ | PROT_WRITE))
-        __rave_leave_out("the protection and the sharing of mapped memory");
-    size_t pages = (length + 4095) & ~4095ul;
+    if (!length || offset & (PAGE - 1) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
+        return __rave_refuse(EINVAL), MAP_FAILED;
+    if (length > 1ul << 36) return __rave_refuse(ENOMEM), MAP_FAILED;
+    if (flags & (MAP_SHARED | MAP_FIXED) || protection != (PROT_READ | PROT_WRITE))
+        __rave_leave_out("the protection, the sharing and the placing of mapped memory");
+    if (!(flags & MAP_ANONYMOUS)) {
+        long type = __rave_examine_open(descriptor);
+        if (type != S_IFREG) return type < 0 ? 0 : __rave_refuse(ENODEV), MAP_FAILED;
+        if ((__rave_access(descriptor) & O_ACCMODE) == O_WRONLY) return __rave_refuse(EACCES), MAP_FAILED;
+        /* A page that lies wholly beyond the end of the file cannot be touched. */
+        long left = __rave_size() - offset;
+        if (left < (long)length) length = left < 0 ? 0 : left;
+    }
+    size_t pages = (length + PAGE - 1) & -(size_t)PAGE;
     void *block = memset(__rave_lasting(pages), 0, pages);
-    if (!(flags & MAP_ANONYMOUS) && pread(descriptor, block, length, offset) < 0) return MAP_FAILED;
+    if (!(flags & MAP_ANONYMOUS)) __rave_map(block, offset, pages);
     return block;
 }
 
 int munmap(void *block, size_t length) {
+    if (!length || (size_t)block & (PAGE - 1)) return __rave_refuse(EINVAL);
     __rave_unmap(block, length);
     return 0;
 }
 
-enum { TERMIOS_BYTES = 60 };
+static int on_terminal(int descriptor) {
+    if (!isatty(descriptor)) return __rave_refuse(__rave_is_open(descriptor) ? ENOTTY : EBADF);
+    return -__rave_fails("tcgetattr");
+}
 
 int tcgetattr(int descriptor, void *settings) {
-    __rave_guess_bytes(settings, TERMIOS_BYTES);
-    return -__rave_fails(ENOTTY);
+    if (on_terminal(descriptor)) return -1;
+    return __rave_guess_bytes(settings, TERMIOS_BYTES), 0;
 }
 
 int tcsetattr(int descriptor, int when, const void *settings) {
     __rave_reads(settings, TERMIOS_BYTES);
-    return -__rave_fails(ENOTTY);
+    return on_terminal(descriptor);
 }
 
 char *getpass(const char *prompt) {
-    static char typed[256];
+    static char *typed;
     __rave_reads_text(prompt);
-    __rave_any_text(typed, 1, sizeof typed - 1);
+    __rave_overwrite(typed);
+    typed = __rave_any_string(0, -1, "^\n");
     __rave_secret(typed);
     return typed;
 }

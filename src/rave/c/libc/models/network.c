@@ -1,216 +1,197 @@
-/* Sockets, addresses and names. A peer may send anything, and every call may fail. */
+/* Sockets. A peer may send anything. */
 #include <errno.h>
-#include <netdb.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/select.h>
+#include <sys/un.h>
 
 #include "rave.h"
 
-#undef htons
-#undef htonl
 long read(int, void *, size_t), write(int, const void *, size_t);
-int snprintf(char *, size_t, const char *, ...), atoi(const char *);
 
-static int attempt(int descriptor, int error) {
-    return !__rave_is_open(descriptor) || __rave_fails(error) ? -1 : 0;
-}
+enum { TYPE_BITS = 0xF, ALWAYS_POLLED = POLLERR | POLLHUP };
 
+static int on_socket(int descriptor) { return __rave_is_socket(descriptor) - 1; }
+static int family(void) { return __rave_fact(RAVE_FAMILY, AF_UNIX, AF_INET6, AF_INET); }
+static int type(void) { return __rave_fact(RAVE_TYPE, SOCK_STREAM, SOCK_DGRAM, SOCK_STREAM); }
+
+/* Of the socket that was examined last. It is cut to the room that there is, but its length is not. */
 static void fill_address(void *address, socklen_t *length) {
     if (!address) return;
-    struct sockaddr_in peer = {AF_INET, __rave_any(0, 65535, 80), {__rave_any(0, 0xFFFFFFFF, 0x100007F)}};
-    memcpy(address, &peer, *length < sizeof peer ? *length : sizeof peer);
-    *length = sizeof peer;
+    union { struct sockaddr_in v4; struct sockaddr_in6 v6; struct sockaddr_un local; } peer;
+    socklen_t size = sizeof peer.v4;
+    if (family() == AF_INET) {
+        peer.v4 = (struct sockaddr_in){AF_INET, __rave_any(0, 65535, 80), {__rave_any(0, 0xFFFFFFFF, 0x100007F)}};
+    } else if (family() == AF_INET6) {
+        peer.v6 = (struct sockaddr_in6){AF_INET6, __rave_any(0, 65535, 80), .sin6_scope_id = __rave_any(0, 0xFFFF, 0)};
+        __rave_any_bytes(&peer.v6.sin6_addr, sizeof peer.v6.sin6_addr);
+        size = sizeof peer.v6;
+    } else {
+        __rave_guess_bytes(&peer, sizeof peer);
+        peer.local.sun_family = family();
+        size = __rave_guess(sizeof(sa_family_t), sizeof peer.local + 1);
+    }
+    size_t kept = *length < size ? *length : size;
+    memcpy(address, &peer, kept < sizeof peer ? kept : sizeof peer);
+    *length = size;
 }
 
-int socket(int domain, int type, int protocol) {
-    return __rave_fails(EMFILE) ? -1 : __rave_channel(RAVE_PEER);
+static int new_socket(int domain, int kind) {
+    int descriptor = __rave_channel(kind == SOCK_STREAM ? RAVE_PEER : RAVE_MESSAGES);
+    __rave_set_fact(RAVE_FAMILY, domain);
+    __rave_set_fact(RAVE_TYPE, kind);
+    return descriptor;
+}
+
+int socket(int domain, int kind, int protocol) {
+    if (domain != AF_INET && domain != AF_INET6 && domain != AF_UNIX) __rave_approximate("a rare kind of socket");
+    int descriptor = new_socket(domain, kind & TYPE_BITS);
+    __rave_set_fact(RAVE_IS_CONNECTED, 0);
+    __rave_set_fact(RAVE_IS_LISTENING, 0);
+    return descriptor;
 }
 
 int bind(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t length) {
     __rave_reads(address.__sockaddr__, length);
-    return attempt(descriptor, EADDRINUSE);
+    return on_socket(descriptor);
 }
 
 int connect(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t length) {
-    __rave_reads(address.__sockaddr__, length);
-    return attempt(descriptor, ECONNREFUSED);
+    if (bind(descriptor, address, length)) return -1;
+    return __rave_set_fact(RAVE_IS_CONNECTED, 1), 0;
 }
 
-int listen(int descriptor, int backlog) { return attempt(descriptor, EADDRINUSE); }
-int shutdown(int descriptor, int how) { return __rave_is_open(descriptor) - 1; }
+int listen(int descriptor, int backlog) {
+    if (on_socket(descriptor)) return -1;
+    if (type() == SOCK_DGRAM) return __rave_refuse(EOPNOTSUPP);
+    return __rave_set_fact(RAVE_IS_LISTENING, 1), 0;
+}
+
+static int is_connected(void) { return __rave_fact(RAVE_IS_CONNECTED, 1, 1, 1); }
+
+int shutdown(int descriptor, int how) {
+    if (on_socket(descriptor)) return -1;
+    if ((unsigned)how > SHUT_RDWR) return __rave_refuse(EINVAL);
+    if (how != SHUT_RD) __rave_set_fact(RAVE_IS_SHUT, 1);
+    return 0;
+}
 
 int accept(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
-    if (!__rave_is_open(descriptor)) return -1;
-    if (!__rave_more()) return errno = EMFILE, -1;
+    if (on_socket(descriptor)) return -1;
+    if (!__rave_fact(RAVE_IS_LISTENING, 1, 1, 1)) return __rave_refuse(type() == SOCK_DGRAM ? EOPNOTSUPP : EINVAL);
+    if (!__rave_more()) return __rave_fail("accept");
+    on_socket(descriptor); /* again, as another thread may have had its turn */
     fill_address(address.__sockaddr__, length);
-    return __rave_channel(RAVE_PEER);
-}
-
-int getpeername(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
-    if (!__rave_is_open(descriptor)) return -1;
-    return fill_address(address.__sockaddr__, length), 0;
+    return new_socket(family(), type());
 }
 
 int getsockname(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
-    return getpeername(descriptor, address, length);
+    if (on_socket(descriptor)) return -1;
+    socklen_t room = *length;
+    fill_address(address.__sockaddr__, length);
+    /* The address follows from what was bound or connected to. */
+    socklen_t size = room < *length ? room : *length;
+    if (size > sizeof(sa_family_t)) __rave_guess_bytes(address.__sockaddr__->sa_data, size - sizeof(sa_family_t));
+    return 0;
+}
+
+int getpeername(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
+    if (on_socket(descriptor)) return -1;
+    return is_connected() ? getsockname(descriptor, address, length) : __rave_refuse(ENOTCONN);
 }
 
 int setsockopt(int descriptor, int level, int name, const void *value, socklen_t length) {
     __rave_reads(value, length);
-    return attempt(descriptor, EINVAL);
+    return on_socket(descriptor);
 }
 
 int getsockopt(int descriptor, int level, int name, void *value, socklen_t *length) {
+    if (on_socket(descriptor)) return -1;
     __rave_guess_bytes(value, *length);
-    return attempt(descriptor, EINVAL);
+    socklen_t size = __rave_guess(0, 0xFFFF);
+    __rave_assume(size <= *length);
+    *length = size;
+    return 0;
 }
 
 ssize_t recv(int descriptor, void *buffer, size_t size, int flags) {
-    if (flags & MSG_PEEK) __rave_approximate("MSG_PEEK");
-    __rave_is_socket(descriptor);
-    return read(descriptor, buffer, size);
+    if (on_socket(descriptor)) return -1;
+    if (!is_connected() && type() == SOCK_STREAM) return __rave_refuse(ENOTCONN);
+    if (flags & ~(MSG_DONTWAIT | MSG_WAITALL | MSG_TRUNC | MSG_NOSIGNAL)) __rave_approximate("a rare flag of recv");
+    int has_messages = type() != SOCK_STREAM;
+    ssize_t count = read(descriptor, buffer, size);
+    if (flags & MSG_TRUNC && has_messages && count == size) count += __rave_any(0, 65535, 0);
+    return count;
 }
 
 ssize_t recvfrom(int descriptor, void *buffer, size_t size, int flags, __SOCKADDR_ARG address,
                  socklen_t *length) {
     ssize_t count = recv(descriptor, buffer, size, flags);
-    if (count >= 0) fill_address(address.__sockaddr__, length);
+    if (count < 0 || !address.__sockaddr__ || on_socket(descriptor)) return count;
+    if (type() == SOCK_STREAM) *length = 0;
+    else fill_address(address.__sockaddr__, length);
     return count;
-}
-
-ssize_t send(int descriptor, const void *buffer, size_t size, int flags) {
-    return write(descriptor, buffer, size);
 }
 
 ssize_t sendto(int descriptor, const void *buffer, size_t size, int flags,
                __CONST_SOCKADDR_ARG address, socklen_t length) {
     if (address.__sockaddr__) __rave_reads(address.__sockaddr__, length);
+    if (size) __rave_reads(buffer, size);
+    if (on_socket(descriptor)) return -1;
+    if (__rave_fact(RAVE_IS_SHUT, 0, 0, 0)) return __rave_refuse(EPIPE);
     return write(descriptor, buffer, size);
 }
 
-static int keep_some(int count, fd_set *set) {
+ssize_t send(int descriptor, const void *buffer, size_t size, int flags) {
+    return sendto(descriptor, buffer, size, flags, (struct sockaddr *)NULL, 0);
+}
+
+static int keep_some(int count, fd_set *set, int wanted) {
     int ready = 0;
     for (int descriptor = 0; set && descriptor < count && descriptor < FD_SETSIZE; descriptor++) {
         if (!FD_ISSET(descriptor, set)) continue;
-        if (__rave_any(0, 1, 1)) ready++;
+        if (!__rave_is_open(descriptor)) return -3 * FD_SETSIZE;
+        int known = __rave_readiness(descriptor);
+        if (known < 0 ? __rave_any(0, 1, 1) : known & wanted) ready++;
         else FD_CLR(descriptor, set);
     }
     return ready;
 }
 
 int select(int count, fd_set *reading, fd_set *writing, fd_set *odd, struct timeval *limit) {
-    if (!__rave_more()) return errno = EINTR, -1;
-    int ready = keep_some(count, reading) + keep_some(count, writing) + keep_some(count, odd);
+    if (count < 0 || (limit && (limit->tv_sec < 0 || limit->tv_usec < 0))) return __rave_refuse(EINVAL);
+    if (!__rave_more()) return __rave_fail("select");
+    int ready = keep_some(count, reading, POLLIN | ALWAYS_POLLED) + keep_some(count, writing, POLLOUT | POLLERR)
+        + keep_some(count, odd, POLLPRI);
+    if (ready < 0) return -1;
     if (!ready && !limit) __rave_stop();
+    if (limit) { /* Linux leaves there the time that it has not waited. */
+        long seconds = ready ? __rave_guess(0, 1l << 40) : 0;
+        __rave_assume(seconds <= limit->tv_sec);
+        if (!ready) __rave_pass_time(limit->tv_sec, 1000 * limit->tv_usec);
+        *limit = (struct timeval){seconds, ready ? __rave_guess(0, 999999) : 0};
+    }
     return ready;
+}
+
+static int events_of(const struct pollfd *watched) {
+    if (watched->fd < 0) return 0;
+    if (!__rave_is_known(watched->fd)) return POLLNVAL;
+    int known = __rave_readiness(watched->fd);
+    if (known >= 0) return known & (watched->events | ALWAYS_POLLED);
+    if (!__rave_any(0, 1, 1)) return 0;
+    int events = __rave_any(1, 0x7FFF, watched->events ? watched->events : POLLHUP);
+    __rave_assume(!(events & ~(watched->events | ALWAYS_POLLED | POLLNVAL)));
+    __rave_real_if(!(events & POLLNVAL) | (watched->fd < 3) & (events == POLLNVAL));
+    return events;
 }
 
 int poll(struct pollfd *watched, nfds_t count, int limit) {
-    if (!__rave_more()) return errno = EINTR, -1;
+    if (!__rave_more()) return __rave_fail("poll");
     int ready = 0;
-    for (nfds_t at = 0; at < count; at++) {
-        watched[at].revents = watched[at].fd >= 0 && __rave_any(0, 1, 1) ? watched[at].events : 0;
-        ready += watched[at].revents != 0;
-    }
+    for (nfds_t at = 0; at < count; at++) ready += (watched[at].revents = events_of(watched + at)) != 0;
     if (!ready && limit < 0) __rave_stop();
+    if (!ready) __rave_pass_time(0, 1000000l * limit);
     return ready;
-}
-
-static int parse_address(const char *text, unsigned char *bytes) {
-    for (int part = 0; part < 4; part++) {
-        int value = 0, digits = 0;
-        for (; *text >= '0' && *text <= '9' && digits < 4; digits++) value = 10 * value + *text++ - '0';
-        if (!digits || value > 255 || (digits > 1 && text[-digits] == '0')) return 0;
-        if (*text++ != (part < 3 ? '.' : 0)) return 0;
-        bytes[part] = value;
-    }
-    return 1;
-}
-
-int inet_pton(int family, const char *text, void *address) {
-    unsigned char bytes[4];
-    __rave_reads_text(text);
-    if (family == AF_INET && __rave_is_fixed(text))
-        return parse_address(text, bytes) && memcpy(address, bytes, 4);
-    if (__rave_fails(EINVAL)) return 0;
-    __rave_any_bytes(address, family == AF_INET ? 4 : 16);
-    return 1;
-}
-
-int inet_aton(const char *text, struct in_addr *address) { return inet_pton(AF_INET, text, address); }
-
-in_addr_t inet_addr(const char *text) {
-    struct in_addr address;
-    return inet_aton(text, &address) ? address.s_addr : INADDR_NONE;
-}
-
-const char *inet_ntop(int family, const unsigned char *bytes, char *text, socklen_t size) {
-    __rave_reads(bytes, family == AF_INET ? 4 : 16);
-    char own[INET6_ADDRSTRLEN];
-    size_t length = family != AF_INET
-        ? __rave_any_text(own, 2, sizeof own - 1)
-        : snprintf(own, sizeof own, "%d.%d.%d.%d", bytes[0], bytes[1], bytes[2], bytes[3]);
-    if (length >= size) return errno = ENOSPC, NULL;
-    return strcpy(text, own);
-}
-
-char *inet_ntoa(struct in_addr address) {
-    static char text[18];
-    memset(text, 0, sizeof text);
-    return (char *)inet_ntop(AF_INET, (unsigned char *)&address, text, sizeof text);
-}
-
-struct hostent *gethostbyname(const char *name) {
-    static struct in_addr address;
-    static char official[256], *none[1], *addresses[2] = {(char *)&address};
-    static struct hostent host = {official, none, AF_INET, sizeof address, addresses};
-    __rave_reads_text(name);
-    if (__rave_fails(ENOENT)) return NULL;
-    address.s_addr = __rave_any(0, 0xFFFFFFFF, 0x100007F);
-    __rave_any_text(official, 1, 253);
-    return &host;
-}
-
-struct hostent *gethostbyaddr(const void *address, socklen_t length, int family) {
-    __rave_reads(address, length);
-    return gethostbyname("");
-}
-
-struct servent *getservbyport(int port, const char *protocol) {
-    static char name[33], *none[1];
-    static struct servent service = {name, none, 0, "tcp"};
-    if (__rave_fails(ENOENT)) return NULL;
-    __rave_any_text(name, 1, sizeof name - 1);
-    service.s_port = port;
-    return &service;
-}
-
-int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
-                struct addrinfo **result) {
-    if (name) __rave_reads_text(name);
-    if (service) __rave_reads_text(service);
-    if (__rave_fails(ENOENT)) return EAI_NONAME;
-    struct { struct addrinfo about; struct sockaddr_in address; } *entry = __rave_handle(sizeof *entry);
-    entry->about = (struct addrinfo){
-        .ai_family = AF_INET,
-        .ai_socktype = hints && hints->ai_socktype ? hints->ai_socktype : SOCK_STREAM,
-        .ai_addrlen = sizeof entry->address,
-        .ai_addr = (struct sockaddr *)&entry->address,
-    };
-    fill_address(&entry->address, &entry->about.ai_addrlen);
-    *result = &entry->about;
-    return 0;
-}
-
-void freeaddrinfo(struct addrinfo *list) {
-    if (list) __rave_release(list);
-}
-
-const char *gai_strerror(int error) { return "Name or service not known"; }
-const char *hstrerror(int error) { return "Unknown host"; }
-
-void herror(const char *text) {
-    if (text) __rave_reads_text(text);
 }

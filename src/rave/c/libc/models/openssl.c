@@ -4,16 +4,14 @@
 long read(int, void *, size_t);
 void *memset(void *, int, size_t);
 
-enum { NO_MEMORY = 12, BLOCK = 16, AES_KEY_BYTES = 244 };
+enum { BLOCK = 16, AES_KEY_BYTES = 244, LONGEST_RECORD = 16384 };
 
 typedef struct { int key, iv, block; } Cipher;
 typedef struct { const Cipher *cipher; int held, decrypts; } CipherContext;
 typedef struct { int size; } Digest, DigestContext;
 typedef struct { int descriptor; } Connection;
 
-static void *created(size_t size) {
-    return __rave_fails(NO_MEMORY) ? NULL : memset(__rave_handle(size), 0, size);
-}
+static void *created(size_t size) { return memset(__rave_handle(size), 0, size); }
 
 static void give_back(void *handle) {
     if (handle) __rave_release(handle);
@@ -32,12 +30,12 @@ static void *hash(const void *data, size_t length, void *result, size_t size) {
 
 #define HASH(name, size) \
     void *name(const void *data, size_t length, void *result) { return hash(data, length, result, size); }
-#define START(name) \
-    int name(void *context) { return __rave_writes(context, 92), 1; }
+#define START(name, size) \
+    int name(void *context) { return __rave_guess_bytes(context, size), 1; }
 #define ADD(name) \
-    int name(void *context, const void *data, size_t length) { return reads(data, length), 1; }
+    int name(void *context, const void *data, size_t length) { return reads(context, 1), reads(data, length), 1; }
 #define FINISH(name, size) \
-    int name(void *result, void *context) { return __rave_guess_bytes(result, size), 1; }
+    int name(void *result, void *context) { return reads(context, 1), __rave_guess_bytes(result, size), 1; }
 #define DIGEST(name, size) \
     const Digest *name(void) { static const Digest digest = {size}; return &digest; }
 #define CIPHER(name, ...) \
@@ -49,10 +47,10 @@ HASH(MD5, 16)
 HASH(SHA1, 20)
 HASH(SHA256, 32)
 HASH(SHA512, 64)
-START(MD5_Init)
-START(SHA1_Init)
-START(SHA256_Init)
-START(SHA512_Init)
+START(MD5_Init, 92)
+START(SHA1_Init, 96)
+START(SHA256_Init, 112)
+START(SHA512_Init, 216)
 ADD(MD5_Update)
 ADD(SHA1_Update)
 ADD(SHA256_Update)
@@ -78,7 +76,7 @@ NOTHING(OPENSSL_init_ssl)
 NOTHING(ERR_print_errors_fp)
 
 void OPENSSL_cleanse(void *bytes, size_t length) { memset(bytes, 0, length); }
-int RAND_bytes(void *bytes, int length) { return __rave_any_bytes(bytes, length), 1; }
+int RAND_bytes(void *bytes, int length) { return length >= 0 && (__rave_any_bytes(bytes, length), 1); }
 
 void *HMAC(const Digest *digest, const void *key, int key_length, const void *data, size_t length,
            void *result, unsigned *size) {
@@ -96,9 +94,13 @@ int PKCS5_PBKDF2_HMAC(const char *password, int length, const void *salt, int sa
 
 DigestContext *EVP_MD_CTX_new(void) { return created(sizeof(DigestContext)); }
 void EVP_MD_CTX_free(DigestContext *context) { give_back(context); }
-int EVP_DigestInit_ex(DigestContext *context, const Digest *digest, void *engine) { return *context = *digest, 1; }
+int EVP_DigestInit_ex(DigestContext *context, const Digest *digest, void *engine) {
+    if (digest) *context = *digest;
+    return context->size > 0;
+}
 
 int EVP_DigestFinal_ex(DigestContext *context, void *result, unsigned *size) {
+    if (!context->size) return 0;
     if (size) *size = context->size;
     return __rave_guess_bytes(result, context->size), 1;
 }
@@ -108,6 +110,7 @@ void EVP_CIPHER_CTX_free(CipherContext *context) { give_back(context); }
 
 int EVP_EncryptInit_ex(CipherContext *context, const Cipher *cipher, void *engine, const void *key, const void *iv) {
     *context = (CipherContext){cipher ? cipher : context->cipher};
+    if (!context->cipher) return 0;
     if (key) reads(key, context->cipher->key);
     if (iv) reads(iv, context->cipher->iv);
     return 1;
@@ -118,13 +121,15 @@ int EVP_DecryptInit_ex(CipherContext *context, const Cipher *cipher, void *engin
 }
 
 int EVP_EncryptUpdate(CipherContext *context, void *out, int *written, const void *in, int length) {
-    if (length < 0) return 0;
+    if (length < 0 || !context->cipher) return *written = 0;
     reads(in, length);
     int total = context->held + length, block = context->cipher->block;
     context->held = total % block;
     /* Decryption keeps the last whole block, which may be padding. */
     if (context->decrypts && block > 1 && total && !context->held) context->held = block;
     *written = total - context->held;
+    /* It writes that block too, before it takes it back. */
+    if (out && context->held == block && block > 1) __rave_writes(out, total);
     if (out) __rave_guess_bytes(out, *written);
     return 1;
 }
@@ -134,12 +139,14 @@ int EVP_DecryptUpdate(CipherContext *context, void *out, int *written, const voi
 }
 
 int EVP_EncryptFinal_ex(CipherContext *context, void *out, int *written) {
+    if (!context->cipher) return *written = 0;
     *written = context->cipher->block > 1 ? BLOCK : 0;
     if (*written) __rave_guess_bytes(out, *written);
     return 1;
 }
 
 int EVP_DecryptFinal_ex(CipherContext *context, void *out, int *written) {
+    if (!context->cipher) return *written = 0;
     *written = context->cipher->block > 1 ? __rave_guess(0, BLOCK - 1) : 0;
     if (context->cipher->block > 1) __rave_guess_bytes(out, *written);
     return __rave_guess(0, 1);
@@ -165,14 +172,29 @@ const void *TLS_client_method(void) { return TLS_method(); }
 const void *TLS_server_method(void) { return TLS_method(); }
 void *SSL_CTX_new(const void *method) { return created(1); }
 void SSL_CTX_free(void *context) { give_back(context); }
-Connection *SSL_new(void *context) { return context ? reads(context, 1), created(sizeof(Connection)) : NULL; }
+
+Connection *SSL_new(void *context) {
+    if (!context) return NULL;
+    reads(context, 1);
+    Connection *connection = created(sizeof *connection);
+    connection->descriptor = -1;
+    return connection;
+}
+
 void SSL_free(Connection *connection) { give_back(connection); }
 int SSL_set_fd(Connection *connection, int descriptor) { return connection->descriptor = descriptor, 1; }
-int SSL_connect(Connection *connection) { return reads(connection, 1), __rave_fails(0) ? -1 : 1; }
-int SSL_accept(Connection *connection) { return SSL_connect(connection); }
-int SSL_shutdown(Connection *connection) { return reads(connection, 1), 1; }
-int SSL_read(Connection *connection, void *buffer, int size) { return read(connection->descriptor, buffer, size); }
-int SSL_write(Connection *connection, const void *buffer, int size) {
-    reads(connection, 1), reads(buffer, size);
-    return __rave_fails(0) ? -1 : size;
+
+/* A failure is 0 or -1, by whether the peer has closed the connection. */
+static int attempt(Connection *connection, int success) {
+    reads(connection, 1);
+    return __rave_fails("SSL_connect") ? __rave_any(-1, 0, -1) : success;
+}
+
+int SSL_connect(Connection *connection) { return attempt(connection, 1); }
+int SSL_accept(Connection *connection) { return attempt(connection, 1); }
+int SSL_shutdown(Connection *connection) { return __rave_is_ignored() ? reads(connection, 1), 1 : attempt(connection, 1); }
+int SSL_write(Connection *connection, const void *buffer, int size) { return size < 0 ? -1 : (reads(buffer, size), attempt(connection, size)); }
+
+int SSL_read(Connection *connection, void *buffer, int size) {
+    return size < 0 ? -1 : read(connection->descriptor, buffer, size < LONGEST_RECORD ? size : LONGEST_RECORD);
 }

@@ -10,6 +10,9 @@ int optind = 1;
 int opterr = 1;
 int optopt = '?';
 
+char *getenv(const char *);
+
+static int is_strict;  /* whether the first operand ends the options, as POSIX says */
 static char *letters; /* the rest of a group such as -abc */
 static int passed;    /* how many operands stand just before optind */
 
@@ -79,7 +82,7 @@ int getopt_long(int argc, char **argv, const char *known, const struct option *o
             next_argument(argv);
             argument = NULL;
         }
-        if (!argument || (!is_option && *known == '+')) {
+        if (!argument || (!is_option && *known != '-' && (*known == '+' || is_strict || (optind + 1 < argc && getenv("POSIXLY_CORRECT"))))) {
             optind -= passed, passed = 0;
             return -1;
         }
@@ -97,6 +100,6 @@ int getopt(int argc, char **argv, const char *known) {
 }
 
 int __posix_getopt(int argc, char **argv, const char *known) {
-    __rave_approximate("getopt's strict order of options");
+    is_strict = 1;
     return getopt(argc, argv, known);
 }

@@ -1,4 +1,4 @@
-/* Processes, signals, and the messages for errors */
+/* Processes, users and the machine */
 #include <errno.h>
 #include <pwd.h>
 #include <signal.h>
@@ -7,74 +7,153 @@
 
 #include "rave.h"
 
-enum { HIGHEST_PID = 4194304, MOST_ARGUMENTS = 64 };
+int fclose(void *);
 
-static int own_pid, children;
+enum { HIGHEST_PID = 4194303, HIGHEST_ID = 0xFFFFFFFE, MOST_CHILDREN = 4096, LONGEST_HOST_NAME = 64 };
+enum { CLOCK_TICKS = 2, PAGE_SIZE = 30, PROCESSORS = 83, PROCESSORS_ONLINE = 84 };
+
+static int own_pid, parent = -1, children[MOST_CHILDREN], child_count;
 
 int getpid(void) { return own_pid ? own_pid : (own_pid = __rave_any(1, HIGHEST_PID, 4321)); }
-int getppid(void) { return __rave_any(0, HIGHEST_PID, 1); }
 int getpagesize(void) { return 4096; }
 
-uid_t getuid(void) {
-    static long user = -1;
-    return user < 0 ? user = __rave_any(0, 65534, 1000) : user;
+/* It changes when the parent ends. */
+int getppid(void) {
+    int now = __rave_any(0, HIGHEST_PID, 1);
+    __rave_assume(now != getpid());
+    if (parent >= 0) __rave_real_if((now == parent) | (now == 1));
+    return parent = now;
 }
 
-uid_t geteuid(void) { return getuid(); }
-gid_t getgid(void) { return __rave_any(0, 65534, 1000); }
-gid_t getegid(void) { return getgid(); }
-int setuid(uid_t user) { return -__rave_fails(EPERM); }
-int setgid(gid_t group) { return -__rave_fails(EPERM); }
-int setsid(void) { return __rave_fails(EPERM) ? -1 : getpid(); }
-long sysconf(int name) { return __rave_guess(1, 1 << 30); }
+/* A program can be installed to run with the rights of its owner, so the two need not agree. */
+static long users[2] = {-1, -1}, groups[2] = {-1, -1};
+static unsigned identity(long *id) { return *id < 0 ? *id = __rave_any(0, HIGHEST_ID, 1000) : *id; }
 
-struct passwd *getpwuid(uid_t user) {
-    static char name[33], home[256];
-    static struct passwd entry = {name, "x", 1000, 1000, "", home, "/bin/sh"};
-    if (__rave_fails(ENOENT)) return NULL;
-    __rave_any_text(name, 1, sizeof name - 1);
-    __rave_any_text(home, 1, sizeof home - 1);
-    return &entry;
-}
+uid_t getuid(void) { return identity(users); }
+uid_t geteuid(void) { return identity(users + 1); }
+gid_t getgid(void) { return identity(groups); }
+gid_t getegid(void) { return identity(groups + 1); }
 
-struct passwd *getpwnam(const char *name) { return __rave_reads_text(name), getpwuid(0); }
-
-int gethostname(char *name, size_t size) {
-    if (size < 2 || __rave_fails(ENAMETOOLONG)) return -1;
-    __rave_any_text(name, 1, size < 65 ? size - 1 : 64);
+static int become(long *ids, unsigned id) {
+    if (id > HIGHEST_ID) return __rave_refuse(EINVAL);
+    if (!geteuid()) ids[0] = id;
+    else if (id != identity(ids) && id != identity(ids + 1)) return __rave_refuse(EPERM);
+    ids[1] = id;
     return 0;
 }
 
+int setuid(uid_t user) { return become(users, user); }
+int setgid(gid_t group) { return become(groups, group); }
+int setsid(void) { return getpid(); }
+
+long sysconf(int name) {
+    if (name == PAGE_SIZE) return getpagesize();
+    if (name == CLOCK_TICKS) return 100;
+    if (name == PROCESSORS || name == PROCESSORS_ONLINE) return __rave_guess(1, 8192);
+    __rave_clobber_errno();
+    /* It gives -1 for a name that it does not know, and for a limit that there is not. */
+    return __rave_guess(0, 1) ? -1 : __rave_guess(0, -1ul >> 1);
+}
+
+static struct passwd *describe_user(const char *name, uid_t user) {
+    static struct passwd entry;
+    char **fields[] = {&entry.pw_name, &entry.pw_passwd, &entry.pw_gecos, &entry.pw_dir, &entry.pw_shell};
+    /* Without an entry, there is no error either. */
+    if (__rave_reads_errno() && __rave_any(0, 1, 0)) return __rave_refuse(0), NULL;
+    for (int at = 0; at < 5; at++) {
+        char *text = at || !name ? __rave_any_string(!at, -1, at < 4 ? "^:\n" : "^\n")
+                                 : strcpy(__rave_lasting(strlen(name) + 1), name);
+        __rave_overwrite(*fields[at]);
+        *fields[at] = text;
+    }
+    entry.pw_uid = name ? __rave_any(0, HIGHEST_ID, 1000) : user;
+    entry.pw_gid = __rave_any(0, HIGHEST_ID, 1000);
+    return &entry;
+}
+
+struct passwd *getpwuid(uid_t user) { return describe_user(NULL, user); }
+
+struct passwd *getpwnam(const char *name) {
+    if (!__rave_is_fixed(name)) __rave_approximate("which names a system's users can have");
+    return describe_user(name, 0);
+}
+
+int gethostname(char *name, size_t size) {
+    static const char *own;
+    if (!own) own = __rave_any_string(0, LONGEST_HOST_NAME, "^");
+    size_t length = strlen(own);
+    memcpy(name, own, length < size ? length + 1 : size);
+    return length < size ? 0 : __rave_refuse(ENAMETOOLONG);
+}
+
+/* A signal can cut short what is longer than 256 bytes. */
 long getrandom(void *buffer, size_t length, unsigned flags) {
+    if (length > 256) {
+        size_t all = length;
+        length = __rave_any(256, 1 << 25, all);
+        __rave_assume(length <= all);
+    }
     __rave_any_bytes(buffer, length);
     return length;
 }
 
 /* The parent and the child are followed each on its own. */
 int fork(void) {
-    if (__rave_fails(EAGAIN)) return -1;
+    if (child_count == MOST_CHILDREN) return __rave_refuse(EAGAIN);
     __rave_forked();
-    if (__rave_any(0, 1, 0)) return own_pid = children = 0;
-    return 5000 + children++;
+    int child = __rave_any(2, HIGHEST_PID, 5000 + child_count);
+    __rave_assume(child != getpid());
+    for (int at = 0; at < child_count; at++) __rave_assume(child != children[at]);
+    if (!__rave_any(0, 1, 0)) return children[child_count++] = child;
+    parent = own_pid, own_pid = child;
+    return child_count = 0;
 }
 
-int vfork(void) { return fork(); }
+int vfork(void) {
+    __rave_leave_out("the memory that a child of vfork shares");
+    return fork();
+}
 
 int waitpid(int pid, int *status, int options) {
-    if (!children) return errno = ECHILD, -1;
+    int at = 0;
+    while (at < child_count && (pid > 0 ? children[at] != pid : at + 1 < child_count && __rave_any(0, 1, 0))) at++;
+    if (at == child_count) return __rave_refuse(ECHILD);
     if (options & WNOHANG && !__rave_more()) return 0;
+    if (options & ~WNOHANG) __rave_leave_out("children that are stopped or continued");
     if (status) *status = __rave_guess(0, 0xFFFF);
-    children--;
-    return pid > 0 ? pid : 5000 + children;
+    pid = children[at];
+    children[at] = children[--child_count];
+    children[child_count] = 0;
+    return pid;
 }
 
 int wait(int *status) { return waitpid(-1, status, 0); }
 
-int system(const char *command) {
-    if (!command) return 1;
-    __rave_shell(command);
-    return __rave_any(0, 255, 0) << 8;
+/* How a shell has ended: with a status, or by a signal and perhaps with a core. */
+static int ending(void) {
+    if (__rave_is_ignored() || !__rave_any(0, 1, 0)) return __rave_any(0, 255, 0) << 8;
+    return __rave_any(1, NSIG - 1, SIGKILL) + 0x80 * __rave_any(0, 1, 0);
 }
+
+static void runs_another_program(const char *command) {
+    __rave_shell(command);
+    __rave_shares_files();
+}
+
+int system(const char *command) {
+    if (!command) return __rave_any(0, 1, 1);
+    runs_another_program(command);
+    return !__rave_is_ignored() && __rave_fails("system") ? -1 : ending();
+}
+
+void *popen(const char *command, const char *mode) {
+    runs_another_program(command);
+    int reads = *mode == 'r';
+    if ((!reads && *mode != 'w') || mode[1 + (mode[1] == 'e')]) return __rave_refuse(EINVAL), NULL;
+    return __rave_stream(__rave_channel(reads ? RAVE_FROM_PROGRAM : RAVE_TO_PROGRAM), !reads);
+}
+
+int pclose(void *stream) { return fclose(stream) ? -1 : ending(); }
 
 static int is_shell(const char *program) {
     static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh"};
@@ -94,81 +173,35 @@ int execv(const char *program, char *const *arguments) {
     if (count > 2 && __rave_is_fixed(program) && is_shell(program))
         for (int at = 1; at + 1 < count; at++)
             if (!strcmp(arguments[at], "-c")) __rave_shell(arguments[at + 1]);
-    if (__rave_fails(ENOENT)) return -1;
+    if (__rave_fails("execv")) return -1;
     __rave_stop();
 }
 
 int execvp(const char *program, char *const *arguments) { return execv(program, arguments); }
-int execve(const char *program, char *const *arguments, char *const *variables) { return execv(program, arguments); }
 
-static int exec_listed(const char *program, const char *first, va_list rest) {
-    char *arguments[MOST_ARGUMENTS + 1] = {(char *)first};
-    for (int at = 1; at < MOST_ARGUMENTS && arguments[at - 1]; at++) arguments[at] = va_arg(rest, char *);
+int execve(const char *program, char *const *arguments, char *const *variables) {
+    while (variables && *variables) __rave_reads_text(*variables++);
     return execv(program, arguments);
 }
 
-int execl(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest)); }
-int execlp(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest)); }
-int execle(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest)); }
-
-static struct sigaction actions[NSIG];
-
-int sigaction(int number, const struct sigaction *action, struct sigaction *before) {
-    if (number < 1 || number >= NSIG || number == SIGKILL || number == SIGSTOP) return errno = EINVAL, -1;
-    if (before) *before = actions[number];
-    if (!action) return 0;
-    actions[number] = *action;
-    if (action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN)
-        __rave_leave_out("signals that come from outside");
-    return 0;
+static int exec_listed(const char *program, const char *first, va_list rest, int has_variables) {
+    va_list again;
+    va_copy(again, rest);
+    size_t count = 1;
+    for (const char *each = first; each; each = va_arg(again, char *)) count++;
+    va_end(again);
+    char *arguments[count];
+    arguments[0] = (char *)first;
+    for (size_t at = 1; at < count; at++) arguments[at] = va_arg(rest, char *);
+    return execve(program, arguments, has_variables ? va_arg(rest, char **) : NULL);
 }
 
-sighandler_t signal(int number, sighandler_t handler) {
-    struct sigaction action = {.sa_handler = handler}, before;
-    return sigaction(number, &action, &before) ? SIG_ERR : before.sa_handler;
-}
+int execl(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest, 0)); }
+int execlp(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest, 0)); }
+int execle(const char *program, const char *first, ...) { FORWARD(first, exec_listed(program, first, rest, 1)); }
 
-int raise(int number) {
-    if (number < 1 || number >= NSIG) return number ? -1 : 0;
-    struct sigaction *action = &actions[number];
-    siginfo_t about = {.si_signo = number};
-    if (action->sa_handler == SIG_IGN) return 0;
-    if (action->sa_handler == SIG_DFL) {
-        if (number == SIGCHLD || number == SIGURG || number == SIGWINCH || number == SIGCONT) return 0;
-        __rave_stop();
-    }
-    if (action->sa_flags & SA_SIGINFO) action->sa_sigaction(number, &about, NULL);
-    else action->sa_handler(number);
-    return 0;
-}
-
-int kill(int pid, int number) { return own_pid && pid == own_pid ? raise(number) : -__rave_fails(ESRCH); }
-unsigned alarm(unsigned seconds) { return 0; }
-int pause(void) { __rave_stop(); }
-int sigemptyset(sigset_t *set) { return memset(set, 0, sizeof *set), 0; }
-int sigfillset(sigset_t *set) { return memset(set, -1, sizeof *set), 0; }
-int sigaddset(sigset_t *set, int number) { return set->__val[0] |= 1ul << ((number - 1) & 63), 0; }
-int sigdelset(sigset_t *set, int number) { return set->__val[0] &= ~(1ul << ((number - 1) & 63)), 0; }
-int sigismember(const sigset_t *set, int number) { return set->__val[0] >> ((number - 1) & 63) & 1; }
-
-char *strerror(int number) {
-    switch (number) {
-    case 0: return "Success";
-    case EPERM: return "Operation not permitted";
-    case ENOENT: return "No such file or directory";
-    case EBADF: return "Bad file descriptor";
-    case EAGAIN: return "Resource temporarily unavailable";
-    case ENOMEM: return "Cannot allocate memory";
-    case EACCES: return "Permission denied";
-    case EEXIST: return "File exists";
-    case EINVAL: return "Invalid argument";
-    case EMFILE: return "Too many open files";
-    case EPIPE: return "Broken pipe";
-    case EDOM: return "Numerical argument out of domain";
-    case ERANGE: return "Numerical result out of range";
-    case ECONNRESET: return "Connection reset by peer";
-    case ECONNREFUSED: return "Connection refused";
-    case EADDRINUSE: return "Address already in use";
-    default: return __rave_approximate("the message for a rare error"), "Unknown error";
-    }
+int kill(int pid, int number) {
+    if ((unsigned)number >= NSIG) return __rave_refuse(EINVAL);
+    if (!pid || (own_pid && pid == own_pid)) return raise(number);
+    return -__rave_fails("kill");
 }

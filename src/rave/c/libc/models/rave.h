@@ -1,26 +1,48 @@
 /* What the models in C can ask of the engine. The bodies are in the Python files above.
 
    A model is ordinary C: its loads and stores are checked like the user's, and a flaw is
-   reported at the user's call. Start each definition at the left margin, where it is indexed. */
+   reported at the user's call. Start each definition at the left margin, where it is indexed.
+   It may fail as ../state/contracts.toml says, without having to ask. */
 #include <stdarg.h>
 #include <stddef.h>
 
-/* Whether this call fails. If so, errno is set. Both ways are followed. */
-int __rave_fails(int error);
+/* Whether a call fails here, by the contract of that function. If so, errno is set. */
+int __rave_fails(const char *function);
+/* The call does fail: with any error of the contract, or with this one. Both give -1. */
+int __rave_fail(const char *function);
+int __rave_refuse(int error);
+void __rave_clobber_errno(void);
+/* Whether the program ever looks at errno, and whether it ignores the result of this call. */
+int __rave_reads_errno(void);
+int __rave_is_ignored(void);
 /* Whether a sequence from outside has another item. */
 int __rave_more(void);
 
-/* What the world can really bring about. `usual` is tried first. */
+/* What the world can really bring about. `usual`, or the first of those listed, is tried first.
+   `members` lists the characters of a text, or after a ^ those that it lacks. */
 long __rave_any(long lowest, long highest, long usual);
-size_t __rave_any_text(char *buffer, size_t shortest, size_t longest);
+int __rave_one_of(const char *listed);
+size_t __rave_any_text(char *buffer, size_t shortest, size_t longest, const char *members);
+char *__rave_any_string(size_t shortest, size_t longest, const char *members);
 void __rave_any_bytes(void *buffer, size_t length);
-/* A clock that never goes back. */
-long __rave_tick(long per_second, int since_1970);
+#define RAVE_LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+/* What always holds of such values. */
+void __rave_assume(int condition);
+/* The manual allows more than glibc gives: a proof may rest only on values that meet this. */
+void __rave_real_if(int condition);
+
+enum { RAVE_WALL, RAVE_UPTIME, RAVE_PROCESSOR };
+long __rave_tick(int clock, long nanoseconds_per_unit, long *fraction);
+void __rave_pass_time(long seconds, long nanoseconds);
+int __rave_is_interrupted(void);
 
 /* What the model does not know. A flaw that rests on it is never proved. */
 long __rave_guess(long lowest, long highest);
 void __rave_guess_bytes(void *buffer, size_t length);
 void *__rave_guess_pointer(void);
+char *__rave_guess_string(size_t shortest, size_t longest, const char *members);
+/* This run may not be a real one. */
+void __rave_doubt(void);
 /* The program is not `safe`, and the report says why. */
 void __rave_leave_out(const char *what);
 /* Likewise, and later flaws on this path are only suspected. */
@@ -51,36 +73,74 @@ void *__rave_reserve(size_t size);
 void *__rave_handle(size_t size);
 void __rave_release(const void *handle);
 void *__rave_lasting(size_t size);
+/* Lasting memory becomes the program's to give back; is used for something else; is gone. */
+void *__rave_hand_over(void *block);
+void __rave_overwrite(void *block);
+void __rave_expire(void *block);
+/* Before a handle is given back: it has not been already. */
+void __rave_is_held(const void *handle);
+void __rave_map(void *block, long offset, size_t length);
 void __rave_unmap(void *block, size_t length);
 
 /* Whether input has no say in it. */
 int __rave_is_fixed(const char *text);
+int __rave_has_word(const char *text, const char *regular_expression);
 int __rave_compare(const char *a, const char *b, size_t most);
 size_t __rave_span(const char *text, const char *members, int inside);
 size_t __rave_find(const char *text, int byte);
 int __rave_print(char **result, const void *format, va_list arguments, int wide);
 int __rave_scan(const char *text, const void *format, va_list arguments, int wide);
 long __rave_to_long(double value);
+int __rave_recognise_ipv4(const char *text, void *address);
+int __rave_parse_ipv6(const char *text, void *address);
+long __rave_print_ipv6(const void *address, char *buffer);
 
-enum { RAVE_PEER, RAVE_PROGRAM, RAVE_NEW_FILE };
+enum { RAVE_PEER, RAVE_MESSAGES, RAVE_FROM_PROGRAM, RAVE_TO_PROGRAM, RAVE_NEW_FILE, RAVE_MEMORY };
 int __rave_channel(int kind);
 int __rave_open(const char *path, int flags);
 int __rave_flags(const char *mode);
-int __rave_is_open(int descriptor);
-void __rave_is_socket(int descriptor);
-int __rave_duplicate(int descriptor, int target);
-int __rave_move(const char *from, const char *to);
-long __rave_size(const char *path, int descriptor);
-void *__rave_stream(int descriptor);
+int __rave_make(const char *path, int is_folder);
+int __rave_make_unique(const char *path);
+int __rave_link(const char *path);
+int __rave_resolve(const char *path);
+const char *__rave_current_folder(void);
+int __rave_access(int descriptor);
+void __rave_set_flags(int descriptor, int flags);
+/* The events of poll, or -1 if they are up to the world outside. */
+int __rave_readiness(int descriptor);
+void __rave_shares_files(void);
+void *__rave_stream(int descriptor, int flags);
 void __rave_reopen(void *stream, int descriptor);
-long __rave_seek(void *stream, long offset, int whence);
+int __rave_descriptor(void *stream);
+void __rave_unbuffer(void *stream);
 
-void __rave_set_variable(const char *name, const char *value, int copies);
+/* Each of these, and __rave_channel, makes a file the one that is examined. */
+int __rave_reach(const char *function, const char *path, int needs_folder);
+long __rave_examine(const char *path, int follows_links);
+long __rave_examine_open(int descriptor);
+int __rave_is_open(int descriptor);
+int __rave_is_known(int descriptor);
+int __rave_is_socket(int descriptor);
+/* And these tell of that file. A fact stays the same until it is set. A time takes two keys. */
+enum {
+    RAVE_MODE, RAVE_SIZE, RAVE_USER, RAVE_GROUP, RAVE_INODE, RAVE_DEVICE, RAVE_BLOCK_SIZE,
+    RAVE_FAMILY, RAVE_TYPE, RAVE_IS_CONNECTED, RAVE_IS_LISTENING, RAVE_IS_SHUT,
+    RAVE_READ_AT, RAVE_WRITTEN_AT = RAVE_READ_AT + 2, RAVE_CHANGED_AT = RAVE_WRITTEN_AT + 2
+};
+long __rave_fact(int key, long lowest, long highest, long usual);
+void __rave_set_fact(int key, long value);
+long __rave_size(void);
+int __rave_is_new(void);
+
+void __rave_set_variable(const char *name, const char *value);
+void __rave_put_variable(char *entry);
 void __rave_forked(void);
+void __rave_handles_signals(void);
 unsigned long __rave_start(void *function, void *argument);
 void __rave_offer_turn(void);
 int __rave_lock(void *mutex, int kind, int waits);
 int __rave_unlock(void *mutex, int kind);
+int __rave_is_locked(void *mutex);
 void __rave_wait_while(int *place, int value);
 
 /* Runs `call` with the variable arguments after `last` as `rest`, and returns its result. */

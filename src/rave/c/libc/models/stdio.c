@@ -1,88 +1,76 @@
-/* stdio.h, over the streams of ../streams.py */
+/* stdio.h, over the streams of ../stdio/ */
+#include <errno.h>
+#include <fcntl.h>
+
 #include "rave.h"
 
 typedef struct FILE FILE;
 extern FILE *stdin, *stdout, *stderr;
-int fileno(FILE *), fclose(FILE *), vfprintf(FILE *, const char *, va_list);
+int fflush(FILE *), fseek(FILE *, long, int), vfprintf(FILE *, const char *, va_list);
 int vfscanf(FILE *, const char *, va_list);
 void clearerr(FILE *), free(void *);
 long getdelim(char **, size_t *, int, FILE *), ftell(FILE *), write(int, const void *, size_t);
+long lseek(int, long, int);
 char *strcpy(char *, const char *);
-int *__errno_location(void);
 
-enum { NO_ENTRY = 2, NO_MEMORY = 12, DENIED = 13, INVALID = 22, TOO_MANY_FILES = 24 };
+enum { UNBUFFERED = 2 };
 
 FILE *fopen(const char *path, const char *mode) {
     int flags = __rave_flags(mode);
-    if (flags < 0) {
-        *__errno_location() = INVALID;
-        return NULL;
-    }
-    int descriptor = __rave_open(path, flags);
-    return descriptor < 0 ? NULL : __rave_stream(descriptor);
+    int descriptor = flags < 0 ? -1 : __rave_open(path, flags);
+    return descriptor < 0 ? NULL : __rave_stream(descriptor, flags);
 }
 
 FILE *fdopen(int descriptor, const char *mode) {
-    __rave_reads_text(mode);
-    return __rave_stream(descriptor);
+    int flags = __rave_flags(mode);
+    return flags < 0 ? NULL : __rave_stream(descriptor, flags);
 }
 
+/* The old file is closed even if the new one cannot be opened. */
 FILE *freopen(const char *path, const char *mode, FILE *stream) {
-    fileno(stream);
-    if (!path) return stream;
-    int descriptor = __rave_open(path, __rave_flags(mode));
-    if (descriptor < 0) return NULL;
+    __rave_descriptor(stream);
+    int flags = __rave_flags(mode);
+    if (!path) {
+        __rave_approximate("a stream whose mode freopen changes");
+        return __rave_fails("freopen") ? NULL : stream;
+    }
+    int descriptor = flags < 0 ? -1 : __rave_open(path, flags);
     __rave_reopen(stream, descriptor);
-    return stream;
+    return descriptor < 0 ? NULL : stream;
 }
 
-FILE *tmpfile(void) {
-    return __rave_fails(TOO_MANY_FILES) ? NULL : __rave_stream(__rave_channel(RAVE_NEW_FILE));
-}
+FILE *tmpfile(void) { return __rave_stream(__rave_channel(RAVE_NEW_FILE), O_RDWR); }
 
 FILE *fmemopen(void *buffer, size_t size, const char *mode) {
-    if (*mode != 'r' || mode[1] == '+') __rave_approximate("what is written to a stream in memory");
-    if (__rave_fails(NO_MEMORY)) return NULL;
-    FILE *stream = __rave_stream(__rave_channel(RAVE_NEW_FILE));
-    if (*mode == 'r') write(fileno(stream), buffer, size);
+    int flags = __rave_flags(mode);
+    if (flags < 0) return NULL;
+    if (flags != O_RDONLY || !buffer) __rave_approximate("what is written to a stream in memory");
+    else __rave_leave_out("later changes to the buffer of a stream in memory");
+    int descriptor = __rave_channel(RAVE_MEMORY);
+    if (*mode == 'r' && buffer) write(descriptor, buffer, size);
     else if (buffer) __rave_guess_bytes(buffer, size);
-    __rave_seek(stream, 0, 0);
-    return stream;
+    lseek(descriptor, 0, SEEK_SET);
+    return __rave_stream(descriptor, flags);
 }
 
-FILE *popen(const char *command, const char *mode) {
-    __rave_shell(command);
-    __rave_reads_text(mode);
-    return __rave_fails(NO_MEMORY) ? NULL : __rave_stream(__rave_channel(RAVE_PROGRAM));
-}
+int fsetpos(FILE *stream, const long *position) { return fseek(stream, *position, SEEK_SET); }
 
-int pclose(FILE *stream) {
-    fclose(stream);
-    return __rave_any(0, 255, 0) << 8;
-}
-
-int fseek(FILE *stream, long offset, int whence) {
-    if (__rave_seek(stream, offset, whence) < 0) return -1;
-    clearerr(stream);
+int fgetpos(FILE *stream, long *position) {
+    long now = ftell(stream);
+    if (now < 0) return -1;
+    position[0] = now, position[1] = 0;
     return 0;
 }
 
-int fseeko(FILE *stream, long offset, int whence) { return fseek(stream, offset, whence); }
-int fsetpos(FILE *stream, const long *position) { return fseek(stream, *position, 0); }
-
-int fgetpos(FILE *stream, long *position) {
-    position[0] = ftell(stream);
-    position[1] = 0;
-    return position[0] < 0 ? -1 : 0;
-}
-
 void rewind(FILE *stream) {
-    fseek(stream, 0, 0);
+    fseek(stream, 0, SEEK_SET);
     clearerr(stream);
 }
 
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
-    fileno(stream);
+    __rave_descriptor(stream);
+    if ((unsigned)mode > UNBUFFERED) return -1;
+    if (mode == UNBUFFERED) return __rave_unbuffer(stream), 0;
     if (buffer) {
         __rave_writes(buffer, size);
         __rave_leave_out("the library's use of a buffer that the program gives it");
@@ -90,10 +78,10 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     return 0;
 }
 
-void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, 0, 8192); }
-void setlinebuf(FILE *stream) { fileno(stream); }
-void flockfile(FILE *stream) { fileno(stream); }
-void funlockfile(FILE *stream) { fileno(stream); }
+void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, buffer ? 0 : UNBUFFERED, 8192); }
+void setlinebuf(FILE *stream) { __rave_descriptor(stream); }
+void flockfile(FILE *stream) { __rave_descriptor(stream); }
+void funlockfile(FILE *stream) { __rave_descriptor(stream); }
 long getline(char **line, size_t *size, FILE *stream) { return getdelim(line, size, '\n', stream); }
 int vprintf(const char *format, va_list rest) { return vfprintf(stdout, format, rest); }
 int vscanf(const char *format, va_list rest) { return vfscanf(stdin, format, rest); }
@@ -103,7 +91,10 @@ int vsscanf(const char *text, const char *format, va_list rest) {
 }
 
 int vasprintf(char **text, const char *format, va_list rest) {
-    return __rave_fails(NO_MEMORY) ? -1 : __rave_print(text, format, rest, 0);
+    if (__rave_fails("asprintf")) return -1;
+    int length = __rave_print(text, format, rest, 0);
+    if (length < 0) free(*text);
+    return length;
 }
 
 int asprintf(char **text, const char *format, ...) { FORWARD(format, vasprintf(text, format, rest)); }
@@ -111,7 +102,7 @@ int asprintf(char **text, const char *format, ...) { FORWARD(format, vasprintf(t
 int vdprintf(int descriptor, const char *format, va_list rest) {
     char *text;
     int length = __rave_print(&text, format, rest, 0);
-    length = write(descriptor, text, length);
+    if (length > 0 && write(descriptor, text, length) != length) length = -1;
     free(text);
     return length;
 }
@@ -122,34 +113,22 @@ void perror(const char *text) {
     if (text) __rave_reads_text(text);
 }
 
-int rename(const char *from, const char *to) {
-    if (to) __rave_path(to);
-    __rave_reads_text(from);
-    if (__rave_fails(DENIED)) return -1;
-    if (__rave_move(from, to) >= 0) return 0;
-    *__errno_location() = NO_ENTRY;
-    return -1;
-}
-
-int remove(const char *path) {
-    int known = __rave_move(path, NULL);
-    if (known < 0) *__errno_location() = NO_ENTRY;
-    return known < 0 || (!known && __rave_fails(NO_ENTRY)) ? -1 : 0;
-}
-
-int unlink(const char *path) { return remove(path); }
-
 char *tmpnam(char *name) {
     static char own[20];
-    return strcpy(name ? name : own, "/tmp/fileAbCdEf");
+    name = strcpy(name ? name : own, "/tmp/file");
+    __rave_any_text(name + 9, 6, 6, RAVE_LETTERS_AND_DIGITS);
+    return name;
 }
 
-void openlog(const char *name, int options, int facility) {}
-void closelog(void) {}
+/* The log keeps the pointer to its name, and reads it for each message. */
+static const char *log_name;
+void openlog(const char *name, int options, int facility) { log_name = name ? name : log_name; }
+void closelog(void) { log_name = NULL; }
 
 int vsyslog(int priority, const char *format, va_list rest) {
     char *message;
     __rave_print(&message, format, rest, 0);
+    if (log_name) __rave_reads_text(log_name);
     __rave_log(message);
     free(message);
     return 0;

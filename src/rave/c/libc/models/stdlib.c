@@ -11,7 +11,6 @@ char *getenv(const char *);
 double strtod(const char *, char **);
 double round(double), rint(double), trunc(double), copysign(double, double);
 double frexp(double, int *);
-int *__errno_location(void);
 
 enum { NO_MEMORY = 12, INVALID = 22 };
 typedef int Order(const void *, const void *, void *);
@@ -19,8 +18,7 @@ typedef int Order(const void *, const void *, void *);
 void *reallocarray(void *block, size_t count, size_t size) {
     size_t total;
     if (!__builtin_mul_overflow(count, size, &total)) return realloc(block, total);
-    *__errno_location() = NO_MEMORY;
-    return NULL;
+    return __rave_refuse(NO_MEMORY), NULL;
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
@@ -33,7 +31,7 @@ void *memalign(size_t alignment, size_t size) { return malloc(size); }
 
 int posix_memalign(void **result, size_t alignment, size_t size) {
     if (alignment < sizeof(void *) || alignment & (alignment - 1)) return INVALID;
-    if (__rave_fails(NO_MEMORY)) return NO_MEMORY;
+    if (__rave_fails("posix_memalign")) return NO_MEMORY;
     *result = __rave_reserve(size);
     return 0;
 }
@@ -94,8 +92,6 @@ LongDivision ldiv(long a, long b) { return (LongDivision){a / b, a % b}; }
 LongDivision lldiv(long a, long b) { return ldiv(a, b); }
 LongDivision imaxdiv(long a, long b) { return ldiv(a, b); }
 
-float strtof(const char *text, char **end) { return strtod(text, end); }
-
 long double strtold(const char *text, char **end) {
     __rave_approximate("the digits of a long double beyond those of a double");
     return strtod(text, end);
@@ -121,32 +117,34 @@ unsigned arc4random(void) { return __rave_any(0, 0xFFFFFFFF, 7); }
 unsigned arc4random_uniform(unsigned bound) { return bound < 2 ? 0 : arc4random() % bound; }
 void arc4random_buf(void *buffer, size_t length) { __rave_any_bytes(buffer, length); }
 
+static int is_name(const char *name) { return name && *name && !strchr(name, '='); }
+
 int setenv(const char *name, const char *value, int replaces) {
     __rave_reads_text(value);
-    if (!*name || strchr(name, '=')) {
-        *__errno_location() = INVALID;
-        return -1;
-    }
-    if (replaces || !getenv(name)) __rave_set_variable(name, value, 1);
+    if (!is_name(name)) return __rave_refuse(INVALID);
+    if (replaces || !getenv(name)) __rave_set_variable(name, value);
     return 0;
 }
 
 int unsetenv(const char *name) {
-    __rave_set_variable(name, NULL, 0);
+    if (!is_name(name)) return __rave_refuse(INVALID);
+    __rave_set_variable(name, NULL);
     return 0;
 }
 
 int putenv(char *entry) {
     size_t length = __rave_find(entry, '=');
-    char *name = __rave_lasting(length + 1);
-    memcpy(name, entry, length);
-    name[length] = 0;
-    __rave_set_variable(name, entry[length] ? entry + length + 1 : NULL, 0);
-    return 0;
+    if (entry[length]) return __rave_put_variable(entry), 0;
+    return unsetenv(entry);
 }
 
 char *setlocale(int category, const char *name) {
-    if (name && __rave_compare(name, "C", 2)) __rave_leave_out("locales other than C");
+    if (name && __rave_compare(name, "C", 2) && __rave_compare(name, "POSIX", 6)) {
+        /* An empty name stands for what the environment says, which can be C. */
+        if (*name) __rave_approximate("locales other than C");
+        else __rave_leave_out("locales other than C");
+        if (__rave_any(0, 1, 0)) return __rave_refuse(2), NULL;
+    }
     return "C";
 }
 

@@ -44,6 +44,7 @@ char *strncat(char *to, const char *from, size_t most) {
     char *end = to + strlen(to);
     size_t length = strnlen(from, most);
     __rave_writes(end, length + 1);
+    __rave_apart(end, length + 1, from, length + (length < most));
     memcpy(end, from, length);
     end[length] = 0;
     return to;
@@ -197,7 +198,14 @@ char *strsep(char **rest, const char *separators) {
     return text;
 }
 
-char *basename(char *path) {
+/* GNU's, from string.h. With libgen.h the name stands for the next one. */
+char *basename(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return (char *)(slash ? slash + 1 : path);
+}
+
+char *__xpg_basename(char *path) {
+    if (!path) return ".";
     size_t length = strlen(path);
     if (!length) return ".";
     while (length > 1 && path[length - 1] == '/') path[--length] = 0;
@@ -206,12 +214,15 @@ char *basename(char *path) {
 }
 
 char *dirname(char *path) {
+    if (!path) return ".";
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/') length--;
     while (length && path[length - 1] != '/') length--;
     if (!length) return ".";
+    size_t with_slashes = length;
     while (length > 1 && path[length - 1] == '/') length--;
-    path[length] = 0;
+    /* POSIX lets exactly two slashes at the start have a meaning of their own. */
+    path[length == 1 && path[0] == '/' && with_slashes == 2 ? 2 : length] = 0;
     return path;
 }
 

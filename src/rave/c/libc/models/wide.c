@@ -5,12 +5,11 @@ typedef struct FILE FILE;
 extern FILE *stdin, *stdout;
 void *malloc(size_t), *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
 void free(void *);
-int fgetc(FILE *), fputc(int, FILE *), ungetc(int, FILE *), fileno(FILE *);
+int fgetc(FILE *), fputc(int, FILE *), ungetc(int, FILE *);
 int vfwprintf(FILE *, const wchar_t *, va_list), vfwscanf(FILE *, const wchar_t *, va_list);
 long strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
 double strtod(const char *, char **);
-int *__errno_location(void);
 
 enum { ILLEGAL_SEQUENCE = 84 };
 
@@ -120,10 +119,7 @@ wchar_t *wcstok(wchar_t *text, const wchar_t *separators, wchar_t **rest) {
     return *text ? text : NULL;
 }
 
-static int illegal(void) {
-    *__errno_location() = ILLEGAL_SEQUENCE;
-    return -1;
-}
+static int illegal(void) { return __rave_refuse(ILLEGAL_SEQUENCE); }
 
 unsigned btowc(int byte) { return (unsigned)byte < 128 ? byte : -1; }
 int wctob(unsigned character) { return btowc(character); }
@@ -132,7 +128,8 @@ size_t __ctype_get_mb_cur_max(void) { return 1; }
 
 int mbtowc(wchar_t *to, const char *from, size_t most) {
     if (!from) return 0;
-    if (!most || *from < 0) return illegal();
+    if (!most) return -1;
+    if (*from < 0) return illegal();
     if (to) *to = *from;
     return *from != 0;
 }
@@ -197,6 +194,7 @@ int vswscanf(const wchar_t *text, const wchar_t *format, va_list rest) {
 int vswprintf(wchar_t *to, size_t size, const wchar_t *format, va_list rest) {
     char *text;
     size_t length = __rave_print(&text, format, rest, 1), at = 0;
+    if (length == -1) return free(text), -1;
     for (; at < length && at + 1 < size; at++) to[at] = (unsigned char)text[at];
     if (size) to[at] = 0;
     free(text);
@@ -224,13 +222,22 @@ int fgetwc(FILE *stream) {
 int getwc(FILE *stream) { return fgetwc(stream); }
 int getwchar(void) { return fgetwc(stdin); }
 int ungetwc(int character, FILE *stream) { return ungetc(character, stream); }
-int putwc(wchar_t character, FILE *stream) { return fputc(character, stream) < 0 ? -1 : character; }
+
+/* What does not convert is written as a question mark. */
+int putwc(wchar_t character, FILE *stream) { return fputc(character >> 7 ? '?' : character, stream) < 0 ? -1 : character; }
+
 int fputwc(wchar_t character, FILE *stream) { return putwc(character, stream); }
 int putwchar(wchar_t character) { return putwc(character, stdout); }
-int fwide(FILE *stream, int mode) { return fileno(stream), mode; }
+
+int fwide(FILE *stream, int mode) {
+    __rave_descriptor(stream);
+    __rave_leave_out("what fwide does to a stream");
+    return __rave_guess(-1, 1);
+}
 
 int fputws(const wchar_t *text, FILE *stream) {
-    while (*text) putwc(*text++, stream);
+    while (*text)
+        if (putwc(*text++, stream) < 0) return -1;
     return 1;
 }
 

@@ -1,35 +1,52 @@
-"""Files, and reading and writing them. Input is decided piece by piece, as it is read.
+"""Files. Input is decided piece by piece, as it is read, and so is what kind of file it is in.
 
 Each piece says what may come next. So successive reads agree, and the pieces together are an
 input that brings the same run about.
 """
 
-from dataclasses import dataclass, field
+import errno
+import math
+from enum import Flag, auto
 from typing import Any
 
-from rave.c.frontend.ir import Instruction
 from rave.c.machine import reals, terms
-from rave.c.machine.content import ZEROS, Content
-from rave.c.machine.path import END_OF_INPUT, Origin, Path
+from rave.c.machine.content import Content
+from rave.c.machine.path import END_OF_INPUT, Origin, Path, plainest
 from rave.c.machine.sources import (
     DIGITS,
     MAX_TEXT,
-    NOT_AFTER_REAL,
     Printed,
     Run,
     Text,
     literal,
     padded,
     spelled,
+    spelled_before,
     spelled_width,
     width,
 )
-from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Value
 
 EOF = -1
 SPACES = terms.byte_set(b" \t\n\v\f\r")
+BLOCK_BYTES = 4096
+"""A stream's buffer holds this much, and a disk fails or fills up by whole blocks."""
 _STAMINA_FOR_BYTES = 8
+_DIGITS_OF_BASE = {8: b"01234567", 10: b"0123456789", 16: b"0123456789abcdefABCDEF"}
+_PASSING_ERRORS = terms.byte_set((errno.EINTR, errno.EAGAIN))
+
+
+class Kind(Flag):
+    REGULAR = auto()
+    FOLDER = auto()
+    FIFO = auto()
+    DEVICE = auto()
+    SOCKET = auto()
+
+
+ANY_KIND = ~Kind(0)
+SEEKABLE = Kind.REGULAR | Kind.FOLDER
+_KIND_NAMES = {Kind.DEVICE: "a terminal or another device", Kind.SOCKET: "a socket"}
 
 
 class File:
@@ -37,24 +54,72 @@ class File:
         self,
         path: Path,
         name: str,
+        kinds: Kind = ANY_KIND,
         *,
         is_input: bool = False,
-        seekable: bool = False,
+        is_kept: bool = False,
         remote: bool = False,
     ) -> None:
-        self.path, self.name, self.seekable, self.remote = path, name, seekable, remote
+        """Unless it `is_kept`, what was read or written cannot be looked at again."""
+        self.path, self.name, self.remote = path, name, remote
+        self.kinds = kinds
+        """What it may be, as far as the program can tell so far."""
         self.open_ended = is_input
         """Whether more input may follow what has been decided."""
         self.next = ANY_BYTE
         """The bytes that the input may go on with."""
+        self.goes_on = False
+        """Whether the program has seen that there is another byte, but not which."""
         self.origin = Origin.INPUT
+        self.is_replayable = False
+        """Whether a replay script can give the program what it reads here."""
         self.pieces: list[Run] = []
-        self.content = Content(path) if seekable else None
+        self.content = Content(path) if is_kept else None
         self.size: Value = 0
-        self.is_pipe = False
+        self.is_size_known = not is_input
+        self.is_abridged = False
+        """Whether a piece stands for longer ones too, such as one space for several."""
+        self.is_new = self.is_pipe = self.is_in_memory = False
+        """Whether the program has made it; with `pipe`; with `fmemopen` or the like."""
+        self.is_special = self.never_ends = False
+        """Whether the kernel makes up its content, and whether that goes on for ever."""
+        self.has_messages = False
+        """Whether each read is on its own, as of a datagram socket, so that none is the last."""
+        self.has_stopped = self.has_stopped_for_good = False
+        """Whether a read has met its end or an error, and whether no later one gets further."""
+        self.error: Value | None = None
+        self.was_short = False
+        """Whether the last `read` of this run got less than it asked for."""
+        self.unconfirmed: Value | None = None
+        """From here on it was written by calls whose failure the program would not notice."""
+        self.has_lost_output = False
+        self.facts: dict[int, Value] = {}
+        """What the models in C have learnt of it, such as its owner, by their own keys."""
+        self._last_real: reals.Real | None = None
+        """The real number that is the last piece, if one is."""
+
+    def is_a(self, kinds: Kind, usually: bool = True) -> bool:
+        """Decides it, if the program could not tell before."""
+        if self.kinds & kinds and self.kinds & ~kinds:
+            self.kinds &= kinds if self.path.happens("kind of file", usually) else ~kinds
+            if self.plainest_kind in _KIND_NAMES or not self.is_replayable:
+                kind = self.plainest_kind
+                words = _KIND_NAMES.get(kind, f"a {kind.name} file".lower())
+                self.path.note(lambda: f"finds that {self.name} is {words}", replayable=False)
+            elif not self.kinds & Kind.REGULAR:
+                self.path.note(lambda: f"finds that {self.name} is no regular file")
+        return bool(self.kinds & kinds)
+
+    @property
+    def plainest_kind(self) -> Kind:
+        order = (Kind.REGULAR, Kind.FIFO, Kind.FOLDER, Kind.DEVICE, Kind.SOCKET)
+        return next(kind for kind in order if self.kinds & kind)
 
     def add(self, run: Run) -> None:
         self.pieces.append(run)
+        self._last_real = None
+        if terms.bounds(run.length)[0]:
+            self.goes_on = False
         if self.content:
             self.content.write(self.size, run)
             self.size += run.length
@@ -64,6 +129,8 @@ class File:
         path = self.path
         longest = min(terms.bounds(most)[1], MAX_TEXT) if allowed & self.next else 0
         usual = terms.concrete(usual) if self.next == ANY_BYTE or least else 0
+        if self.goes_on and not self.next & ~allowed:
+            least = 1
         if path.is_tired():
             length = path.fresh("length", least, longest, 0, self.origin)
         elif self.origin is Origin.INPUT:
@@ -73,16 +140,15 @@ class File:
         path.assume(length <= most)
         run = Run(Text(path, length, allowed, self.next, self.origin, self.remote), 0, length)
         self.add(run)
-        if self.next == ANY_BYTE or length > 0:
-            self.next = ANY_BYTE
+        if (self.next == ANY_BYTE and not self.goes_on) or length > 0:
+            self.next, self.goes_on = ANY_BYTE, False
         return run
 
     def ends(self, stamina: int = 1) -> bool:
         """Whether there is no more input."""
-        if self.open_ended and (
-            not self.next or self.path.happens(END_OF_INPUT, self.path.is_tired(stamina))
-        ):
-            self.open_ended = False
+        if self.open_ended and not self.goes_on:
+            if not self.next or self.path.happens(END_OF_INPUT, self.path.is_tired(stamina)):
+                self.open_ended = False
         return not self.open_ended
 
     def byte(self) -> Value:
@@ -96,7 +162,11 @@ class File:
         path = self.path
         habit = ("byte", path.site())
         usual = path.habits.get(habit, 97) if self.next == ANY_BYTE else 10
-        byte: Value = path.byte(("byte", path.count("byte")), self.next, usual, self.origin)
+        real = self._last_real if self.next == ANY_BYTE & ~DIGITS else None
+        allowed = self.next if real is None else self.next | DIGITS
+        byte: Value = path.byte(("byte", path.count("byte")), allowed, usual, self.origin)
+        if real is not None:  # only `inf` and `nan` leave a digit that follows them
+            path.doubt(byte, lambda: (1 - terms.among(byte, DIGITS)) | 1 - (abs(real) < math.inf))
         if self.next == ANY_BYTE:
             path.habits[habit] = terms.concrete(byte)
         self.next = ANY_BYTE
@@ -108,6 +178,9 @@ class File:
         if self.next != ANY_BYTE and self.next & SPACES:
             self.add(literal(b"\n" if self.next >> 10 & 1 else b" "))
             self.next = ANY_BYTE
+        elif self.goes_on and self.next & SPACES:
+            self.add(literal(b" "))
+        self.is_abridged |= bool(self.next & SPACES)
         self.next &= ~SPACES
 
     def number(self, lo: Any, hi: Any, base: int, most: int) -> Any:
@@ -116,11 +189,10 @@ class File:
         Unless `most` is 0, it has no more characters than that.
         """
         path, is_real = self.path, isinstance(lo, float)
-        excluded = NOT_AFTER_REAL if is_real else DIGITS
-        if base != 10:
-            excluded |= terms.byte_set(b"abcdefABCDEFxX")
-        self.next = ANY_BYTE & ~excluded
+        self.next = ANY_BYTE & ~terms.byte_set(_DIGITS_OF_BASE[base])
+        self.is_abridged = True
         if path.happens("no number"):
+            # What follows stands for the rest of the input, whether or not a sign was taken.
             self.add(literal(b"-"))
             return None
         if most and not is_real:
@@ -142,124 +214,54 @@ class File:
         else:
             length = width(number, base)
         self.add(Run(printed, 0, length))
+        self._last_real = number if isinstance(number, reals.Real) else None
         return number
 
     def decide_size(self) -> None:
         if self.open_ended:
             self.text(ANY_BYTE, 0, MAX_TEXT, 4)
             self.open_ended = False
+        self.is_size_known = True
+
+    def truncate(self) -> None:
+        self.content, self.size = Content(self.path), 0
+        self.open_ended, self.is_size_known, self.is_abridged = False, True, False
+        self.unconfirmed = self.error = None
+        self.has_stopped = self.has_stopped_for_good = False
+
+    def resume(self) -> None:
+        """Another read is tried. An error may have passed, and a terminal or a FIFO may go on."""
+        if not self.has_stopped or self.has_stopped_for_good:
+            return
+        path, is_error = self.path, self.error is not None
+        may_go_on = is_error or (bool(self.kinds & ~SEEKABLE) and not self.is_size_known)
+        if self.kinds is Kind.FOLDER or not may_go_on or (self.remote and not is_error):
+            return
+        if self.remote or path.happens("more input"):
+            if not is_error:
+                self.kinds &= ~SEEKABLE
+                path.note(lambda: f"finds more in {self.name} after its end", replayable=False)
+            self.has_stopped, self.error = False, None
+            self.open_ended = not self.is_size_known
+        else:
+            self.has_stopped_for_good = True
+            if self.error is not None:
+                path.assume(1 - terms.among(self.error, _PASSING_ERRORS))
 
     def render(self) -> bytes:
-        return b"".join(piece.render() for piece in self.pieces)
+        texts = [piece.render() for piece in self.pieces]
+        following = bytes([plainest(self.next) & 255]) if self.goes_on else b""
+        texts.append(following)
+        for at in reversed(range(len(self.pieces))):
+            source = self.pieces[at].source
+            if isinstance(source, Printed):
+                texts[at] = spelled_before(texts[at], terms.concrete(source.number), following)
+            following = texts[at][:1] or following
+        return b"".join(texts)
 
     def state(self) -> Any:
         unread = (self.content, self.size) if self.is_pipe else None
-        return (self.name, self.open_ended, hex(self.next), unread)
-
-
-@dataclass(eq=False)
-class Stream:
-    """An open file. A `FILE` and a descriptor are both ways to one."""
-
-    file: File
-    readable: bool = False
-    writable: bool = False
-    appends: bool = False
-    position: Value = 0
-    pushed: list[Value] = field(default_factory=list)
-    """Bytes that were looked at or put back. The last comes next."""
-    at_end: bool = False
-    failed: bool = False
-    descriptor: int = -1
-    mirror: tuple[Value, Value, int] | None = None
-    """For `open_memstream`: where to store the buffer and the length, and the buffer."""
-    opened_by: tuple[Instruction, ...] = ()
-    """The calls that led to it, innermost first, if it is the program's to close."""
-
-    @property
-    def is_fresh(self) -> bool:
-        """Whether the next byte is input that has not been decided yet."""
-        return not self.pushed and self.file.open_ended and not self.position < self.file.size
-
-    def caught_up(self) -> None:
-        """Move past the input that was just decided."""
-        self.position = self.file.size
-
-    def take(self) -> Value:
-        """The next byte, unsigned, or EOF."""
-        file = self.file
-        if self.pushed:
-            return self.pushed.pop()
-        if file.content and self.position < file.size:
-            byte: Value = file.content.byte(self.position) & 255
-            self.position += 1
-            return byte
-        byte = file.byte() if file.open_ended else EOF
-        if isinstance(byte, int) and byte == EOF:
-            self.at_end = True
-        else:
-            self.caught_up()
-        return byte
-
-    def peek(self) -> Value:
-        byte = self.take()
-        if not (isinstance(byte, int) and byte == EOF):
-            self.pushed.append(byte)
-        return byte
-
-    def take_while(self, allowed: int, most: Value, least: int = 0, usual: Value = 2) -> String:
-        """`least` must be 0 unless a byte of the set is known to come next."""
-        taken: list[Value] = []
-        while not self.is_fresh and len(taken) < most:
-            byte = self.peek()
-            if byte == EOF or not terms.among(byte, allowed):
-                return String.of_bytes(taken)
-            taken.append(self.take())
-            self.file.path.spend(100)
-        if not len(taken) < most:
-            return String.of_bytes(taken)
-        left = most - len(taken)
-        run = self.file.text(allowed, 0 if taken else least, left, usual)
-        self.caught_up()
-        if run.length < left:
-            self.file.next &= ~allowed
-        return String((*String.of_bytes(taken).runs, run))
-
-    def take_bytes(self, most: Value) -> String:
-        """As many as there are."""
-        file, runs = self.file, []
-        while self.pushed and most > 0:
-            runs.append(literal((self.pushed.pop(),)))
-            most -= 1
-        if file.content and self.position < file.size:
-            count = file.size - self.position if file.size - self.position < most else most
-            runs.append(file.content.part(self.position, count))
-            self.position += count
-            most -= count
-        if most > 0 and file.open_ended:
-            runs.append(file.text(ANY_BYTE, 0, most, most))
-            self.caught_up()
-            most -= runs[-1].length
-        if most > 0:
-            self.at_end, file.open_ended = True, False
-        return String(tuple(runs))
-
-    def write(self, string: String) -> None:
-        file = self.file
-        if not file.content:
-            return
-        file.decide_size()
-        position = file.size if self.appends else self.position - len(self.pushed)
-        self.pushed.clear()
-        if position > file.size:
-            file.content.write(file.size, Run(ZEROS, 0, position - file.size))
-        for run in (literal(string.fixed),) if string.fixed is not None else string.runs:
-            file.content.write(position, run)
-            position += run.length
-        self.position = position
-        file.size = position if position >= file.size else file.size
-
-    def state(self) -> Any:
-        flags = (self.readable, self.writable, self.appends, self.at_end, self.failed)
-        position = self.position if self.file.is_pipe else None
-        return (self.file, flags, self.pushed, self.descriptor, position, self.mirror)
+        stopped = (self.has_stopped, self.has_stopped_for_good, self.error)
+        input_left = (self.open_ended, self.goes_on, hex(self.next), self.is_size_known)
+        facts = sorted(self.facts.items())
+        return (self.name, self.kinds.value, input_left, stopped, unread, facts, self.remote)

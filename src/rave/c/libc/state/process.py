@@ -1,17 +1,28 @@
 """What the library keeps for one run of a program."""
 
-from collections.abc import Hashable
+import errno
+import functools
+import math
+import re
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from rave.c.frontend.ir import Instruction
+from rave.c.frontend.link import Linked
 from rave.c.frontend.loops import innermost, is_meant_to_end
-from rave.c.libc.state.files import File, Stream
+from rave.c.frontend.names import canonical
+from rave.c.libc.state import contracts
+from rave.c.libc.state.descriptors import Descriptors
+from rave.c.libc.state.files import ANY_KIND, File, Kind
+from rave.c.libc.state.names import Names
+from rave.c.libc.state.stream import Stream
 from rave.c.machine import snapshot, strings, terms
 from rave.c.machine.content import ENDLESS
+from rave.c.machine.failures import SITES
 from rave.c.machine.machine import Machine
 from rave.c.machine.memory import Block, Storage
-from rave.c.machine.path import SITES, PathEndedError
+from rave.c.machine.path import PathEndedError
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Value
 from rave.c.machine.values import ZONE_BITS
@@ -19,6 +30,12 @@ from rave.c.obligations.weaknesses import Weakness
 
 HISTORY = "what was read from or written to a file"
 _ALWAYS_COMPARED = 6
+_STANDARD_NAMES = ("standard input", "standard output", "standard error")
+_BY_DIRECTION = (
+    (re.compile(r"v?f?printf|f?put[cs]|putchar|fwrite"), re.compile(r"v?f?wprintf|f?putw\w+")),
+    (re.compile(r"v?f?scanf|f?get[cs]|getchar|fread"), re.compile(r"v?f?wscanf|f?getw\w+")),
+)
+_HIGHEST_ERROR = 133
 
 
 @dataclass
@@ -41,20 +58,30 @@ class Process:
     def __init__(self, machine: Machine, visited: Visited) -> None:
         self.machine, self.visited = machine, visited
         self.path, self.memory = machine.path, machine.memory
-        self.stdin = File(self.path, "standard input", is_input=True)
-        self.descriptors: dict[int, Stream] = {
-            0: Stream(self.stdin, readable=True),
-            1: Stream(File(self.path, "standard output"), writable=True),
-            2: Stream(File(self.path, "standard error"), writable=True),
-        }
-        self.closed: dict[int, Instruction | None] = {}
-        """The descriptors that the program has closed and not been given again, and where."""
-        self.files: dict[bytes, File] = {}
-        self.inputs: list[tuple[String, File]] = []
-        """The files that were there before the program started, with their names."""
+        self.imports = machine.program.imports
+        self.reads_errno = _reads_errno(machine.program)
+        self.sees_errors = self.reads_errno or _tests_flags(machine.program)
+        """Whether the program can tell a read that failed from one that met the end."""
+        # Each bit of an `fd_set` that a variable may select would be a path of its own.
+        are_plain = "select" in self.imports
+        self.descriptors = Descriptors(self.path, lambda: bool(self.stdin.pieces), are_plain)
+        for slot, name in enumerate(_STANDARD_NAMES):
+            is_kept = name in visited.read_again
+            kinds = ANY_KIND & ~Kind.FOLDER if slot else ANY_KIND
+            file = File(self.path, name, kinds, is_input=is_kept or not slot, is_kept=is_kept)
+            file.is_replayable = not slot
+            self.descriptors.put(slot, Stream(file, not slot, bool(slot), is_buffered=False))
+        self.stdin = self.descriptors.streams[0].file
+        self.names = Names(self.path)
+        self.examined = self.stdin
+        """The file that a model in C has looked up last, and goes on to ask about."""
+        if _mixes_widths(machine.program):
+            self.path.leave_out("a stream that is used for both bytes and wide characters")
         self.argument_count: Value = 1
         self.arguments: dict[int, String] = {}
         self.environment: dict[bytes, int] = {}
+        self.put_variables: list[Value] = []
+        """The texts that were given to `putenv`."""
         self.inherited: dict[bytes, String] = {}
         """The variables that were set before the program started."""
         self.allocations = 0
@@ -65,7 +92,9 @@ class Process:
         self.lock_orders: dict[tuple[int, int], tuple[int, int, set[int], Instruction | None]] = {}
         self.parts: dict[str, Stateful] = {}
         """What single models keep, such as the generator of random numbers."""
-        self.has_forked = self.has_heard_peer = False
+        self.has_forked = self.has_heard_peer = self.has_handlers = False
+        self.first_from_peer = math.inf
+        """How many events there had been when something first came over the network."""
         self.caller = ""
         """The function that an unknown caller has called."""
         self.checked_paths: dict[bytes, tuple[Instruction | None, bool]] = {}
@@ -85,6 +114,10 @@ class Process:
             self.path.leave_out(f"other input as {what}")
         return string.render()
 
+    def word(self, pointer: Value) -> str:
+        """A constant of a model in C."""
+        return self.string(pointer).render().decode()
+
     def keep(self, string: String, storage: Storage = Storage.GLOBAL) -> int:
         """A copy that lasts, and is not the program's to free."""
         block = self.memory.allocate(string.length + 1, storage)
@@ -99,20 +132,80 @@ class Process:
         return self._errno[thread]
 
     def set_errno(self, number: Value) -> None:
-        if "__errno_location" in self.machine.program.imports:
+        if self.reads_errno:
             self.errno().set(0, 4, number)
 
-    def fails(self, what: str, errno: int, *, replayable: bool = False) -> bool:
-        """Whether a call fails, which is not up to the program."""
-        if not self.path.happens(what):
+    def clobber_errno(self) -> None:
+        """For a call that succeeds, but may leave the error of one of its own attempts there."""
+        if self.reads_errno:
+            before = self.errno().value(0, 4)
+            after = self.path.fresh("errno", 0, _HIGHEST_ERROR, terms.concrete(before))
+            self.path.doubt(after, lambda: after == before)
+            self.set_errno(after)
+
+    def fails(self, function: str, *, replayable: bool = False) -> bool:
+        """Whether a call fails for a reason that is not up to the program, by its contract."""
+        if not self.may_fail(function):
             return False
-        self.memory.null_from = self.path.site()
-        self.path.note(lambda: "fails", replayable)
-        self.refuse(errno)
+        self.fail(function, replayable=replayable)
         return True
 
-    def refuse(self, errno: int) -> None:
-        self.set_errno(errno)
+    def may_fail(self, function: str, *, is_real: bool = True) -> bool:
+        """The choice alone. Unless `is_real`, glibc would not fail here, but its manual would."""
+        contract = contracts.of(function)
+        is_real = is_real and bool(contract.errors)
+        if not self.path.happens("failure"):
+            return False
+        if (contract.checked or not is_real) and is_result_ignored():
+            self.path.excuse = f"a flaw that needs {function} to fail, whose result is ignored"
+        self.path.guessed |= not is_real
+        return True
+
+    def fail(
+        self,
+        function: str,
+        *,
+        impossible: Sequence[int] = (),
+        unreal: Sequence[int] = (),
+        arranged: Sequence[int] = (),
+        replayable: bool = False,
+    ) -> Value:
+        """The call fails, with any error of its contract. Gives that error.
+
+        The `impossible` ones contradict what the program knows, and no proof rests on an `unreal`
+        one. A replay script brings the `arranged` ones about.
+        """
+        path, contract = self.path, contracts.of(function)
+        unreal = unreal if self.has_handlers else (*unreal, errno.EINTR)
+        allowed = contract.allowed & ~terms.byte_set(impossible)
+        real = contract.real & allowed & ~terms.byte_set(unreal)
+        usual = next((each for each in (*arranged, *contract.errors) if real >> each & 1), 0)
+        error = path.one_of("error", allowed, usual)
+        path.doubt(error, lambda: terms.among(error, real))
+        is_arranged = replayable or terms.concrete(error) in arranged
+        path.note(lambda: f"fails with {errno.errorcode[terms.concrete(error)]}", is_arranged)
+        self.refuse(error)
+        return error
+
+    def refuse(self, error: Value) -> int:
+        """The call fails with this error. Gives -1, as most of them then do."""
+        self.set_errno(error)
+        self.memory.null_from = self.path.site()
+        self.path.record_failure()
+        self.mark_failure()
+        return -1
+
+    def fall_short(self, file: File | None = None) -> None:
+        """The call gives nothing, for an ordinary reason such as the end of input."""
+        self.memory.null_from = self.path.site()
+        self.path.record_failure(is_ordinary=True)
+        if file and file.has_lost_output:
+            self.mark_failure()
+
+    def hear_peer(self) -> None:
+        self.first_from_peer = min(self.first_from_peer, len(self.path.events))
+
+    def mark_failure(self) -> None:
         self._events_at_failure = len(self.path.events)
 
     @property
@@ -122,6 +215,14 @@ class Process:
 
     def reread_files(self) -> None:
         self.visited.read_again.add(HISTORY)
+
+    def keep_content(self, file: File) -> None:
+        """A standard stream is about to be moved in. The search starts again, and keeps it."""
+        if file.content is None:
+            if file.name not in _STANDARD_NAMES:
+                self.path.give_up(f"moving in {file.name}")
+            self.visited.read_again.add(file.name)
+            raise PathEndedError
 
     def checkpoint(self, buffer: Value = 0, length: Value = 0, reads_input: bool = False) -> None:
         """End the run if it has been here before. Call it first thing in a model.
@@ -142,8 +243,8 @@ class Process:
             self._mark_stale(block, site)
 
     def checkpoint_after_failure(self) -> None:
-        """Runs that have come through different failed allocations often meet again."""
-        if self.failed_allocations:
+        """Runs that have come through different failed calls often meet again."""
+        if self._events_at_failure >= 0:
             self.checkpoint()
 
     def _whole_buffer(self, buffer: Value, length: Value) -> Block | None:
@@ -189,14 +290,57 @@ class Process:
         return False
 
     def state(self) -> Any:
-        streams = sorted(self.descriptors.items())
-        history = None
+        history: list[Any] | None = None
         if HISTORY in self.visited.read_again:
-            files = [*self.files.values(), *(stream.file for _, stream in streams)]
-            history = [(file.content, file.size) for file in files]
-            history += [(None, stream.position) for _, stream in streams]
+            files = [entry.file for entry in self.names.entries.values()]
+            files += [stream.file for stream in self.descriptors]
+            history = [(each.content, each.size, each.unconfirmed) for each in files]
+            history += [stream.position for stream in self.descriptors]
+        output = [(each.is_dirty, each.has_unchecked_output) for each in self.descriptors]
+        has_failed = (bool(self.failed_allocations), self._events_at_failure >= 0)
         return (
-            (streams, sorted(self.closed), sorted(self.files.items()), history),
-            (sorted(self.environment.items()), self.exit_handlers, sorted(self.parts.items())),
-            (bool(self.failed_allocations), self.has_forked, sorted(self.locks)),
+            (self.descriptors, self.names, history, output if self._flushes else None),
+            (sorted(self.environment.items()), self.put_variables),
+            (self.exit_handlers, sorted(self.parts.items())),
+            (has_failed, self.has_forked, self.has_handlers, sorted(self.locks)),
         )
+
+    @property
+    def _flushes(self) -> bool:
+        return not self.imports.isdisjoint(
+            ("fflush", "ferror", "fflush_unlocked", "ferror_unlocked")
+        )
+
+
+@functools.lru_cache(1)
+def _tests_flags(program: Linked) -> bool:
+    return any(canonical(name) in ("feof", "ferror") for name in program.imports)
+
+
+@functools.lru_cache(1)
+def _reads_errno(program: Linked) -> bool:
+    """By its name, or through `%m` in a format."""
+    texts = (text for each in program.modules for _, _, text in each.variable_texts.values())
+    return "__errno_location" in program.imports or any("%m" in text for text in texts)
+
+
+@functools.lru_cache(1)
+def _mixes_widths(program: Linked) -> bool:
+    """A stream fails for the one kind of call once it has had the other."""
+    names = set(map(canonical, program.imports))
+    return any(
+        any(map(narrow.fullmatch, names)) and any(map(wide.fullmatch, names))
+        for narrow, wide in _BY_DIRECTION
+    )
+
+
+def users_of_result() -> list[Instruction]:
+    """What the user's code does with the result of the library call that is going on."""
+    for code, frame in snapshot.frames():
+        if SITES in frame.f_globals:
+            return code.function.users.get(code.lines[frame.f_lineno].site.name, [])
+    return []
+
+
+def is_result_ignored() -> bool:
+    return not users_of_result()

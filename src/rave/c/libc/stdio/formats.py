@@ -54,6 +54,8 @@ class ListArguments(Arguments):
 def read_format(process: Process, pointer: Value, wide: bool = False) -> bytes:
     if wide:
         characters = wide_string(process, pointer)
+        if any(terms.concrete(each) >> 7 for each in characters):
+            process.path.leave_out("wide characters beyond ASCII in a format")
         return bytes(process.path.sample(each, "other formats") & 255 for each in characters)
     string = process.string(pointer)
     if string.fixed is not None:

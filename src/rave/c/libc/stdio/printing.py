@@ -1,5 +1,6 @@
 """`printf` and its family."""
 
+import errno
 import functools
 import math
 import re
@@ -8,10 +9,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rave.c.libc.basic import heap
-from rave.c.libc.state.files import Stream
-from rave.c.libc.state.process import Process
+from rave.c.libc.basic import heap, messages
+from rave.c.libc.basic.text import check_apart
+from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import UNUSED, primitive, size_t
+from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio import streams, writing
 from rave.c.libc.stdio.formats import (
     INTEGER_BYTES,
@@ -34,6 +36,7 @@ _CONVERSION = re.compile(
 )
 _BASES = {"d": 10, "i": 10, "u": 10, "x": 16, "X": 16, "o": 8, "b": 2, "B": 2}
 _MOST_PRECISION = 5000
+_INT_MAX = 2**31 - 1
 
 
 class Conversion(NamedTuple):
@@ -58,11 +61,22 @@ def _parse(text: bytes) -> tuple[bytes | Conversion, ...]:
 
 
 class _Printer:
-    def __init__(self, process: Process, arguments: Arguments, needed: bool) -> None:
+    def __init__(
+        self, process: Process, arguments: Arguments, needed: bool, is_wide: bool = False
+    ) -> None:
         """Unless the text is `needed`, the arguments are only checked."""
         self._process, self._path = process, process.path
-        self._arguments, self._needed = arguments, needed
+        self._arguments, self._needed, self._is_wide = arguments, needed, is_wide
         self._runs: list[Run] = []
+        self.strings: list[tuple[Value, Value]] = []
+        """The address and the length of each string that it has copied."""
+        self._is_valid = True
+
+    def length(self, string: String) -> Value:
+        """What the call returns for the text that `print` gave."""
+        if not self._is_valid:
+            return self._process.refuse(errno.EILSEQ)
+        return self._process.refuse(errno.EOVERFLOW) if string.length > _INT_MAX else string.length
 
     def print(self, text: bytes) -> String:
         parts = _parse(text)
@@ -74,6 +88,8 @@ class _Printer:
                 self._convert(part)
             elif self._needed:
                 self._runs.append(literal(part))
+            if not self._is_valid:
+                break
         return String(tuple(self._runs))
 
     def _convert(self, conversion: Conversion) -> None:
@@ -108,23 +124,52 @@ class _Printer:
             if self._needed:
                 yield self._real(conversion, number, least, precision)
         elif letter == "S" or (letter == "s" and modifier == b"l"):
-            yield literal(tuple(wide_string(self._process, take(POINTER), most)))
+            yield self._narrowed(wide_string(self._process, take(POINTER), most))
         elif letter == "s":
-            yield from strings.read(
-                self._process.memory, take(POINTER), most, exact=self._needed
-            ).runs
-        elif letter in ("c", "C"):
+            pointer = take(POINTER)
+            string = strings.read(self._process.memory, pointer, most, exact=self._needed)
+            self.strings.append((pointer, string.length))
+            yield from string.runs
+        elif letter == "C" or (letter == "c" and modifier == b"l"):
+            yield self._narrowed([take(4)])
+        elif letter == "c":
             byte = take(4) & 255
             yield literal(bytes([byte]) if isinstance(byte, int) else (byte,))
         elif letter == "p":
-            yield literal(b"0x7ffd00000010" if terms.concrete(take(8)) else b"(nil)")
+            yield from self._pointer(take(8))
         elif letter == "n":
             size, count = INTEGER_BYTES.get(modifier, 8), String(tuple(self._runs)).length
             self._process.memory.store(take(POINTER), size, size, terms.wrap(count, 8 * size))
-        elif letter in ("%", "m"):
-            yield literal(b"%" if letter == "%" else b"Success")
+        elif letter == "m":
+            yield from self._error().prefix(most).runs if self._needed else ()
+        elif letter == "%":
+            yield literal(b"%")
         else:
             self._path.fail(Weakness.FORMAT_ARGUMENTS)
+
+    def _narrowed(self, characters: list[Value]) -> Run:
+        """In the C locale only ASCII converts."""
+        for index, character in enumerate(characters) if self._needed else ():
+            if character >> 7:
+                if self._is_wide:
+                    self._path.approximate("wide characters beyond ASCII in a format's result")
+                else:
+                    self._is_valid = False
+                    return literal(tuple(characters[:index]))
+        return literal(tuple(characters))
+
+    def _pointer(self, pointer: Value) -> Iterator[Run]:
+        if not self._needed or not pointer:
+            yield literal(b"(nil)")
+        elif self._process.memory.block_of(pointer):
+            yield literal(b"0x7ffd00000010")
+        else:
+            yield self._integer(Conversion(0, "#", b"", None, b"l", "x"), pointer, 64, 0, None)
+
+    def _error(self) -> String:
+        if not self._process.reads_errno:
+            self._path.approximate("the error that %m prints")
+        return messages.of_error(self._path, self._process.errno().value(0, 4))
 
     def _integer(
         self,
@@ -161,6 +206,9 @@ class _Printer:
         flags, letter = conversion.flags, conversion.letter
         digits = -1 if precision is None else self._limited(precision)
         zeros = self._limited(least) if "0" in flags and "-" not in flags else 0
+        is_long = isinstance(number, Fraction) and letter not in "fF"
+        if is_long or (letter in "aA" and (digits >= 0 or flags or conversion.modifier == b"L")):
+            self._path.approximate("the digits of a rare conversion of a real number")
         text = _real_text(terms.concrete(number), letter, flags, digits, zeros)
         if not isinstance(number, Term):
             return literal(text)
@@ -218,56 +266,71 @@ def _real_width(number: float, letter: str, flags: str, precision: int, zeros: i
     return len(_real_text(number, letter, flags, precision, zeros))
 
 
-def _formatted(process: Process, text: Value, arguments: Arguments, wide: bool = False) -> String:
-    return _Printer(process, arguments, True).print(read_format(process, text, wide))
-
-
 def _to_stream(
-    process: Process, stream: Stream | None, text: bytes, arguments: Arguments, counted: bool
+    process: Process,
+    stream: Stream,
+    text: Value,
+    arguments: Arguments,
+    counted: bool,
+    is_wide: bool = False,
 ) -> Value:
-    needed = counted or bool(stream and stream.file.content)
-    string = _Printer(process, arguments, needed).print(text)
-    return string.length if writing.emit(process, stream, string) else -1
+    is_checked = counted and not is_result_ignored()
+    printer = _Printer(process, arguments, is_checked or bool(stream.file.content), is_wide)
+    string = printer.print(read_format(process, text, is_wide))
+    return printer.length(string) if writing.emit(process, stream, string, is_checked) else -1
 
 
 def _register_stream_printers(suffix: str, counted: bool) -> None:
     @primitive("printf" + suffix)
     def _printf(process: Process, text: Value, rest: list[Argument]) -> Value:
-        stream, listed = process.descriptors.get(1), Arguments(process, rest)
-        return _to_stream(process, stream, read_format(process, text), listed, counted)
+        stream, listed = streams.standard(process, 1), Arguments(process, rest)
+        return _to_stream(process, stream, text, listed, counted)
 
     @primitive("fprintf" + suffix)
     def _fprintf(process: Process, pointer: Value, text: Value, rest: list[Argument]) -> Value:
         stream, listed = streams.stream_of(process, pointer), Arguments(process, rest)
-        return _to_stream(process, stream, read_format(process, text), listed, counted)
+        return _to_stream(process, stream, text, listed, counted)
 
     @primitive("vfprintf" + suffix)
     def _vfprintf(process: Process, pointer: Value, text: Value, va_list: Value) -> Value:
         stream, listed = streams.stream_of(process, pointer), ListArguments(process, va_list)
-        return _to_stream(process, stream, read_format(process, text), listed, counted)
+        return _to_stream(process, stream, text, listed, counted)
 
     @primitive("wprintf" + suffix)
     def _wprintf(process: Process, text: Value, rest: list[Argument]) -> Value:
-        stream, listed = process.descriptors.get(1), Arguments(process, rest)
-        return _to_stream(process, stream, read_format(process, text, True), listed, counted)
+        stream, listed = streams.standard(process, 1), Arguments(process, rest)
+        return _to_stream(process, stream, text, listed, counted, is_wide=True)
 
     @primitive("vfwprintf" + suffix)
     def _vfwprintf(process: Process, pointer: Value, text: Value, va_list: Value) -> Value:
         stream, listed = streams.stream_of(process, pointer), ListArguments(process, va_list)
-        return _to_stream(process, stream, read_format(process, text, True), listed, counted)
+        return _to_stream(process, stream, text, listed, counted, is_wide=True)
 
 
 _register_stream_printers("", counted=True)
 _register_stream_printers(UNUSED, counted=False)
 
 
-def _to_buffer(process: Process, buffer: Value, size: Value, string: String) -> Value:
-    size, flaws = size_t(size), len(process.path.flaws)
-    if size > 0:
-        strings.write(process.memory, buffer, string.prefix(size - 1))
-        if len(process.path.flaws) == flaws:
+def _to_buffer(
+    process: Process, buffer: Value, size: Value | None, text: Value, arguments: Arguments
+) -> Value:
+    """Without a `size` it writes all."""
+    printer = _Printer(process, arguments, needed=True)
+    whole = printer.print(read_format(process, text))
+    flaws = len(process.path.flaws)
+    if size is None or size > 0:
+        string = whole if size is None else whole.prefix(size - 1)
+        for pointer, length in printer.strings:
+            _check_apart(process, buffer, string.length + 1, pointer, length + 1)
+        strings.write(process.memory, buffer, string)
+        if size is not None and len(process.path.flaws) == flaws:
             check_size(process, buffer, size)
-    return string.length
+    return printer.length(whole)
+
+
+def _check_apart(process: Process, a: Value, a_length: Value, b: Value, b_length: Value) -> None:
+    if process.memory.block_of(a) is process.memory.block_of(b):
+        check_apart(process, a, a_length, b, b_length)
 
 
 @primitive("__rave_check_size")
@@ -280,36 +343,32 @@ def check_size(process: Process, buffer: Value, size: Value) -> None:
 
 @primitive("sprintf")
 def _sprintf(process: Process, buffer: Value, text: Value, rest: list[Argument]) -> Value:
-    string = _formatted(process, text, Arguments(process, rest))
-    strings.write(process.memory, buffer, string)
-    return string.length
+    return _to_buffer(process, buffer, None, text, Arguments(process, rest))
 
 
 @primitive("vsprintf")
 def _vsprintf(process: Process, buffer: Value, text: Value, va_list: Value) -> Value:
-    string = _formatted(process, text, ListArguments(process, va_list))
-    strings.write(process.memory, buffer, string)
-    return string.length
+    return _to_buffer(process, buffer, None, text, ListArguments(process, va_list))
 
 
 @primitive("snprintf")
 def _snprintf(
     process: Process, buffer: Value, size: Value, text: Value, rest: list[Argument]
 ) -> Value:
-    return _to_buffer(process, buffer, size, _formatted(process, text, Arguments(process, rest)))
+    return _to_buffer(process, buffer, size_t(size), text, Arguments(process, rest))
 
 
 @primitive("vsnprintf")
 def _vsnprintf(process: Process, buffer: Value, size: Value, text: Value, va_list: Value) -> Value:
-    string = _formatted(process, text, ListArguments(process, va_list))
-    return _to_buffer(process, buffer, size, string)
+    return _to_buffer(process, buffer, size_t(size), text, ListArguments(process, va_list))
 
 
 @primitive("__rave_print")
 def _print(process: Process, held: Value, text: Value, va_list: Value, wide: Value) -> Value:
-    """Into a new block, like a `vasprintf` that does not fail."""
-    string = _formatted(process, text, ListArguments(process, va_list), bool(wide))
+    """Into a new block, like a `vasprintf` that always has the memory."""
+    printer = _Printer(process, ListArguments(process, va_list), True, bool(wide))
+    string = printer.print(read_format(process, text, bool(wide)))
     block = heap.reserve(process, string.length + 1)
     strings.write(process.memory, block.base, string)
     process.memory.store(held, POINTER, 8, block.base)
-    return string.length
+    return printer.length(string)

@@ -1,5 +1,6 @@
 """`scanf` and its family."""
 
+import errno
 import functools
 import math
 import re
@@ -7,10 +8,11 @@ from typing import Any, NamedTuple
 
 from rave.c.libc.basic import heap, numbers
 from rave.c.libc.basic.numbers import Cursor, Limited
-from rave.c.libc.state.files import EOF, SPACES, Stream
+from rave.c.libc.state.files import EOF, SPACES
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
-from rave.c.libc.stdio import reading
+from rave.c.libc.state.stream import Stream
+from rave.c.libc.stdio import reading, streams
 from rave.c.libc.stdio.formats import INTEGER_BYTES, Arguments, ListArguments, read_format
 from rave.c.machine import reals, strings, terms, values
 from rave.c.machine.sources import DIGITS, MAX_TEXT, Text, literal, spelled
@@ -21,13 +23,14 @@ from rave.c.machine.values import POINTER
 from rave.c.obligations.weaknesses import Weakness
 
 _DIRECTIVE = re.compile(
-    rb"%(\*?)(\d*)(m?)(hh|ll|[hlqLjzt]?)(\[\^?\]?[^\]]*\]|.?)|(\s+)|(.)", re.DOTALL
+    rb"%(?:(\d+)\$)?(\*?)'?(\d*)(m?)(hh|ll|[hlqLjzt]?)(\[\^?\]?[^\]]*\]|.?)|(\s+)|(.)", re.DOTALL
 )
 _BASES = {b"d": 10, b"u": 10, b"i": 0, b"x": 16, b"X": 16, b"p": 16, b"o": 8}
 _REAL_TAGS = {b"": values.FLOAT, b"l": values.DOUBLE, b"L": values.LONG_DOUBLE}
 
 
 class _Conversion(NamedTuple):
+    position: int
     assigns: bool
     most: int
     allocates: bool
@@ -64,7 +67,8 @@ class _Scanner:
 
     def scan(self, text: bytes) -> int:
         try:
-            for star, most, allocates, modifier, letter, space, byte in _DIRECTIVE.findall(text):
+            for directive in _DIRECTIVE.findall(text):
+                position, star, most, allocates, modifier, letter, space, byte = directive
                 self._path.spend(150)
                 if space:
                     self._skip_spaces()
@@ -73,16 +77,19 @@ class _Scanner:
                         self._skip_spaces()
                     self._expect((byte or letter)[0])
                 else:
-                    conversion = (not star, int(most or 0), bool(allocates), modifier, letter)
-                    self._convert(_Conversion(*conversion))
+                    form = (not star, int(most or 0), bool(allocates), modifier, letter)
+                    self._convert(_Conversion(int(position or 0), *form))
         except _InputEndedError:
-            self._path.failed_reads.append(self._path.site())
             self._tell(lambda name: f"meets the end of {name}")
+            self._fall_short()
             return self._assigned or EOF
         except _MismatchError:
-            self._path.failed_reads.append(self._path.site())
             self._tell(lambda _: "meets something that does not fit its format")
+            self._fall_short()
         return self._assigned
+
+    def _fall_short(self) -> None:
+        self._process.fall_short(self._reader.file if isinstance(self._reader, Stream) else None)
 
     @property
     def _fresh(self) -> Stream | None:
@@ -91,8 +98,7 @@ class _Scanner:
 
     def _tell(self, words: Any) -> None:
         if isinstance(stream := self._reader, Stream):
-            replayable = stream.file is self._process.stdin or stream.file.seekable
-            self._path.note(lambda: words(stream.file.name), replayable)
+            self._path.note(lambda: words(stream.file.name), stream.file.is_replayable)
 
     def _skip_spaces(self) -> None:
         reader = self._reader
@@ -103,11 +109,14 @@ class _Scanner:
             reader.take()
         stream.file.skip_spaces()
         stream.caught_up()
+        stream.has_looked_ahead = True
 
     def _need_input(self) -> None:
         stream = self._fresh
+        if stream:
+            stream.has_looked_ahead = False
         if stream and stream.file.ends():
-            stream.at_end = True
+            stream.ran_out = True
             raise _InputEndedError
         if not stream and self._reader.peek() == EOF:
             raise _InputEndedError
@@ -162,7 +171,9 @@ class _Scanner:
             held = reals.single(value) if tag == values.FLOAT else value
         else:
             held = terms.wrap(value, 8 * tag)
-        self._process.memory.store(self._arguments.take(POINTER), tag, tag & values.SIZE, held)
+        self._process.memory.store(
+            self._arguments.take(POINTER, conversion.position), tag, tag & values.SIZE, held
+        )
         self._assigned += 1
 
     def _number(self, conversion: _Conversion, lo: Any, hi: Any, base: int) -> Any:
@@ -172,8 +183,7 @@ class _Scanner:
             if (number := numbers.number_at(cursor, lo, hi, whole=False)) is not None:
                 if cursor.taken > before:
                     return number
-                self._need_input()
-                raise _MismatchError
+                raise _InputEndedError if numbers.is_blank(self._path, cursor) else _MismatchError
         self._skip_spaces()
         self._need_input()
         stream = self._fresh
@@ -181,8 +191,11 @@ class _Scanner:
             return None
         number = stream.file.number(lo, hi, base, conversion.most)
         stream.caught_up()
+        stream.has_looked_ahead = True
         if number is None:
             raise _MismatchError
+        if isinstance(lo, float) or hi >= 2**62:
+            self._process.clobber_errno()  # a longer spelling of it may have been out of range
         return number
 
     def _integer(self, conversion: _Conversion, bits: int) -> Value:
@@ -207,7 +220,8 @@ class _Scanner:
     def _real(self, conversion: _Conversion) -> Any:
         number = self._number(conversion, -math.inf, math.inf, 10)
         if number is None:
-            number = numbers.read_real(self._path, Limited(self._reader, conversion.most or 2**62))
+            field = Limited(self._reader, conversion.most or 2**62)
+            number = numbers.read_real(self._path, field, looks_back=False)
         if number is None:
             raise _MismatchError
         return number
@@ -233,14 +247,20 @@ class _Scanner:
             self._assigned += 1
 
     def _store_characters(self, conversion: _Conversion, string: String) -> None:
-        memory, pointer = self._process.memory, self._arguments.take(POINTER)
+        memory, pointer = self._process.memory, self._arguments.take(POINTER, conversion.position)
         terminated = conversion.letter != b"c"
         if conversion.allocates:
+            if self._process.fails("malloc"):
+                memory.store(pointer, POINTER, 8, 0)
+                raise _MismatchError
             block = heap.reserve(self._process, string.length + 1)
             memory.store(pointer, POINTER, 8, block.base)
             pointer = block.base
         if conversion.modifier == b"l":
             for index, byte in enumerate([*string, 0] if terminated else string):
+                if byte & 128:
+                    self._process.refuse(errno.EILSEQ)
+                    raise _MismatchError
                 memory.store(pointer + 4 * index, 4, 4, byte & 255)
             return
         unlimited = terminated and not conversion.most and isinstance(self._reader, Stream)
@@ -265,32 +285,36 @@ def _take_while(cursor: Cursor, members: int, most: int) -> String:
     return String.of_bytes(found)
 
 
-def _from_stream(process: Process, stream: Stream | None, text: bytes, listed: Arguments) -> int:
+def _from_stream(process: Process, stream: Stream, text: bytes, listed: Arguments) -> int:
     process.checkpoint(listed.first, MAX_TEXT, reads_input=True)
-    return _Scanner(process, stream, listed).scan(text) if stream else EOF
+    if not reading.begin(process, stream):
+        return EOF
+    count = _Scanner(process, stream, listed).scan(text)
+    reading.end(process, stream)
+    return count
 
 
 @primitive("scanf")
 def _scanf(process: Process, text: Value, rest: list[Argument]) -> int:
-    stream = process.descriptors.get(0)
+    stream = streams.standard(process, 0)
     return _from_stream(process, stream, read_format(process, text), Arguments(process, rest))
 
 
 @primitive("fscanf")
 def _fscanf(process: Process, pointer: Value, text: Value, rest: list[Argument]) -> int:
-    stream = reading.readable(process, pointer)
+    stream = streams.stream_of(process, pointer)
     return _from_stream(process, stream, read_format(process, text), Arguments(process, rest))
 
 
 @primitive("vfscanf")
 def _vfscanf(process: Process, pointer: Value, text: Value, va_list: Value) -> int:
-    stream, listed = reading.readable(process, pointer), ListArguments(process, va_list)
+    stream, listed = streams.stream_of(process, pointer), ListArguments(process, va_list)
     return _from_stream(process, stream, read_format(process, text), listed)
 
 
 @primitive("vfwscanf")
 def _vfwscanf(process: Process, pointer: Value, text: Value, va_list: Value) -> int:
-    stream, listed = reading.readable(process, pointer), ListArguments(process, va_list)
+    stream, listed = streams.stream_of(process, pointer), ListArguments(process, va_list)
     return _from_stream(process, stream, read_format(process, text, wide=True), listed)
 
 

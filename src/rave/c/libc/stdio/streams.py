@@ -1,29 +1,31 @@
-"""Opening, moving in and closing streams and descriptors."""
+"""Descriptors and the streams over them: making, duplicating, flushing and closing."""
 
 import errno
 import os
+import select
 
-from rave.c.libc.basic import heap, sinks
-from rave.c.libc.state.files import File, Stream
-from rave.c.libc.state.process import Process
+from rave.c.libc.basic import heap
+from rave.c.libc.state.descriptors import MOST_DESCRIPTORS
+from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
+from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive
-from rave.c.machine import snapshot, strings, terms
+from rave.c.libc.state.stream import Stream
+from rave.c.machine import strings, terms
 from rave.c.machine.memory import Block, Storage
-from rave.c.machine.path import SITES, Origin, PathEndedError
-from rave.c.machine.sources import Text
+from rave.c.machine.path import Origin, PathEndedError
 from rave.c.machine.strings import String
-from rave.c.machine.terms import Value
+from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import POINTER
 from rave.c.obligations.weaknesses import Weakness
 
-_REMOVED = "a file that was removed"
 _FILE_BYTES, _BUFFER_BYTES = 216, 8192
-_MOST_DESCRIPTORS = 1024
 _MODES = {
     b"r": os.O_RDONLY,
     b"w": os.O_WRONLY | os.O_CREAT | os.O_TRUNC,
     b"a": os.O_WRONLY | os.O_CREAT | os.O_APPEND,
 }
+_PEER, _MESSAGES, _FROM_PROGRAM, _TO_PROGRAM, _NEW_FILE, _MEMORY = range(6)
+_IS_TERMINAL = -2
 
 
 def _handle(process: Process, stream: Stream) -> Block:
@@ -32,9 +34,18 @@ def _handle(process: Process, stream: Stream) -> Block:
     return block
 
 
-def standard_stream(process: Process, descriptor: int) -> int:
-    stream = process.descriptors.get(descriptor) or Stream(File(process.path, "nothing"))
-    stream.descriptor = descriptor
+def _closed(process: Process, slot: int) -> Stream:
+    return Stream(File(process.path, "nothing"), descriptor=slot)
+
+
+def standard(process: Process, slot: int) -> Stream:
+    """What `stdin`, `stdout` or `stderr` stands for now."""
+    return process.descriptors.get(slot) or _closed(process, slot)
+
+
+def standard_handle(process: Process, slot: int) -> int:
+    stream = standard(process, slot)
+    stream.descriptor = slot
     return _handle(process, stream).base
 
 
@@ -45,203 +56,251 @@ def stream_of(process: Process, pointer: Value) -> Stream:
         raise PathEndedError
     block = extent[0]
     if block.storage is Storage.FOREIGN and block.resource is None:
-        file = File(process.path, "a stream that is passed in", is_input=True)
+        file = File(process.path, "a stream that is passed in", is_input=True, is_kept=True)
         block.resource = Stream(file, readable=True, writable=True)
-    if not isinstance(block.resource, Stream):
+    stream = block.resource
+    if not isinstance(stream, Stream):
         process.path.fail(Weakness.WILD)
-    return block.resource
+    slot = stream.descriptor
+    if slot >= 0 and process.descriptors.get(slot) is not stream:  # it was closed or replaced
+        if stream.is_dirty and stream.is_buffered:
+            process.path.approximate("the output in a stream whose descriptor was closed")
+        stream = block.resource = process.descriptors.get(slot) or _closed(process, slot)
+        stream.descriptor = slot
+    return stream
 
 
-def add_descriptor(process: Process, stream: Stream) -> int:
-    free = (each for each in range(_MOST_DESCRIPTORS) if each not in process.descriptors)
-    number = next(free, -1)
-    if number >= 0:
-        process.descriptors[number] = stream
-        process.closed.pop(number, None)
-    return number
-
-
-@primitive("__rave_open")
-def _open(process: Process, pointer: Value, flags: Value) -> int:
-    path, name = process.path, process.string(pointer)
-    process.checkpoint()
-    sinks.check_path(process, name)
-    flags = path.each(flags)
-    key = _key(name)
-    if key in process.checked_paths and flags & os.O_ACCMODE and not flags & os.O_EXCL:
-        origin, is_for_safety = process.checked_paths[key]
-        if is_for_safety or not flags & os.O_CREAT:
-            path.flag(Weakness.CHECK_THEN_USE, origin=origin, certain=False)
-    file = process.files.get(key)
-    was_absent = file is None and not flags & os.O_CREAT
-    if name.fixed == b"" or (file and flags & os.O_CREAT and flags & os.O_EXCL):
-        process.refuse(errno.EEXIST if file else errno.ENOENT)
-        return -1
-    if file and file.name == _REMOVED and not flags & os.O_CREAT:
-        process.set_errno(errno.ENOENT)
-        return -1
-    if process.fails("open", errno.ENOENT if was_absent else errno.EACCES, replayable=was_absent):
-        return -1
-    access = flags & os.O_ACCMODE
-    if file is None or file.name == _REMOVED or flags & os.O_TRUNC:
-        is_input = file is None and not flags & (os.O_TRUNC | os.O_EXCL)
-        file = process.files[key] = File(path, "the file", is_input=is_input, seekable=True)
-        process.inputs += [(name, file)] if is_input else []
-    elif access != os.O_WRONLY:
-        process.reread_files()
-    appends = bool(flags & os.O_APPEND)
-    stream = Stream(file, access != os.O_WRONLY, access != 0, appends, opened_by=path.stack())
-    return add_descriptor(process, stream)
-
-
-def _key(name: String) -> bytes:
-    if name.fixed is not None:
-        return name.fixed
-    parts = [
-        (run.source.key, terms.concrete(run.start))
-        if isinstance(run.source, Text)
-        else String((run,)).render()
-        for run in name.runs
-    ]
-    return repr(parts).encode()
-
-
-@primitive("__rave_vouch")
-def _vouch(process: Process, pointer: Value, is_for_safety: Value) -> None:
-    key = _key(process.string(pointer))
-    process.checked_paths[key] = (process.path.site(), bool(is_for_safety))
+def add(process: Process, stream: Stream) -> Value:
+    """Its descriptor."""
+    slot = process.descriptors.add(stream)
+    return process.refuse(errno.EMFILE) if slot < 0 else process.descriptors.number(slot)
 
 
 @primitive("__rave_flags")
 def _flags_of_mode(process: Process, pointer: Value) -> int:
     mode = process.fixed_string(pointer, "the mode of a file")
     if mode[:1] not in _MODES:
-        return -1
+        return process.refuse(errno.EINVAL)
     flags = _MODES[mode[:1]] | (os.O_EXCL if b"x" in mode else 0)
     return flags & ~os.O_ACCMODE | os.O_RDWR if b"+" in mode else flags
 
 
-@primitive("__rave_move")
-def _move(process: Process, old: Value, new: Value) -> int:
-    """Rename a file, or remove it if `new` is null. Gives 1 if the file is known to exist."""
-    name = process.string(old)
-    sinks.check_path(process, name)
-    file = process.files.get(name.fixed or b"")
-    if file and file.name == _REMOVED:
-        return -1
-    if name.fixed:
-        process.files[name.fixed] = File(process.path, _REMOVED)
-    if new and (target := process.string(new).fixed):
-        process.files.pop(target, None)
-        process.files |= {target: file} if file else {}
-    return int(file is not None)
-
-
-@primitive("__rave_size")
-def _size(process: Process, pointer: Value, descriptor: Value) -> Value:
-    """Of a file that the program has opened: -1 if it has not, and -2 if it was removed."""
-    if pointer:
-        name = process.string(pointer)
-        sinks.check_path(process, name)
-        file = process.files.get(name.fixed or b"")
-    else:
-        stream = described(process, descriptor)
-        file = stream.file if stream else File(process.path, _REMOVED)
-    if file is None or not file.seekable:
-        return -2 if file and file.name == _REMOVED else -1
-    process.reread_files()
-    file.decide_size()
-    return file.size
-
-
 @primitive("__rave_channel")
-def _channel(process: Process, kind: Value) -> int:
-    """A descriptor for a peer on the network (0), a program's output (1) or a new file (2)."""
-    name = ("what the peer sends", "the program's output", "the file")[terms.concrete(kind)]
-    file = File(process.path, name, is_input=kind != 2, seekable=kind == 2, remote=kind == 0)  # type: ignore[arg-type]
-    if kind == 1:
+def _channel(process: Process, kind: Value) -> Value:
+    path, kind = process.path, terms.concrete(kind)
+    if kind in (_PEER, _MESSAGES):
+        file = File(path, "what the peer sends", Kind.SOCKET, is_input=True, remote=True)
+        file.has_messages = kind == _MESSAGES
+    elif kind in (_FROM_PROGRAM, _TO_PROGRAM):
+        file = File(path, "the program's output", Kind.FIFO, is_input=True)
         file.origin = Origin.GUESS
-    stream = Stream(file, readable=True, writable=True, opened_by=process.path.stack())
-    return add_descriptor(process, stream)
+    else:
+        file = File(path, "the file", Kind.REGULAR, is_kept=True)
+        file.is_in_memory, file.is_replayable = kind == _MEMORY, True
+    file.is_new, process.examined = True, file
+    access = (kind != _TO_PROGRAM, kind != _FROM_PROGRAM)
+    return add(process, Stream(file, *access, opened_by=path.stack()))
 
 
-@primitive("pipe", "pipe2")
+@primitive("pipe")
 def _pipe(process: Process, ends: Value) -> int:
-    if process.fails("pipe", errno.EMFILE):
-        return -1
-    file = File(process.path, "the pipe", seekable=True)
-    file.is_pipe = True
-    process.memory.store(ends, 4, 4, add_descriptor(process, Stream(file, readable=True)))
-    writer = Stream(file, writable=True, appends=True)
-    process.memory.store(ends + 4, 4, 4, add_descriptor(process, writer))
+    file = File(process.path, "the pipe", Kind.FIFO, is_kept=True)
+    file.is_pipe = file.is_new = file.is_replayable = True
+    process.memory.store(ends, 4, 4, add(process, Stream(file, readable=True)))
+    process.memory.store(ends + 4, 4, 4, add(process, Stream(file, writable=True, appends=True)))
     return 0
+
+
+@primitive("pipe2")
+def _pipe2(process: Process, ends: Value, flags: Value) -> int:
+    _pipe(process, ends)
+    if flags & ~(os.O_CLOEXEC | os.O_NONBLOCK):
+        process.path.approximate("a rare flag of pipe2")
+    for at in (0, 4):
+        _set_flags(process, process.memory.load(ends + at, 4, 4), flags)
+    return 0
+
+
+@primitive("__rave_set_flags")
+def _set_flags(process: Process, descriptor: Value, flags: Value) -> None:
+    """Reads from outside can fail with EAGAIN as it is, so only a pipe needs to know of that."""
+    stream = described(process, descriptor)
+    if stream and stream.file.content:
+        stream.offset.waits = not flags & os.O_NONBLOCK
+        stream.appends = stream.file.is_pipe or bool(flags & os.O_APPEND)
 
 
 def described(
     process: Process, descriptor: Value, misuse: Weakness = Weakness.USE_AFTER_CLOSE
 ) -> Stream | None:
-    if isinstance(descriptor, terms.Term) and descriptor.high > _MOST_DESCRIPTORS:
-        process.path.leave_out("what a descriptor that is not known stands for")
-        file = File(process.path, "a descriptor that is passed in", is_input=True, remote=True)
-        return Stream(file, readable=True, writable=True)
-    number = process.path.each(descriptor)
-    stream = process.descriptors.get(number)
+    slot = _slot(process, descriptor)
+    stream = None if slot is None else process.descriptors.get(slot)
     if stream is None:
-        process.set_errno(errno.EBADF)
-        if number in process.closed and _is_result_ignored():
-            process.path.flag(misuse, origin=process.closed[number])
+        process.refuse(errno.EBADF)
+        # A program that looks at the result may be asking whether a descriptor is open.
+        if slot in process.descriptors.closed and is_result_ignored():
+            process.path.flag(misuse, origin=process.descriptors.closed[slot])
     return stream
 
 
-def _is_result_ignored() -> bool:
-    """A program that looks at the result may be asking whether a descriptor is open."""
-    for code, frame in snapshot.frames():
-        if SITES in frame.f_globals:
-            return not code.function.users.get(code.lines[frame.f_lineno].site.name)
-    return False
+def _slot(process: Process, descriptor: Value) -> int | None:
+    path = process.path
+    if isinstance(descriptor, Term) and descriptor.variables & (path.callers | path.guesses):
+        return _inherited(process, descriptor)
+    slot = process.descriptors.slot(descriptor)
+    return _inherited(process, descriptor) if slot is None else slot
 
 
-@primitive("__rave_is_socket")
-def _is_socket(process: Process, descriptor: Value) -> None:
-    """The program receives from it, so it is one, even if it was inherited."""
-    if stream := described(process, descriptor):
-        stream.file.remote = True
+def _inherited(process: Process, descriptor: Value) -> int | None:
+    """One that the program was not given, and that may have been open all along."""
+    process.path.leave_out("what a descriptor that is not known stands for")
+    if not isinstance(descriptor, Term):
+        return None
+    slot = process.descriptors.adopt(descriptor)
+    if not process.descriptors.get(slot):
+        file = File(process.path, "a descriptor that is passed in", is_input=True, remote=True)
+        process.descriptors.put(slot, Stream(file, readable=True, writable=True))
+    return slot
 
 
 @primitive("__rave_is_open")
 def _is_open(process: Process, descriptor: Value) -> int:
-    return described(process, descriptor) is not None
+    """It also becomes the file that was examined last."""
+    if stream := described(process, descriptor):
+        process.examined = stream.file
+    return stream is not None
+
+
+@primitive("__rave_is_known")
+def _is_known(process: Process, descriptor: Value) -> int:
+    """Likewise, but it is no error if it is not."""
+    slot = _slot(process, descriptor)
+    return (
+        slot is not None and slot in process.descriptors.streams and _is_open(process, descriptor)
+    )
+
+
+@primitive("__rave_is_socket")
+def _is_socket(process: Process, descriptor: Value) -> int:
+    """The program takes it for one, so it is one if it can be, even if it was inherited."""
+    stream = described(process, descriptor)
+    if stream is None:
+        return 0
+    if not stream.file.is_a(Kind.SOCKET):
+        return process.refuse(errno.ENOTSOCK) + 1
+    stream.file.remote, process.examined = True, stream.file
+    return 1
+
+
+@primitive("__rave_readiness")
+def _readiness(process: Process, descriptor: Value) -> int:
+    stream = described(process, descriptor)
+    assert stream
+    file = stream.file
+    if file.kinds is Kind.REGULAR:
+        return select.POLLIN | select.POLLOUT | select.POLLRDNORM | select.POLLWRNORM
+    if not file.is_pipe or process.has_forked:
+        return -1
+    if len(process.machine.threads.all) > 1 or terms.bounds(file.size)[1] > BLOCK_BYTES:
+        process.path.approximate("when a pipe is ready that is shared or may be full")
+        return -1
+    has_partner = has_other_end(process, stream)
+    if stream.writable:
+        return select.POLLOUT | select.POLLWRNORM | select.POLLERR * (not has_partner)
+    has_data = bool(stream.position < file.size)
+    return (select.POLLIN | select.POLLRDNORM) * has_data | select.POLLHUP * (not has_partner)
+
+
+def has_other_end(process: Process, stream: Stream) -> bool:
+    """Whether the pipe is still open for the other direction."""
+    ends = (each for each in process.descriptors if each.file is stream.file)
+    return any(each.readable != stream.readable for each in ends)
+
+
+@primitive("__rave_access")
+def _access_mode(process: Process, descriptor: Value) -> int:
+    stream = described(process, descriptor)
+    if stream is None:
+        return -1
+    access = os.O_RDWR if stream.readable and stream.writable else int(stream.writable)
+    appends = stream.appends and not stream.file.is_pipe
+    return access | os.O_APPEND * appends | os.O_NONBLOCK * (not stream.offset.waits)
+
+
+@primitive("isatty")
+def _isatty(process: Process, descriptor: Value) -> int:
+    stream = described(process, descriptor)
+    if stream is None:
+        return 0
+    file = stream.file
+    if _IS_TERMINAL not in file.facts:
+        may_be = file.kinds & Kind.DEVICE and (not file.is_special or file.origin is Origin.INPUT)
+        is_terminal = bool(may_be) and not file.never_ends and process.path.happens("terminal")
+        file.facts[_IS_TERMINAL] = is_terminal
+        if is_terminal:
+            file.kinds = Kind.DEVICE
+            process.path.note(lambda: "finds a terminal", replayable=False)
+    if file.facts[_IS_TERMINAL]:
+        return 1
+    if process.reads_errno:
+        errors = terms.byte_set((errno.ENOTTY, errno.EBADF, errno.EINVAL, errno.EIO))
+        error = process.path.one_of("error", errors, errno.ENOTTY)
+        process.path.doubt(error, lambda: error == errno.ENOTTY)
+        process.set_errno(error)
+    return 0
 
 
 @primitive("close")
 def _close(process: Process, descriptor: Value) -> int:
     if described(process, descriptor, Weakness.DOUBLE_CLOSE) is None:
         return -1
-    _forget(process, terms.concrete(descriptor))
+    slot = _slot(process, descriptor)
+    assert slot is not None
+    process.descriptors.close(slot)
     return 0
 
 
-def _forget(process: Process, number: int) -> None:
-    stream = process.descriptors.pop(number, None)
-    if stream and stream.opened_by:
-        process.closed[number] = process.path.site()
+@primitive("dup")
+def _dup(process: Process, descriptor: Value) -> Value:
+    stream = described(process, descriptor)
+    return add(process, stream.duplicate()) if stream else -1
 
 
-@primitive("__rave_duplicate")
-def _duplicate(process: Process, descriptor: Value, target: Value) -> int:
+@primitive("dup2")
+def _dup2(process: Process, descriptor: Value, target: Value) -> Value:
     stream = described(process, descriptor)
     if stream is None or target < 0:
-        return add_descriptor(process, stream) if stream else -1
-    process.descriptors[process.path.each(target)] = stream
-    return process.path.each(target)
+        return process.refuse(errno.EBADF)
+    slot = process.descriptors.slot(target)
+    if slot is None:
+        process.path.leave_out("other numbers for its descriptors")
+        if target >= MOST_DESCRIPTORS:
+            return process.refuse(errno.EBADF)
+        slot = process.descriptors.adopt(target)
+    if (replaced := process.descriptors.get(slot)) is not stream:
+        if replaced and replaced.is_dirty and stream.file.content:
+            process.path.approximate("the output in a stream whose descriptor was replaced")
+        process.descriptors.put(slot, stream.duplicate())
+    return target
 
 
 @primitive("__rave_stream")
-def _stream(process: Process, descriptor: Value) -> int:
-    stream = described(process, descriptor)
+def _stream(process: Process, descriptor: Value, flags: Value) -> int:
+    """A `FILE` for a descriptor, which is read or written as the flags of `open` say."""
+    stream, flags = described(process, descriptor), process.path.each(flags)
     if stream is None:
         return 0
-    stream.descriptor = terms.concrete(descriptor)
+    reads, writes = flags & os.O_ACCMODE != os.O_WRONLY, flags & os.O_ACCMODE != os.O_RDONLY
+    if (reads and not stream.readable) or (writes and not stream.writable):
+        if stream.opened_by or stream.file.is_pipe:
+            return process.refuse(errno.EINVAL) + 1
+        process.path.approximate("the other direction of a standard stream")
+    slot = _slot(process, descriptor)
+    assert slot is not None
+    stream.descriptor = slot
+    stream.appends |= bool(flags & os.O_APPEND)
+    if not stream.file.remote:  # for a socket, programs make one `FILE` for each direction
+        stream.refuses = (stream.readable and not reads, stream.writable and not writes)
     block = _handle(process, stream)
     block.made_at = process.path.site()
     return block.base
@@ -249,25 +308,31 @@ def _stream(process: Process, descriptor: Value) -> int:
 
 @primitive("__rave_reopen")
 def _reopen(process: Process, pointer: Value, descriptor: Value) -> None:
-    number = stream_of(process, pointer).descriptor
+    """The stream goes on with another descriptor's file, or with none for -1."""
+    old, descriptors = stream_of(process, pointer), process.descriptors
+    flush(process, old, is_checked=False)
+    descriptors.streams.pop(old.descriptor, None)
     block = process.memory.block_of(pointer)
     assert block
-    block.resource = process.descriptors[number] = process.descriptors.pop(
-        terms.concrete(descriptor)
-    )
-    block.resource.descriptor = number
+    if (slot := descriptors.slot(descriptor)) is None or slot < 0:
+        block.resource, block.made_at = _closed(process, -1), None
+        return
+    block.resource = descriptors.streams.pop(slot)
+    block.resource.descriptor = slot if old.descriptor < 0 else old.descriptor
+    descriptors.put(block.resource.descriptor, block.resource)
 
 
 @primitive("open_memstream")
 def _open_memstream(process: Process, buffer: Value, length: Value) -> int:
-    if process.fails("open", errno.ENOMEM):
+    descriptor = _channel(process, _MEMORY)
+    stream = described(process, descriptor)
+    if stream is None:
         return 0
-    stream = Stream(File(process.path, "the text", seekable=True), writable=True)
     stream.mirror = (buffer, length, heap.reserve(process, _BUFFER_BYTES).base)
-    return _stream(process, add_descriptor(process, stream))
+    return _stream(process, descriptor, os.O_WRONLY)
 
 
-def update_mirror(process: Process, stream: Stream, moves: bool = False) -> None:
+def _update_mirror(process: Process, stream: Stream, moves: bool = False) -> None:
     """Put what was written where the program that called `open_memstream` can see it."""
     if not (stream.mirror and stream.file.content):
         return
@@ -283,9 +348,49 @@ def update_mirror(process: Process, stream: Stream, moves: bool = False) -> None
     memory.store(length, 8, 8, stream.position)
 
 
-@primitive("fileno")
-def _fileno(process: Process, pointer: Value) -> int:
-    return stream_of(process, pointer).descriptor
+def fails_to_write(process: Process, stream: Stream, is_real: bool = True) -> bool:
+    """Whether output that reaches the file fails there."""
+    file = stream.file
+    if file.is_pipe and not process.has_forked:
+        if has_other_end(process, stream):
+            return False
+        process.path.note(lambda: "goes on, as SIGPIPE is ignored", replayable=False)
+        return bool(process.refuse(errno.EPIPE))
+    function = "send" if file.remote else "write"
+    is_reliable = file.is_in_memory or file.name == "/dev/null"
+    if file.name != "/dev/full" and not process.may_fail(
+        function, is_real=is_real and not is_reliable
+    ):
+        return False
+    unreal = [errno.EBADF] if stream.opened_by else []
+    unreal += [errno.EPIPE, errno.EAGAIN] if file.kinds is Kind.REGULAR else []
+    process.fail(function, unreal=unreal)
+    return True
+
+
+def flush(process: Process, stream: Stream, *, is_checked: bool) -> bool:
+    """Whether it succeeds. Unless the program `is_checked`, that is left open for now."""
+    was_dirty, stream.is_dirty = stream.is_dirty, False
+    if not was_dirty or not is_checked:
+        return True
+    if fails_to_write(process, stream):
+        stream.failed = True
+        return False
+    stream.file.unconfirmed = None
+    return True
+
+
+@primitive("fflush")
+def _fflush(process: Process, pointer: Value) -> int:
+    is_checked, result = not is_result_ignored(), 0
+    for stream in [stream_of(process, pointer)] if pointer else list(process.descriptors):
+        _update_mirror(process, stream)
+        result |= -(not flush(process, stream, is_checked=is_checked))
+        if pointer and stream.has_read_ahead and stream.file.content:
+            stream.has_read_ahead = False
+            stream.position -= len(stream.pushed)
+            stream.pushed.clear()
+    return result
 
 
 @primitive("fclose")
@@ -293,11 +398,41 @@ def _fclose(process: Process, pointer: Value) -> int:
     block = process.memory.block_of(pointer)
     if block and not block.alive and block.storage is Storage.HANDLE:
         process.path.fail(Weakness.DOUBLE_FREE, origin=block.ended_at)
-    update_mirror(process, stream_of(process, pointer), moves=True)
-    _forget(process, stream_of(process, pointer).descriptor)
+    stream = stream_of(process, pointer)
+    _update_mirror(process, stream, moves=True)
+    process.descriptors.close(stream.descriptor)
     assert block
     block.end(process.path.site())
+    if not (stream.readable or stream.writable):
+        return process.refuse(errno.EBADF)
+    if is_result_ignored():
+        return 0
+    if process.may_fail("fclose", is_real=not (stream.file.is_in_memory or stream.file.is_pipe)):
+        process.fail("fclose", unreal=[errno.EBADF] if stream.opened_by else [])
+        return EOF
+    stream.file.unconfirmed = None
     return 0
+
+
+@primitive("fileno")
+def _fileno(process: Process, pointer: Value) -> Value:
+    stream = stream_of(process, pointer)
+    if stream.file.is_in_memory:
+        return process.refuse(errno.EBADF)
+    if stream.descriptor < 0 and stream.readable:  # it was passed in
+        stream.descriptor = process.descriptors.add(stream)
+    return process.descriptors.number(stream.descriptor)
+
+
+@primitive("__rave_descriptor")
+def _descriptor(process: Process, pointer: Value) -> Value:
+    """Like `fileno`, but also of a stream in memory, and never with an error."""
+    return process.descriptors.number(stream_of(process, pointer).descriptor)
+
+
+@primitive("__rave_unbuffer")
+def _unbuffer(process: Process, pointer: Value) -> None:
+    stream_of(process, pointer).is_buffered = False
 
 
 @primitive("feof")
@@ -305,53 +440,29 @@ def _feof(process: Process, pointer: Value) -> int:
     return stream_of(process, pointer).at_end
 
 
+def may_have_reached_file(stream: Stream, more: Value = 0) -> bool:
+    """Whether glibc could have tried to write by now, with `more` bytes of output."""
+    file = stream.file
+    is_full = file.content is None or terms.bounds(file.size + more)[1] >= BLOCK_BYTES
+    return is_full or not stream.is_buffered or bool(file.kinds & Kind.DEVICE)
+
+
 @primitive("ferror")
 def _ferror(process: Process, pointer: Value) -> int:
-    return stream_of(process, pointer).failed
+    stream = stream_of(process, pointer)
+    if stream.has_unchecked_output and not stream.failed:
+        stream.has_unchecked_output = False
+        is_real = not stream.is_dirty or may_have_reached_file(stream)
+        stream.failed = fails_to_write(process, stream, is_real)
+        if not stream.failed and not stream.is_dirty:
+            stream.file.unconfirmed = None
+    return stream.failed
 
 
 @primitive("clearerr")
 def _clearerr(process: Process, pointer: Value) -> None:
     stream = stream_of(process, pointer)
-    stream.at_end = stream.failed = False
-
-
-@primitive("lseek")
-def _lseek(process: Process, descriptor: Value, offset: Value, whence: Value) -> Value:
-    stream = described(process, descriptor)
-    return _seek(process, stream, offset, whence) if stream else -1
-
-
-@primitive("__rave_seek")
-def _seek_stream(process: Process, pointer: Value, offset: Value, whence: Value) -> Value:
-    return _seek(process, stream_of(process, pointer), offset, whence)
-
-
-def _seek(process: Process, stream: Stream, offset: Value, whence: Value) -> Value:
-    file = stream.file
-    if not file.seekable or file.is_pipe:
-        process.set_errno(errno.ESPIPE)
-        return -1
-    process.reread_files()
-    if whence == os.SEEK_END:
-        file.decide_size()
-        offset += file.size
-    elif whence == os.SEEK_CUR:
-        offset += stream.position - len(stream.pushed)
-    if offset < 0 or not 0 <= whence <= os.SEEK_END:
-        process.set_errno(errno.EINVAL)
-        return -1
-    if offset > file.size:
-        file.decide_size()
-    stream.position = offset
-    stream.pushed.clear()
-    return offset
-
-
-@primitive("ftell", "ftello")
-def _ftell(process: Process, pointer: Value) -> Value:
-    stream = stream_of(process, pointer)
-    if not stream.file.seekable or stream.file.is_pipe:
-        return -1
-    process.reread_files()
-    return stream.position - len(stream.pushed)
+    stream.at_end = stream.failed = stream.has_unchecked_output = False
+    stream.file.resume()
+    if not stream.file.has_stopped:
+        stream.unreadable_from = None

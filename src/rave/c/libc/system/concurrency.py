@@ -55,6 +55,8 @@ def _exit(process: Process, result: Value) -> None:
 @primitive("pthread_join")
 def _join(process: Process, identity: Value, result: Value) -> int:
     threads, number = process.machine.threads, process.path.each(identity) - 1
+    if number == threads.current.number:
+        return errno.EDEADLK
     if not 0 < number < len(threads.all) or process.path.count(("joined", number)):
         process.path.fail(Weakness.ARGUMENT, identity)
     thread = threads.all[number]
@@ -138,6 +140,11 @@ def _unlock(process: Process, pointer: Value, kind: Value) -> int:
     return 0
 
 
+@primitive("__rave_is_locked")
+def _is_locked(process: Process, pointer: Value) -> int:
+    return _address(process, pointer) in process.locks
+
+
 @primitive("__rave_offer_turn")
 def _offer_turn(process: Process) -> None:
     process.machine.threads.offer_turn()
@@ -153,6 +160,7 @@ def _wait_while(process: Process, pointer: Value, value: Value) -> None:
     def has_changed() -> bool:
         return bool(terms.concrete(block.value(offset, 4)) != terms.concrete(value))
 
+    process.path.leave_out("a wait that a signal or another process ends")
     process.machine.threads.wait(has_changed)
 
 

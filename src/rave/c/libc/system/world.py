@@ -5,27 +5,28 @@ from typing import Any, NoReturn
 
 from rave.c.frontend import ir
 from rave.c.libc.basic import heap
+from rave.c.libc.state.descriptors import STANDARD
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.libc.stdio import reading
 from rave.c.machine import snapshot, terms, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Storage
-from rave.c.machine.operations import UNLIMITED
 from rave.c.machine.path import Origin, PathEndedError
 from rave.c.machine.sources import Run, Text, Unknown
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Term, Value
 from rave.c.obligations.weaknesses import Weakness
 
-MAX_ARGUMENTS = 4096
-MAX_ARGUMENT_BYTES = 2**17 - 256
-"""Linux's limit for one argument or variable, less room for a name."""
+MAX_ARGUMENT_BYTES = 2**17 - 1
+"""Linux's limit for one argument or variable."""
+_COMMAND_LINE_BYTES = 2**21
+"""Its limit for all of them and their pointers, which is a quarter of the stack."""
+MAX_ARGUMENTS = _COMMAND_LINE_BYTES // 9
 NAME_LENGTH = 9
 _RAND_MAX = 2**31 - 1
 _MOST_FREE_NUMBERS = 80
-_NOW = 1_800_000_000
-_LONGEST_STEP = 3600
+_FEW_SEEDS = 256
 _HANDLER = Signature(ir.VOID, (), used=False)
 
 
@@ -44,6 +45,8 @@ def arguments(process: Process) -> tuple[Value, int]:
         if tag & values.SIZE != 8 or not index < count:
             return 0
         string = process.arguments[index] = any_string(process, 2 if index else NAME_LENGTH)
+        used = sum(each.length for each in process.arguments.values()) + 9 * count
+        path.doubt(used, lambda: used <= _COMMAND_LINE_BYTES - MAX_ARGUMENT_BYTES)
         if index:
             path.note(lambda: f"argument {index} is {reading.quoted(string.render())}")
         return process.keep(string)
@@ -54,25 +57,51 @@ def arguments(process: Process) -> tuple[Value, int]:
 
 
 @primitive("getenv", "secure_getenv")
-def _getenv(process: Process, pointer: Value) -> int:
+def _getenv(process: Process, pointer: Value) -> Value:
     name, path = process.fixed_string(pointer, "the name of a variable"), process.path
+    for entry in process.put_variables:
+        if _name_in(process, entry) == name:
+            return entry + len(name) + 1
     if name not in process.environment:
         process.environment[name] = 0
         if not name or b"=" in name or path.happens("unset"):
             path.note(lambda: "returns NULL, as the variable is not set")
         else:
             string = process.inherited[name] = any_string(process, 2)
+            path.doubt(string.length, lambda: string.length + len(name) < MAX_ARGUMENT_BYTES)
             path.note(lambda: f"returns {reading.quoted(string.render())}")
             process.environment[name] = process.keep(string)
     if not process.environment[name]:
-        process.memory.null_from = path.site()
+        process.fall_short()
     return process.environment[name]
 
 
 @primitive("__rave_set_variable")
-def _set_variable(process: Process, name: Value, value: Value, copies: Value) -> None:
-    kept = process.keep(process.string(value)) if copies else process.path.each(value)
-    process.environment[process.fixed_string(name, "the name of a variable")] = kept
+def _set_variable(process: Process, name: Value, value: Value) -> None:
+    """Without a value, it is removed."""
+    kept = process.keep(process.string(value)) if value else 0
+    _replace(process, process.fixed_string(name, "the name of a variable"), kept)
+
+
+@primitive("__rave_put_variable")
+def _put_variable(process: Process, entry: Value) -> None:
+    """The text itself becomes a part of the environment, so a change to it changes that."""
+    _replace(process, _name_in(process, entry), 0)
+    process.put_variables.append(entry)
+
+
+def _name_in(process: Process, entry: Value) -> bytes:
+    name, _, _ = process.string(entry).render().partition(b"=")
+    if process.string(entry, len(name) + 1).fixed is None:
+        process.path.leave_out("other input as the name of a variable")
+    return name
+
+
+def _replace(process: Process, name: bytes, value: int) -> None:
+    kept = (each for each in process.put_variables if _name_in(process, each) != name)
+    process.put_variables, process.environment[name] = list(kept), value
+    if name == b"TZ":
+        process.path.approximate("time zones other than UTC")
 
 
 @dataclass
@@ -103,7 +132,8 @@ class _Generator:
 
 @primitive("srand", "srandom")
 def _srand(process: Process, seed: Value) -> None:
-    process.parts["rand"] = _Generator(terms.settled(seed))
+    lo, hi = terms.bounds(seed)
+    process.parts["rand"] = _Generator(process.path.each(seed) if hi - lo < _FEW_SEEDS else seed)
 
 
 @primitive("rand", "random")
@@ -128,48 +158,18 @@ def _rand(process: Process) -> Value:
     return number
 
 
-@dataclass
-class _Clock:
-    now: Value
-
-    def state(self) -> Any:
-        """The time counts only through the variables that hold it."""
-
-
-@primitive("__rave_tick")
-def _tick(process: Process, per_second: Value, since_1970: Value) -> Value:
-    """A clock that never goes back."""
-    path, step = process.path, _LONGEST_STEP * terms.concrete(per_second)
-    name = f"clock {per_second} {since_1970}"
-    clock = process.parts.get(name)
-    if not isinstance(clock, _Clock):
-        ends = (_NOW - 10**8, _NOW + 10**8, _NOW) if since_1970 else (0, step, 1)
-        clock = process.parts[name] = _Clock(path.fresh("start", *ends))
-    elif path.count("ticks") < _MOST_FREE_NUMBERS:
-        clock.now += path.fresh("elapsed", 0, step, per_second)
-    else:
-        path.leave_out(f"other times after the first {_MOST_FREE_NUMBERS}")
-        clock.now += per_second
-    now = clock.now
-    path.note(lambda: f"finds the clock at {terms.concrete(now)}", replayable=False, about=now)
-    return now
-
-
-@primitive("__rave_wait")
-def _wait(process: Process, count: Value) -> None:
-    path = process.path
-    if path.is_input(count) and not path.holds(count < UNLIMITED, Weakness.SLEEP):
-        path.flag(Weakness.SLEEP)
-    process.checkpoint()
-    process.machine.threads.pause()
+@primitive("__rave_handles_signals")
+def _handles_signals(process: Process) -> None:
+    process.has_handlers = True
+    process.path.leave_out("signals that come from outside")
 
 
 @primitive("__rave_forked")
 def _forked(process: Process) -> None:
-    process.has_forked = True
+    process.has_forked = process.names.are_shared = True
 
 
-@primitive("__errno_location", "__h_errno_location")
+@primitive("__errno_location")
 def _errno(process: Process) -> int:
     return process.errno().base
 
@@ -219,9 +219,9 @@ def leave(process: Process, roots: list[Any], gives_up: bool) -> NoReturn:
     """`roots` are the values that are still at hand, beside the global variables."""
     machine, path = process.machine, process.path
     unfinished = any(not thread.ended for thread in machine.threads.all[1:])
-    if not (path.flaws or path.guessed or gives_up or unfinished):
+    if not (path.flaws or path.guessed or path.excuse or gives_up or unfinished):
         results = [thread.result for thread in machine.threads.all]
-        heap.check_leaks(process, [roots, results, list(process.environment.values())])
+        heap.check_leaks(process, [roots, results, process.put_variables])
     raise PathEndedError
 
 
@@ -230,11 +230,13 @@ def _check_descriptors(process: Process) -> None:
     path = process.path
     if path.flaws or path.guessed or process.has_forked or len(process.machine.threads.all) > 1:
         return
-    standard = [process.descriptors.get(number) for number in range(3)]
+    descriptors = process.descriptors
+    standard = [stream.offset for slot in range(STANDARD) if (stream := descriptors.get(slot))]
     bare = {
         number: stream.opened_by
-        for number, stream in process.descriptors.items()
-        if stream.opened_by and stream.descriptor < 0 and stream not in standard
+        for slot, stream in descriptors.streams.items()
+        if stream.opened_by and stream.descriptor < 0 and stream.offset not in standard
+        if (number := terms.concrete(descriptors.number(slot))) >= STANDARD
     }
     if not bare:
         return

@@ -1,0 +1,397 @@
+"""The calls that take the name of a file."""
+
+import errno
+import os
+import stat
+
+from rave.c.libc.basic import sinks
+from rave.c.libc.state.files import ANY_KIND, File, Kind
+from rave.c.libc.state.names import Entry
+from rave.c.libc.state.process import Process
+from rave.c.libc.state.registry import primitive
+from rave.c.libc.state.stream import Stream
+from rave.c.libc.stdio import seeking, streams
+from rave.c.machine import terms
+from rave.c.machine.path import Origin
+from rave.c.machine.sources import MAX_TEXT, Run, Text
+from rave.c.machine.strings import String
+from rave.c.machine.terms import ANY_BYTE, Value
+from rave.c.obligations.weaknesses import Weakness
+
+_PATH_MAX, _NAME_MAX = 4096, 255
+_NO_FOLDER = ANY_KIND & ~Kind.FOLDER
+_CAN_BE_OPENED = ANY_KIND & ~Kind.SOCKET
+_UNDERSTOOD = (
+    os.O_ACCMODE
+    | os.O_CREAT
+    | os.O_EXCL
+    | os.O_TRUNC
+    | os.O_APPEND
+    | os.O_CLOEXEC
+    | os.O_NOCTTY
+    | os.O_NONBLOCK
+    | os.O_NOFOLLOW
+    | os.O_DIRECTORY
+    | os.O_SYNC
+)
+_RANDOM_DEVICES = (b"/dev/random", b"/dev/urandom")
+_IS_BLOCK_DEVICE = -1
+
+
+def _entry(process: Process, pointer: Value) -> Entry:
+    name = process.string(pointer)
+    sinks.check_path(process, name)
+    if process.names.are_shared and process.names.key(name) in process.names.entries:
+        process.path.approximate("what the program's other processes do to its files")
+    return process.names.entry(name)
+
+
+def _obstacle(process: Process, entry: Entry, follows: bool, kinds: Kind, creates: bool) -> int:
+    """The error that follows from what the program knows of a name, or 0."""
+    parent = process.names.parent(entry)
+    if entry.spelling.fixed == b"" or (parent and parent.has_file is False):
+        return errno.ENOENT
+    if parent and not parent.file.kinds & Kind.FOLDER:
+        return errno.ENOTDIR
+    if not follows and entry.has_file is False and entry.is_taken is None:
+        entry.is_taken = entry.is_link = process.path.happens("a link that leads nowhere")
+        if entry.is_link:
+            process.path.note(lambda: "finds a link that leads nowhere", replayable=False)
+    if (entry.has_file if follows else entry.is_taken) is False:
+        return 0 if creates else errno.ENOENT
+    if not entry.file.kinds & kinds and (follows or not entry.is_link):
+        return errno.ENOTDIR if kinds is Kind.FOLDER else errno.EISDIR
+    return 0
+
+
+def _fail(
+    process: Process, function: str, entry: Entry, obstacle: int, follows: bool, is_exclusive: bool
+) -> int:
+    """With any error that does not contradict what the program knows of the name."""
+    is_there = entry.has_file if follows else entry.is_taken
+    impossible = [errno.ENOENT] * bool(is_there)
+    impossible += [errno.EEXIST] * (is_there is False or not is_exclusive)
+    unreal = [errno.ELOOP] * bool(is_there)
+    if is_there is False or not entry.file.kinds & Kind.FOLDER:
+        unreal += (errno.EISDIR, errno.ENOTEMPTY)
+    if entry.spelling.fixed is not None and len(entry.spelling.fixed) <= _NAME_MAX:
+        unreal += [errno.ENAMETOOLONG]
+    if is_there and entry.file.kinds is Kind.FOLDER:
+        unreal += [errno.ENOTDIR]
+    creates = function in ("creat", "mkdir")
+    arranged = [errno.EEXIST] + [errno.ENOENT] * (not creates) if is_there is None else []
+    error = process.fail(
+        function,
+        impossible=[each for each in impossible if each != obstacle],
+        unreal=[each for each in unreal if each != obstacle],
+        arranged=[obstacle] if obstacle else arranged,
+    )
+    entry.error = None if obstacle else error
+    return -1
+
+
+def _attempt(
+    process: Process,
+    function: str,
+    entry: Entry,
+    kinds: Kind = ANY_KIND,
+    *,
+    follows: bool = True,
+    creates: bool = False,
+    is_exclusive: bool = False,
+    obstacle: int = 0,
+) -> bool:
+    """Whether a call succeeds that needs a file of one of these kinds, or `creates` one."""
+    obstacle = _obstacle(process, entry, follows, kinds, creates) or obstacle
+    if is_exclusive and entry.is_taken:
+        obstacle = errno.EEXIST
+    if obstacle or process.may_fail(function):
+        _fail(process, function, entry, obstacle, follows, is_exclusive)
+        return False
+    length = entry.spelling.length
+    process.path.assume(length > 0)
+    process.path.assume(length < _PATH_MAX)
+    if parent := process.names.parent(entry):
+        parent.find()
+        parent.has_file, parent.file.kinds = True, Kind.FOLDER
+    if not is_exclusive and not (creates and entry.has_file is False):
+        entry.find()
+        entry.has_file = entry.has_file or follows or None
+        entry.file.kinds = entry.file.kinds & kinds or entry.file.kinds
+    return True
+
+
+def _new_file(process: Process, kind: Kind) -> File:
+    file = File(process.path, "the file", kind, is_kept=True)
+    file.is_replayable = file.is_new = True
+    return file
+
+
+@primitive("__rave_open")
+def _open(process: Process, pointer: Value, flags: Value) -> Value:
+    path = process.path
+    process.checkpoint()
+    entry, flags = _entry(process, pointer), path.each(flags)
+    access, creates = flags & os.O_ACCMODE, bool(flags & os.O_CREAT)
+    is_exclusive = creates and bool(flags & os.O_EXCL)
+    if entry.key in process.checked_paths and access and not flags & os.O_EXCL:
+        origin, is_for_safety = process.checked_paths[entry.key]
+        if is_for_safety or not creates:
+            path.flag(Weakness.CHECK_THEN_USE, origin=origin, certain=False)
+    if flags & ~_UNDERSTOOD or access == os.O_ACCMODE:
+        path.approximate("a rare flag of open")
+    kinds = _CAN_BE_OPENED & (_NO_FOLDER if access or creates else ANY_KIND)
+    if not _attempt(
+        process,
+        "creat" if creates else "open",
+        entry,
+        Kind.FOLDER if flags & os.O_DIRECTORY else kinds,
+        follows=not is_exclusive,
+        creates=creates,
+        is_exclusive=is_exclusive,
+        obstacle=errno.ELOOP if flags & os.O_NOFOLLOW and entry.is_link else 0,
+    ):
+        return -1
+    if is_exclusive or entry.has_file is False:
+        entry.make(_new_file(process, Kind.REGULAR))
+    file = _special(process, entry) if entry.file.is_special else entry.file
+    if flags & os.O_TRUNC and file.content:
+        file.truncate()
+    elif access != os.O_WRONLY and (file.pieces or not file.open_ended) and file.content:
+        file.kinds = file.kinds & Kind.REGULAR or file.kinds  # what a FIFO gave is gone
+        seeking.look_again(process, file)
+        file.resume()
+    if file.kinds is Kind.FIFO and file.is_new:
+        path.approximate("what comes through a FIFO that the program has made")
+        file.open_ended, file.is_size_known = True, False
+    access_modes = (access != os.O_WRONLY, access != 0, bool(flags & os.O_APPEND))
+    return streams.add(process, Stream(file, *access_modes, opened_by=path.stack()))
+
+
+def _special(process: Process, entry: Entry) -> File:
+    """Under /dev, /proc or /sys. It keeps nothing, and the kernel makes up what it gives."""
+    entry.first_file = None
+    is_random, is_null = entry.key in _RANDOM_DEVICES, entry.key == b"/dev/null"
+    kinds = Kind.DEVICE if is_random or is_null else entry.file.kinds
+    file = File(process.path, entry.key.decode("latin-1"), kinds, is_input=not is_null)
+    file.is_special, file.never_ends = True, is_random
+    if not is_random and entry.key not in (b"/dev/tty", b"/dev/stdin"):
+        file.origin = Origin.GUESS
+    return file
+
+
+@primitive("__rave_vouch")
+def _vouch(process: Process, pointer: Value, is_for_safety: Value) -> None:
+    key = process.names.key(process.string(pointer))
+    process.checked_paths[key] = (process.path.site(), bool(is_for_safety))
+
+
+@primitive("__rave_reach")
+def _reach(process: Process, function: Value, pointer: Value, needs_folder: Value) -> int:
+    entry = _entry(process, pointer)
+    kinds = Kind.FOLDER if needs_folder else ANY_KIND
+    if not _attempt(process, process.word(function), entry, kinds):
+        return -1
+    process.examined = entry.file
+    return 0
+
+
+@primitive("__rave_resolve")
+def _resolve(process: Process, pointer: Value) -> int:
+    """For `realpath`, which is how a program guards against a path that leaves its folder."""
+    return -(not _attempt(process, "realpath", process.names.entry(process.string(pointer))))
+
+
+@primitive("__rave_current_folder")
+def _current_folder(process: Process) -> int:
+    """Without its first slash."""
+    path, names = process.path, process.names
+    if names.folder:
+        path.approximate("the name of a folder that the program has moved to")
+    if not names.where:
+        length = path.fresh("length", 0, MAX_TEXT, 3)
+        string = String((Run(Text(path, length, ANY_BYTE & ~1), 0, length),))
+        path.note(lambda: f"finds a folder of {terms.concrete(length) + 1} bytes", False)
+        names.where = process.keep(string)
+    return names.where
+
+
+@primitive("__rave_shares_files")
+def _shares_files(process: Process) -> None:
+    process.names.are_shared = True
+
+
+@primitive("__rave_map")
+def _map(process: Process, block: Value, offset: Value, most: Value) -> None:
+    """Copy from the file that was examined last."""
+    file = process.examined
+    if file.content and (left := file.size - offset) > 0:
+        process.memory.put(block, file.content.part(offset, left if left < most else most))
+
+
+@primitive("chdir")
+def _chdir(process: Process, pointer: Value) -> int:
+    entry = _entry(process, pointer)
+    if not _attempt(process, "chdir", entry, Kind.FOLDER):
+        return -1
+    if entry.spelling.fixed is None:
+        process.path.approximate("the files in a folder that input names")
+    process.names.folder = entry.key
+    return 0
+
+
+@primitive("__rave_make")
+def _make(process: Process, pointer: Value, is_folder: Value) -> int:
+    entry = _entry(process, pointer)
+    if not _attempt(process, "mkdir", entry, follows=False, creates=True, is_exclusive=True):
+        return -1
+    entry.make(_new_file(process, Kind.FOLDER if is_folder else Kind.FIFO))
+    for child in process.names.children(entry):
+        child.remove()
+    return 0
+
+
+@primitive("__rave_make_unique")
+def _make_unique(process: Process, pointer: Value) -> Value:
+    """For `mkstemp`, which has found a name that is free."""
+    entry = _entry(process, pointer)
+    entry.make(_new_file(process, Kind.REGULAR))
+    return streams.add(process, Stream(entry.file, True, True, opened_by=process.path.stack()))
+
+
+def _remove(process: Process, function: str, pointer: Value, kinds: Kind) -> int:
+    entry = _entry(process, pointer)
+    is_full = any(child.is_taken for child in process.names.children(entry))
+    obstacle = errno.ENOTEMPTY if is_full else 0
+    if not _attempt(process, function, entry, kinds, follows=False, obstacle=obstacle):
+        return -1
+    entry.remove()
+    return 0
+
+
+@primitive("unlink")
+def _unlink(process: Process, pointer: Value) -> int:
+    return _remove(process, "unlink", pointer, _NO_FOLDER)
+
+
+@primitive("rmdir")
+def _rmdir(process: Process, pointer: Value) -> int:
+    return _remove(process, "rmdir", pointer, Kind.FOLDER)
+
+
+@primitive("remove")
+def _remove_any(process: Process, pointer: Value) -> int:
+    result = _remove(process, "remove", pointer, ANY_KIND)
+    if not result:
+        process.clobber_errno()  # it tries `unlink` first
+    return result
+
+
+@primitive("rename")
+def _rename(process: Process, old: Value, new: Value) -> int:
+    source, target = _entry(process, old), _entry(process, new)
+    obstacle = _obstacle(process, source, False, ANY_KIND, creates=False)
+    obstacle = obstacle or _obstacle(process, target, False, source.file.kinds, creates=True)
+    if obstacle or process.may_fail("rename"):
+        # The error can be about either name, so it tells nothing certain of one.
+        is_untried = source.is_taken is None and not obstacle
+        is_sure = source.is_taken and not os.path.dirname(target.key)
+        process.fail(
+            "rename",
+            impossible=[errno.ENOENT] * bool(is_sure and target.spelling.fixed),
+            arranged=[obstacle] if obstacle else [errno.ENOENT] * is_untried,
+        )
+        return -1
+    source.find()
+    if process.names.children(source) or process.names.children(target):
+        process.path.approximate("the files in a folder that is renamed")
+    if source is not target:
+        target.file, target.is_taken, target.is_new = source.file, True, source.is_new
+        target.has_file, target.is_link = source.has_file, source.is_link
+        source.remove()
+    return 0
+
+
+def _is_link(process: Process, entry: Entry, usually: bool) -> bool:
+    if entry.is_link is None:
+        entry.is_link = process.path.happens("link", usually)
+        if entry.is_link:
+            process.path.note(lambda: "finds a symbolic link", replayable=False)
+        else:
+            entry.has_file = True
+    return entry.is_link
+
+
+@primitive("__rave_link")
+def _link(process: Process, pointer: Value) -> int:
+    """For `readlink`."""
+    entry = _entry(process, pointer)
+    if not _attempt(process, "readlink", entry, follows=False):
+        return -1
+    return 0 if _is_link(process, entry, usually=True) else process.refuse(errno.EINVAL)
+
+
+@primitive("__rave_examine")
+def _examine(process: Process, pointer: Value, follows: Value) -> Value:
+    entry = _entry(process, pointer)
+    if not _attempt(process, "stat", entry, follows=bool(follows)):
+        return -1
+    if not follows and _is_link(process, entry, usually=False):
+        process.examined = File(process.path, "the link", Kind.DEVICE)
+        return stat.S_IFLNK
+    return _type_of(process, entry.file)
+
+
+@primitive("__rave_examine_open")
+def _examine_open(process: Process, descriptor: Value) -> Value:
+    stream = streams.described(process, descriptor)
+    return _type_of(process, stream.file) if stream else -1
+
+
+def _type_of(process: Process, file: File) -> Value:
+    process.examined = file
+    if file.is_special:
+        process.path.approximate("what the kernel tells of its own files")
+    if file.is_a(Kind.REGULAR):
+        return stat.S_IFREG
+    if file.is_a(Kind.FOLDER):
+        return stat.S_IFDIR
+    if file.is_a(Kind.FIFO):
+        return stat.S_IFIFO
+    if file.is_a(Kind.SOCKET, usually=False):
+        return stat.S_IFSOCK
+    return terms.choose(_fact(process, _IS_BLOCK_DEVICE, 0, 1, 0), stat.S_IFBLK, stat.S_IFCHR)
+
+
+@primitive("__rave_size")
+def _size(process: Process) -> Value:
+    """Of the regular file that was examined last."""
+    file = process.examined
+    if file.is_special:
+        return 0
+    seeking.look_again(process, file)
+    file.decide_size()
+    return file.size
+
+
+@primitive("__rave_fact")
+def _fact(process: Process, key: Value, lo: Value, hi: Value, usual: Value) -> Value:
+    """A number about the file that was examined last, which is the same each time."""
+    path, file = process.path, process.examined
+    key, lo, hi, usual = map(terms.concrete, (key, lo, hi, usual))
+    if key not in file.facts:
+        # What a file of the program's own is like follows from how it was made.
+        origin = Origin.GUESS if file.is_new else Origin.INPUT
+        fact = file.facts[key] = path.fresh("fact", lo, hi, usual, origin)
+        path.note(lambda: f"comes up with {terms.concrete(fact)}", False, about=fact)
+    return file.facts[key]
+
+
+@primitive("__rave_set_fact")
+def _set_fact(process: Process, key: Value, value: Value) -> None:
+    process.examined.facts[terms.concrete(key)] = value
+
+
+@primitive("__rave_is_new")
+def _is_new(process: Process) -> int:
+    return process.examined.is_new
