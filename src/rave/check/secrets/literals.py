@@ -8,7 +8,7 @@ from rave.check.outline import Outline, Span
 from rave.check.secrets import names
 
 Signatures = Mapping[str, Mapping[int, str]]
-"""For a function or a structure, the names of its secret parameters or members by position."""
+"""The names of secret parameters or members by position, for `function`, `.method` or `{struct`."""
 
 _TOKEN = re.compile(r'(?:\b(?:[rRbBuUfFL]{1,2}|u8))?("+)|\w+|[=!:+<>]=|->|\S')
 _NUMBER = re.compile(r"(0[xX][\da-fA-F]+|\d+)[uUlL]*")
@@ -22,7 +22,7 @@ _PAIRS = re.compile(
     r"|\w*equals?|CRYPTO_memcmp)"
 )
 """Functions that copy or compare their arguments."""
-_LOOKS_UP = re.compile(r"getenv|setenv|get|setdefault|config|env|setattr|getattr")
+_LOOKS_UP = re.compile(r"getenv|setenv|get|setdefault|config|env")
 """Functions that take a name, and then a value or a default for it."""
 _CONVERTS = re.compile(
     r"|str|bytes|bytearray|int|strn?dup|Secret\w*|Field|\w*(en|de)code|fromhex|unhexlify|join"
@@ -54,6 +54,7 @@ class _Bracket:
     callee: str
     outer: list[str]
     """The owners of the whole bracket."""
+    signature: Mapping[int, str] = field(default_factory=dict)
     position: int = 0
     target: str = ""
     """What the current item is assigned to, or in a dictionary its key."""
@@ -90,7 +91,7 @@ class Statement:
         """`extent` has offsets in the file's text."""
         self._outline, self._signatures = outline, signatures
         self._stack = [_Bracket("", "", [])]
-        self._type = ""
+        self._type = self._function = ""
         self.constants: list[Constant] = []
         tokens = list(self._tokens(extent))
         words = [each if isinstance(each, str) else "" for each in tokens]
@@ -144,9 +145,8 @@ class Statement:
             inherits = inner.opener == "{" or _CONVERTS.fullmatch(inner.callee)
             is_other = names.is_about_something_else(inner.target)
             return [inner.target, *(inner.outer if inherits and not is_other else ())]
-        signature = self._signatures.get(self._type if inner.opener == "{" else inner.callee, {})
-        if inner.position in signature:
-            return [signature[inner.position]]
+        if inner.position in inner.signature:
+            return [inner.signature[inner.position]]
         if _TAKES_ONE.fullmatch(inner.callee):
             return [inner.callee]
         if _LOOKS_UP.fullmatch(inner.callee):
@@ -158,7 +158,9 @@ class Statement:
         if word in ("(", "[", "{"):
             follows_name = (_is_name(before) or before in ("]", ")")) and word != "{"
             callee = (inner.name or before) if follows_name else ""
-            self._stack.append(_Bracket(word, callee, self._owners()))
+            key = {"(": self._function * bool(callee), "{": self._type}.get(word, "")
+            signature = self._signatures.get(key, {})
+            self._stack.append(_Bracket(word, callee, self._owners(), signature))
         elif word in (")", "]", "}") and len(self._stack) > 1:
             self._close()
         elif word == ",":
@@ -175,13 +177,14 @@ class Statement:
         elif word in ("&", "|", "?", ";", "and", "or", "else"):
             inner.rival = ""
         elif _is_name(word):
-            self._name(word)
+            self._name(word, before)
 
-    def _name(self, word: str) -> None:
+    def _name(self, word: str, before: str) -> None:
         inner = self._stack[-1]
         inner.name = word
-        if word in self._signatures:
-            self._type = word
+        self._function = f".{word}" if before == "." else word
+        if f"{{{word}" in self._signatures:
+            self._type = f"{{{word}"
         if inner.rival and inner.constants and not inner.constants[-1].compared:
             inner.constants[-1].owners.append(word)  # as in `"text" == password`
 

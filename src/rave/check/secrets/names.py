@@ -20,25 +20,35 @@ _ABOUT_ONE = re.compile(
     r"|error|err|header|env|var|param|attr|column|len|length|size|min|max|count|format|fmt|pattern"
     r"|regex|re|prefix|suffix|sep|separator|delim|delimiter|chars|charset|alphabet|hint|help|title"
     r"|template|route|view|algorithm|alg|scheme|method|mode|policy|ttl|timeout|expiry|lifetime"
-    r"|expire|seconds|minutes|days|iterations|rounds|bits|attempts|user|username|host|id|index)s?"
+    r"|expire|seconds|minutes|days|iterations|rounds|bits|attempts|username|host|id|index|free|flag|magic)s?"
 )
 _NOT_ONE = re.compile(
     r"(.*_)?(max|min|num|is|has|(sort|cache|primary|foreign|dict|lookup|row|public|pub)_key)(_.*)?"
 )
 _NO_VALUE = re.compile(
-    r"(?si)[\W_]{0,5}|(\s*(%[-\d.*]*(l*[a-z]|\[.*\])|\$?\{\w*\}|%\(\w+\)s))+\s*"
-    r"|none|null|true|false|required|quit|exit|utf-?8|ascii|latin-?1"
+    r"(?si)[\W_]{0,5}|(\s*(%[-\d.*]*(l*[a-z]|\[[^\]]*\])|\$?\{\w*\}|%\(\w+\)s))+\s*"
+    r"|(none|null|true|false)\b.*|required|quit|exit|utf-?8|ascii|latin-?1"
 )
 _MESSAGE = re.compile(
     r"(?is)(please|enter|invalid|wrong|incorrect|missing|forgot|reset|change your) .*"
     r"|[a-z ]+[:?]\s*|.* (is required|is invalid|must|cannot|does not|do not) ?.*"
 )
 _PLAIN = re.compile(r"[A-Z]?[a-z]{1,10}|[A-Z]{1,10}")
-_IDENTIFIER = re.compile(r"(?i)[<\[-]*[a-z]{1,12}([_. :/-]+[a-z]{1,12})*[>\]]?")
+_GENERATED = re.compile(
+    r"(?=.*\d)[\w+/=~!@#$%^&*.-]{8,}|(?=(?>.*?[a-z][A-Z]){4})[\w+/=-]{16,}"
+    r"|[\w -]*(?i:secret|passw)[\w -]*"
+)
+_NUMBERED_NAME = re.compile(r"(?i)[a-z]+([_.-][a-z]+)*[_.-]?\d")
+_HOLDS_ONE = re.compile(r"(.*_)?([a-z]*token|pass|pin|salt|credentials?)(_(value|str|string))?")
+_OF_CODE = re.compile(r"[{}()\[\]<>\\]|%[sd]|^\W")
+_LONGEST = 200
+"""Of a name or a value, no more is looked at, so that no file can make the patterns slow."""
+_MOST_WORDS = 4
+"""A longer name, as a protocol's constants have, only mentions a secret unless it ends in one."""
 _SYNTAX = re.compile(
     r"(?i)ident(ifier)?|number|integer|float|string|keyword|operator|comment|literal|symbol|name"
     r"|word|text|comma|plus|minus|newline|space|eof|end|start|begin|error|unknown|bearer|basic"
-    r"|token|value|hello|default"
+    r"|token|value|hello|default|while|else|then|return|print|function|class|import|break|continue"
 )
 
 
@@ -54,9 +64,10 @@ class Claim(IntEnum):
 @functools.lru_cache(maxsize=2**14)
 def claim(name: str) -> Claim:
     words = _words(name)
-    if is_about_something_else(name) and not words.startswith(("password_user", "secret_id")):
+    if is_about_something_else(name):
         return Claim.NONE
-    if _CERTAIN.search(words):
+    parts = words.split("_")
+    if _CERTAIN.search(words if len(parts) <= _MOST_WORDS else "_".join(parts[-2:])):
         return Claim.CERTAIN
     return Claim.POSSIBLE if _POSSIBLE.search(words) else Claim.NONE
 
@@ -66,16 +77,28 @@ def is_about_something_else(name: str) -> bool:
     return bool(_ABOUT_ONE.fullmatch(_words(name)) or _NOT_ONE.fullmatch(_words(name)))
 
 
-def is_secret(name: str, value: str, *, compared: bool = False) -> bool:
-    """Whether `value`, which is given to `name` or compared with it, is a secret."""
+def is_secret(name: str, value: str, *, parsed: bool = False) -> bool:
+    """Whether `value`, which is given to `name` or compared with it, is a secret.
+
+    With `parsed`, it may be a word that a parser looks for.
+    """
+    value = value[:_LONGEST]
     if not claim(name) or _NO_VALUE.fullmatch(value) or _MESSAGE.fullmatch(value):
         return False
+    if "_" in _words(value) and _words(value) in _words(name) and not re.search(r"\d", value):
+        return False  # it repeats the name, as in `RESET_PASSWORD = "reset-password"`
     if claim(name) is Claim.CERTAIN:
         return True
-    if len(value) < 4 or _SYNTAX.fullmatch(value):
-        return False
-    is_a_lookup = compared or _words(name).endswith(("key", "keys", "tokens", "auth"))
-    return not (is_a_lookup and _IDENTIFIER.fullmatch(value) and "secret" not in value.lower())
+    if _GENERATED.fullmatch(value) and not _NUMBERED_NAME.fullmatch(value):
+        return True
+    is_word = len(value) < 4 or _SYNTAX.fullmatch(value) or _OF_CODE.search(value)
+    return bool(_HOLDS_ONE.fullmatch(_words(name))) and not (parsed or is_word)
+
+
+def is_secret_number(name: str) -> bool:
+    """Most numbers with such a name are sizes or flags. A PIN is not."""
+    last = _words(name).rpartition("_")[2]
+    return bool(claim(name)) and last in ("pin", "password", "passwd", "passcode", "code", "secret")
 
 
 def is_plain_word(value: str) -> bool:
@@ -83,4 +106,4 @@ def is_plain_word(value: str) -> bool:
 
 
 def _words(name: str) -> str:
-    return "_".join(_WORD.findall(name)).lower()
+    return "_".join(_WORD.findall(name[:_LONGEST])).lower()

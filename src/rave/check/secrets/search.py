@@ -15,13 +15,16 @@ _FEWEST_BYTES = 4
 _OF_LIBRARIES = {
     "mysql_real_connect": {3: "password"},
     "PQsetdbLogin": {6: "password"},
-    "login": {1: "password"},
+    ".login": {1: "password"},
     "HTTPBasicAuth": {1: "password"},
-    "HTTPDigestAuth": {1: "password"},
+    ".HTTPBasicAuth": {1: "password"},
 }
 _DEFINITION = re.compile(
     r"\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)|(?:\bdef|\b(?:int|void|bool))\s+(\w+)\s*\(([^()]*)\)"
+    r"|\bclass\s+(\w+)"
 )
+_PARSER = re.compile(r"strtok|strsep|split\(|[Ll]exer|[Tt]okeni[sz]e|tokens|next_?[Tt]oken")
+_HAS_CONSTANT = re.compile(r'["0-9]')
 _DECLARED = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)*(?:[:=].*)?\Z", re.DOTALL)
 _KNOWN_FORMS = [
     re.compile(form)
@@ -37,7 +40,7 @@ _KNOWN_FORMS = [
         r"([^\s\"']{1,999}|[^\"'\n/@]{1,999})@",
         r"Bearer ((?=[\w.~+/-]{0,99}\d)[\w.~+/=-]{8,})",
         r"Basic ((?=[\w+/]{0,99}[\d=])[\w+/=]{8,})",
-        r"(?:mysql\w* [^\n]{0,99} -p|sshpass -p ?|--password )(?![{%$<-])([^\s\"']{3,})",
+        r"(?:mysql\w* [^\n]{0,99} -p|sshpass -p ?|--password )(?![{%$<-]|option)([^\s\"']{3,})",
         r"IDENTIFIED BY \\?'([^'\\{%]+)",
     )
 ]
@@ -59,30 +62,42 @@ class Secret:
 
 def signatures(outlines: Iterable[Outline]) -> Signatures:
     """Of the functions and structures that take a secret by its position."""
-    found: dict[str, dict[int, str]] = dict(_OF_LIBRARIES)
-    for outline in outlines:
-        for tag, members, alias, function, parameters in _DEFINITION.findall(outline.code):
-            if not names.HINT.search((listed := members or parameters).lower()):
-                continue
-            items = (_DECLARED.search(each.strip()) for each in re.split("[,;]", listed))
+    defined = (each for outline in outlines for each in _definitions(outline))
+    return {**_OF_LIBRARIES, **{name: secret for name, secret in defined if secret}}
+
+
+def _definitions(outline: Outline) -> Iterator[tuple[str, dict[int, str]]]:
+    last_class = ""
+    for found in _DEFINITION.finditer(outline.code):
+        tag, members, alias, function, parameters, new_class = found.groups("")
+        last_class, listed = new_class or last_class, members or parameters
+        secret = {}
+        if names.HINT.search(listed.lower()):
+            items = (_DECLARED.search(each.strip()[-200:]) for each in re.split("[,;]", listed))
             declared = [item[1] for item in items if item and item[1] not in ("self", "cls")]
-            secret = {n: name for n, name in enumerate(declared) if names.claim(name) > 1}
-            found |= {name: secret for name in (tag, alias, function) if name and secret}
-    return found
+            secret = {n: name for n, name in enumerate(declared) if _takes_one(name)}
+        if function:
+            yield last_class if function == "__init__" else function, secret
+        yield from ((f"{{{name}", secret) for name in (tag, alias) if name)
 
 
 def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) -> list[Secret]:
     """`flagged` has the lines on which a detector has reported a secret."""
     found = list(_inside_text(outline))
     spelled_out: dict[str, list[Constant]] = defaultdict(list)
-    callees = [name for name in known if name in outline.code]
+    known = {**known, **dict(_definitions(outline))}  # the file's own come before namesakes
+    takers = (name.lstrip(".{") for name, secret in known.items() if secret)
+    callees = [name for name in takers if name in outline.code]
+    parses = bool(_PARSER.search(outline.code))
     for extent in outline.extents:
+        if not _HAS_CONSTANT.search(outline.code, extent.start, extent.stop):
+            continue
         text = outline.text[extent.start : extent.stop]
         is_flagged = bool(flagged) and any(n in flagged for n in outline.lines_of(extent))
         if not (is_flagged or names.HINT.search(text.lower()) or any(n in text for n in callees)):
             continue
         constants = [each for each in Statement(outline, extent, known).constants if each.spans]
-        named = [_whole(each) for each in constants if _is_named(each)]
+        named = [_whole(each) for each in constants if _is_named(each, parses)]
         named += _arrays(constants, is_flagged)
         if is_flagged:
             inside = [each for each in found if each.spans[0].start in extent]
@@ -93,6 +108,10 @@ def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) ->
                 spelled_out[owner] += [constant] * (names.claim(owner) is Claim.CERTAIN)
     found += (_of_bytes(each) for each in spelled_out.values() if len(each) >= _FEWEST_BYTES)
     return found
+
+
+def _takes_one(name: str) -> bool:
+    return names.claim(name) is Claim.CERTAIN and not name.endswith("s")
 
 
 def _whole(constant: Constant) -> Secret:
@@ -118,13 +137,12 @@ def _is_character(constant: Constant) -> bool:
     return not constant.is_number and _byte(constant) > " "
 
 
-def _is_named(constant: Constant) -> bool:
+def _is_named(constant: Constant, parses: bool) -> bool:
     if constant.is_number:
-        is_long = len(constant.value) >= _FEWEST_BYTES and not _byte(constant)
-        owners = (each for each in constant.owners if is_long)
-        return any(names.claim(each) is Claim.CERTAIN or each.lower() == "pin" for each in owners)
+        is_long = len(constant.value) >= _FEWEST_BYTES and constant.value.isdigit()
+        return is_long and any(map(names.is_secret_number, constant.owners))
     return len(constant.value) > 1 and any(
-        names.is_secret(owner, constant.value, compared=constant.compared)
+        names.is_secret(owner, constant.value, parsed=parses and constant.compared)
         for owner in constant.owners
     )
 
@@ -164,7 +182,7 @@ def _inside_text(outline: Outline) -> Iterator[Secret]:
             continue
         for setting in _SETTING.finditer(outline.text, text.start, text.end):
             group = setting.lastindex or 0
-            if names.is_secret(setting[1], setting[group], compared=True):
+            if names.is_secret(setting[1], setting[group]):
                 places.append(setting.span(group))
     for start, end in places:
         span = Span(start, end, outline.text[start:end])
