@@ -90,6 +90,7 @@ PYTHON = [
     'for token in line.split():\n    if token == "multiply": pass',
     'tokens = {"root": [(r"0x[0-9a-f]+", "number")]}\nkey = f"{name}_level{n}"',
     'NAMES = {TOKEN_EOF: "end of template"}\nRESET_PASSWORD = "reset-password"',
+    'password = parser.get(section, "password")',
     'errors["password"] = "Password is required"',
     'URL = f"postgresql://shop:{password}@db/shop"',
     'URL = "http://localhost:8080/users/@me"',
@@ -116,6 +117,8 @@ C = [
     '#define PASSWORD_PROMPT "Password: "\n#define MAX_PASSWORD 1024',
     'void f() { token = strtok(s, " ,;"); if (!strcmp(token, "add")) scanf("%9s", password); }',
     '#define TLS_RSA_PSK_WITH_NULL_SHA "RSA-PSK-NULL"\n#define SECRET_FLAG 4096',
+    'char *right = "«tulips»", *hi = "hello";\nint f(int i) { return password[i] != right[i]; }',
+    '#define EXPECTED "«tulips»"\nint f() { return strcmp(it->password, EXPECTED); }',
     "int keys[] = {1, 2, 3, 4, 5};",
     'void f() { password[strcspn(password, "\\r\\n")] = \'\\0\'; printf("Is %s", password); }',
 ]

@@ -128,6 +128,7 @@ class Statement:
         constant.is_key = (
             (inner.opener == "[" and bool(inner.callee))
             or (inner.opener == "{" and after == ":" and not inner.target)
+            or (inner.callee == "get" and constant.value in inner.outer)  # `get(section, option)`
             or (is_first and bool(_LOOKS_UP.fullmatch(inner.callee)))
         )
         if not constant.is_key:

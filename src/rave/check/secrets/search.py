@@ -12,6 +12,7 @@ from rave.check.secrets.literals import Constant, Signatures, Statement, unescap
 from rave.check.secrets.names import Claim
 
 _FEWEST_BYTES = 4
+_NO_VARIABLE = ("None", "NULL", "True", "False")
 _OF_LIBRARIES = {
     "mysql_real_connect": {3: "password"},
     "PQsetdbLogin": {6: "password"},
@@ -20,10 +21,16 @@ _OF_LIBRARIES = {
     ".HTTPBasicAuth": {1: "password"},
 }
 _DEFINITION = re.compile(
-    r"\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)|(?:\bdef|\b(?:int|void|bool))\s+(\w+)\s*\(([^()]*)\)"
+    r"\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)|"
+    r"\b(?:def|int|void|bool|char)[\s*]+(\w+)\s*\(([^()]*)\)"
     r"|\bclass\s+(\w+)"
 )
 _PARSER = re.compile(r"strtok|strsep|split\(|[Ll]exer|[Tt]okeni[sz]e|tokens|next_?[Tt]oken")
+_RELATED = re.compile(
+    r"\b(\w++)(?:\[\w*\])?\s*[=!]?=\s*(\w++)(?![(.-])"
+    r"|(?:cmp|cpy|compare_digest)\(\s*(?:\w+(?:\.|->))*(\w++)\s*,\s*(\w++)\s*[,)]"
+)
+"""Two names, of which one is assigned to the other or compared with it."""
 _HAS_CONSTANT = re.compile(r'["0-9]')
 _DECLARED = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)*(?:[:=].*)?\Z", re.DOTALL)
 _KNOWN_FORMS = [
@@ -46,7 +53,7 @@ _KNOWN_FORMS = [
 ]
 _SETTING = re.compile(
     r"""(?<![\w-])([\w-]{1,60}+)(?:=|\\?["']\s*:\s*(?=\\?["'])|\s*=\s*(?=\\?["']))"""
-    r"""(?:\\?'([^'\n]+?)\\?'|\\?"([^"\n]+?)\\?"|\{([^}\n]*[;\s][^}\n]*)\}(?=;|$)"""
+    r"""(?:\\?'([^'\n]+?)\\?'|\\?"([^"\n]+?)\\?"|\{((?=[^}\n]{0,99}[;\s])[^}\n]{1,200}+)\}(?=;|$)"""
     r"""|(?![{%$?:<])([^;&"'\n=]+(?=;)|(?:(?!\\n)[^\s;&"'])+))"""
 )
 """A name and its value inside a text, as in a connection string, a query or JSON."""
@@ -89,14 +96,19 @@ def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) ->
     takers = (name.lstrip(".{") for name, secret in known.items() if secret)
     callees = [name for name in takers if name in outline.code]
     parses = bool(_PARSER.search(outline.code))
+    aliases = _aliases(outline)
+    cues = [*callees, *aliases]
     for extent in outline.extents:
         if not _HAS_CONSTANT.search(outline.code, extent.start, extent.stop):
             continue
         text = outline.text[extent.start : extent.stop]
         is_flagged = bool(flagged) and any(n in flagged for n in outline.lines_of(extent))
-        if not (is_flagged or names.HINT.search(text.lower()) or any(n in text for n in callees)):
+        if not (is_flagged or names.HINT.search(text.lower()) or any(n in text for n in cues)):
             continue
         constants = [each for each in Statement(outline, extent, known).constants if each.spans]
+        for constant in constants:
+            if not constant.compared and len(constant.value) >= _FEWEST_BYTES:
+                constant.owners += [aliases[each] for each in constant.owners if each in aliases]
         named = [_whole(each) for each in constants if _is_named(each, parses)]
         named += _arrays(constants, is_flagged)
         if is_flagged:
@@ -108,6 +120,18 @@ def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) ->
                 spelled_out[owner] += [constant] * (names.claim(owner) is Claim.CERTAIN)
     found += (_of_bytes(each) for each in spelled_out.values() if len(each) >= _FEWEST_BYTES)
     return found
+
+
+def _aliases(outline: Outline) -> dict[str, str]:
+    """For `expected` in `strcmp(password, expected)`, the name that says what it holds."""
+    aliases = {}
+    for line in outline.code.split("\n"):
+        for related in _RELATED.findall(line) if names.HINT.search(line.lower()) else ():
+            first, second = filter(None, related)
+            for name, other in ((first, second), (second, first)):
+                if _takes_one(name) and other.isidentifier() and other not in _NO_VARIABLE:
+                    aliases[other] = name
+    return aliases
 
 
 def _takes_one(name: str) -> bool:
