@@ -61,7 +61,12 @@ PROBE(write_to_input, "") {
     OPENED(in, O_RDONLY);
     CALL(write(in, "text", 4));
 }
-PROBE(pread, "file pread") {
+PROBE(pread_fails, "pread") {
+    char bytes[8];
+    OPENED(in, O_RDONLY);
+    CALL(pread(in, bytes, 8, 0));
+}
+PROBE(pread, "file") {
     char bytes[8];
     OPENED(in, O_RDONLY);
     CALL(pread(in, bytes, 8, EACH(long, 0, 15, 99, -1)));

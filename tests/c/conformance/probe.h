@@ -14,7 +14,8 @@
 
 #define SUBJECT "subject"
 
-/* `settings` are those of tests/oracle/world.py. `a+b` stands for both at once. */
+/* `settings` are those of tests/oracle/world.py. `a+b` stands for both at once. A call that
+   is made to fail needs valid arguments, since the real kernel would refuse others first. */
 #define PROBE(name, settings) static void probe_##name(void)
 
 /* Observe a number, and give it back. */

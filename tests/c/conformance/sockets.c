@@ -43,7 +43,11 @@ PROBE(bind_again, "") {
     CALL(bind(one, OWN));
     CALL(bind(two, OWN));
 }
-PROBE(listen, "listen") {
+PROBE(listen_fails, "listen") {
+    BOUND(server, SOCK_STREAM);
+    CALL(listen(server, 1));
+}
+PROBE(listen, "") {
     BOUND(server, EACH(int, SOCK_STREAM, SOCK_DGRAM));
     CALL(listen(server, 1));
 }
@@ -134,7 +138,11 @@ PROBE(reset, "") {
     close(far);
     CALL(read(near, &byte, 1));
 }
-PROBE(shutdown, "shutdown") {
+PROBE(shutdown_fails, "shutdown") {
+    CONNECTED(near, far);
+    CALL(shutdown(near, SHUT_WR));
+}
+PROBE(shutdown, "") {
     CONNECTED(near, far);
     CALL(shutdown(near, EACH(int, SHUT_WR, 9)));
     CALL(send(near, "x", 1, MSG_NOSIGNAL));
