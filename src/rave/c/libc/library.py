@@ -31,7 +31,7 @@ from rave.c.libc.stdio import (  # noqa: F401
     streams,
     writing,
 )
-from rave.c.libc.system import addresses, clocks, concurrency, support, world  # noqa: F401
+from rave.c.libc.system import addresses, clocks, concurrency, stand_ins, support, world  # noqa: F401
 from rave.c.machine import calls, values
 from rave.c.machine.calls import Routine
 from rave.c.machine.code import Signature

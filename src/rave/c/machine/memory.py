@@ -164,6 +164,8 @@ class Memory:
             self.path.fail(Weakness.READ_ONLY)
         offset = address - block.base
         if block.storage is Storage.FOREIGN:
+            if isinstance(offset, Term) and offset.variables & self.path.guesses:
+                offset = terms.concrete(offset)  # any place in a guess is as good as another
             return block, offset, -MAX_OBJECT, MAX_OBJECT
         field = terms.concrete(pointer) >> FIELD_BITS
         if field > 0:

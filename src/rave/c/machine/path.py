@@ -321,6 +321,13 @@ class Path(terms.Context):
             return True
         return self.decide(test, weakness, positive, preferred) == positive
 
+    def keep(self, condition: Value) -> None:
+        """Make later runs meet it too, without concluding anything from it in this one."""
+        test, positive = terms.as_test(condition)
+        if isinstance(test, Term):
+            made = len(self.values)
+            self.decisions.append(Decision(test, positive, None, None, positive, 1, made, 0))
+
     def assume(self, condition: Value) -> None:
         """What the world guarantees. A run that breaks it is repeated with other values."""
         test, positive = terms.as_test(condition)

@@ -92,6 +92,8 @@ class Process:
         self.lock_orders: dict[tuple[int, int], tuple[int, int, set[int], Instruction | None]] = {}
         self.parts: dict[str, Stateful] = {}
         """What single models keep, such as the generator of random numbers."""
+        self.stand_ins: dict[int, int] = {}
+        """By the address of an array of made-up length, the object that takes its place."""
         self.has_forked = self.has_heard_peer = self.has_handlers = False
         self.first_from_peer = math.inf
         """How many events there had been when something first came over the network."""
