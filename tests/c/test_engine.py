@@ -210,7 +210,7 @@ def test_a_missing_header_costs_only_what_needs_it(checked):
         "int main(void) { int n = 0; return 4 / n; }"
     )
     assert found(report) == [(4, 369, "proved")]
-    assert any("glow/glow.h: paint, show" in line for line in report.programs[0].unchecked)
+    assert any("missing glow/glow.h" in line for line in report.programs[0].unchecked)
 
 
 def test_no_system_compiler_is_needed(tmp_path):

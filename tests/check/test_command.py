@@ -134,7 +134,7 @@ def test_odd_files_get_a_result_or_a_reason(project, tmp_path):
     assert problems.keys() == causes.keys()
     assert all(cause in problems[path] for path, cause in causes.items()), problems
     [lacking] = (each for each in document["programs"] if each["path"] == "header.c")
-    assert lacking["verdict"] == "unsupported" and "absent.h" in lacking["reason"]
+    assert lacking["verdict"] == "bounded-safe" and "absent.h" in str(lacking["unchecked"])
     assert sorted(found(document)) == [
         ("-with space.c", 4, "CWE-369"),
         ("crlf.c", 4, "CWE-369"),

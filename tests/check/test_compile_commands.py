@@ -4,12 +4,14 @@ import pytest
 
 from rave.api import Settings, check
 from rave.check.discover import compile_commands
+from rave.core.boundary import EVERYWHERE
 
 
 def database(folder, command):
     entry = {"directory": str(folder), "file": "a.c", "command": command}
     (folder / compile_commands.NAME).write_text(json.dumps([entry]))
-    return compile_commands.read(folder / compile_commands.NAME)[str(folder / "a.c")]
+    [command] = compile_commands.read([folder], EVERYWHERE)[str(folder / "a.c")]
+    return command
 
 
 @pytest.mark.parametrize(

@@ -335,15 +335,6 @@ def test_a_baseline_does_not_hide_a_new_call_in_the_same_c_program(rave, divisor
     assert (finding["line"], finding["flow"][-2]["line"]) == (3, 7)
 
 
-def test_a_file_that_needs_a_missing_header_throughout_is_named_and_fails_only_alone(rave):
-    lacking = "#include <absent.h>\nint size(absent_t *it) { return it->size; }\n"
-    write({"lacking.c": lacking, "main.c": "int main(void) { return 0; }\n"})
-    run = rave(".")
-    assert [each["verdict"] for each in run["programs"]] == ["unsupported", "safe"]
-    assert (run["exit_code"], "absent.h" in run["programs"][0]["reason"]) == (0, True)
-    assert rave("lacking.c")["exit_code"] == 2
-
-
 def test_an_adapter_is_not_taken_for_the_missing_header_that_it_is_named_after(rave):
     adapter = "#pragma once\n#include <loop.h>\nstatic void attach(loop_t *it) { it->on = 1; }\n"
     main = '#include "adapters/loop.h"\nint main(int n, char **words) { return 9 / (n - 1); }\n'

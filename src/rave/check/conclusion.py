@@ -71,12 +71,14 @@ class Conclusion:
         warnings = suppressions.warnings(
             scope.asked if scope else [], [] if interrupted else in_full
         )
+        passed_over = sorted(scope.passed_over.items()) if scope else []
         report = Report(
             programs=[_presented(program, files) for program in programs],
             findings=[finding for finding in scored if not finding.suppressed],
             suppressed=[finding for finding in scored if finding.suppressed],
             interrupted=interrupted,
             skipped=dict(sorted(scope.skipped.items())) if scope else {},
+            passed_over={files.shown(path): why for path, why in passed_over},
             warnings=[*warnings, *cache.warnings],
         )
         return secrets.masked(report)

@@ -11,15 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.c.frontend.link import Linked
-from rave.check import sources
+from rave.check import access, sources
 from rave.check.budget import RAN_OUT, Budget
 from rave.check.conclusion import Conclusion, Gathered
 from rave.check.destination import require_no_escape
-from rave.check.discover import c_programs, c_references
+from rave.check.discover import c_references
+from rave.check.discover.c.programs import Workspace
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
-from rave.check.outcome import ProgramReport, Report, Verified
-from rave.check.run import workers
+from rave.check.outcome import WHOLE_FILE, ProgramReport, Report, Verified
+from rave.check.run import reports, workers
 from rave.check.run.private_cache import PrivateCache
 from rave.check.run.verification import Job
 from rave.check.settings import Settings
@@ -50,7 +51,9 @@ def check(
     """
     if isinstance(paths, str | Path):
         paths = [paths]
-    return _Check(settings or Settings(), progress, Files(stand_ins or {})).run(paths)
+    settings, stand_ins = settings or Settings(), stand_ins or {}
+    boundary = access.boundary_for([*paths, *stand_ins.values()], settings)
+    return _Check(settings, progress, Files(stand_ins, boundary)).run(paths)
 
 
 @functools.cache
@@ -65,6 +68,7 @@ class _Check:
         self._cache = PrivateCache(fresh=not settings.cache)
         self._replays = Replays(settings.counterexamples, files)
         self._gathered = Gathered()
+        self._builds: dict[str, dict[object, ProgramReport]] = {}
         self._budget = Budget(settings.budget)
         self._stop = threading.Event()
         self._tasks: list[Future[None]] = []
@@ -105,24 +109,20 @@ class _Check:
         self._gathered.scope = scope = Scope(given, settings, self._files)
         detectors = self._detectors()
         readable = [source for path in scope.asked if (source := self._read(path))]
-        workspace = c_programs.Workspace(settings, scope, self._files, self._budget, pool)
+        workspace = Workspace(settings, scope, self._files, self._budget, pool)
         in_c = [source.path for source in readable if source.language == "c"]
-        if compiled := [path for path in in_c if not c_references.is_header(path)]:
+        if not all(map(c_references.is_header, in_c)):
             workers.warm_up()
-        workspace.load(compiled)
-        is_any_checked = any(path in workspace.files for path in workspace.asked)
+        workspace.load(in_c)
         for path in workspace.asked:
-            if path in workspace.lacking and is_any_checked:
-                why = workspace.rejected[path]
-                self._gathered.programs[path] = ProgramReport(path, "c", Verdict.UNSUPPORTED, why)
-            elif path in workspace.rejected:
-                self._fail(path, Verdict.UNSUPPORTED, workspace.rejected[path])
-            elif path not in workspace.files:
-                self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, RAN_OUT)
+            if why := workspace.rejected.get(path):
+                self._record(path, _failure(path, Verdict.UNSUPPORTED, why))
+        for path in workspace.unfinished:
+            self._record(path, ProgramReport(path, "c", Verdict.NOT_RUN, RAN_OUT))
         self._gathered.left_out = workspace.left_out()
         context = [self._source(path) for path in scope.python_context]
         self._gathered.in_c = {*workspace.files, *workspace.rejected}
-        self._gathered.in_c.update(*map(workspace.headers, workspace.files.values()))
+        self._gathered.in_c.update(*(each.unit.headers for each in workspace.modules))
         readable = [
             replace(each, compiles=each.path not in workspace.rejected) for each in readable
         ]
@@ -131,7 +131,7 @@ class _Check:
             # Imported late, so that a check of C alone does not pay for loading it.
             from rave.check.run.python_programs import PythonPrograms
 
-            application = PythonPrograms(settings, self._cache, self._stop)
+            application = PythonPrograms(settings, self._cache, self._stop, self._files.boundary)
             self._gathered.scans_left |= {source.path: len(detectors) + 1 for source in python}
             self._tasks.append(pool.submit(self._scan, application, [*python, *context]))
         for detector in detectors:
@@ -141,7 +141,7 @@ class _Check:
             self._tasks += (pool.submit(self._scan, detector, batch) for batch in batches)
         self._start_jobs(workspace, pool)
 
-    def _start_jobs(self, workspace: c_programs.Workspace, pool: ThreadPoolExecutor) -> None:
+    def _start_jobs(self, workspace: Workspace, pool: ThreadPoolExecutor) -> None:
         settings, started = self._settings, time.thread_time()
         jobs = [
             (Job(program, settings, workspace.changed(program)), program)
@@ -173,7 +173,7 @@ class _Check:
 
     def _read(self, path: str) -> Source | None:
         try:
-            source = sources.read(path)
+            source = sources.read(path, self._files.boundary)
         except sources.UnreadableError as error:
             self._fail(path, Verdict.UNSUPPORTED, str(error))
             return None
@@ -189,20 +189,26 @@ class _Check:
         return Source(path, sources.language_of(path), self._files[path].text)
 
     def _fail(self, path: str, verdict: Verdict, why: str) -> None:
-        self._gathered.programs[path] = ProgramReport(
-            path, sources.language_of(path), verdict, why, why
-        )
+        self._gathered.programs[path] = _failure(path, verdict, why)
+
+    def _record(self, build: object, report: ProgramReport) -> None:
+        """A C file has one report, however many of its builds are checked."""
+        with self._lock:
+            builds = self._builds.setdefault(report.path, {})
+            builds[build] = report
+            self._gathered.programs[report.path] = reports.merged(list(builds.values()))
 
     def _has_work(self, program: Linked) -> bool:
         path = program.path
-        self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")
         if program.has_main:  # the others are reported as part of it
             for file in program.modules[1:]:
-                self._gathered.programs.pop(file.unit.path, None)
-        if not program.entries:
-            self._gathered.programs[path] = ProgramReport(
-                path, "c", Verdict.NO_FINDING, "it exports no function"
-            )
+                if file.unit.path not in self._builds:
+                    self._gathered.programs.pop(file.unit.path, None)
+        if program.entries:
+            self._record(program, ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted"))
+        else:
+            report = ProgramReport(path, "c", Verdict.NO_FINDING, "it exports no function")
+            self._record(program, reports.with_dropped_functions(report, program))
         return bool(program.entries)
 
     def _scan(self, detector: Detector, batch: list[Source]) -> None:
@@ -246,4 +252,9 @@ class _Check:
             verified = Verified(ProgramReport(job.path, "c", Verdict.NOT_RUN, RAN_OUT))
         self._replays.note(verified.findings, program)
         self._gathered.findings += verified.findings
-        self._gathered.programs[job.path] = verified.report
+        self._record(program, reports.with_dropped_functions(verified.report, program))
+
+
+def _failure(path: str, verdict: Verdict, why: str) -> ProgramReport:
+    language = sources.language_of(path)
+    return ProgramReport(path, language, verdict, why, why, unanalysed=[WHOLE_FILE])

@@ -6,18 +6,19 @@ from pathlib import Path
 
 from rave.check import sources
 from rave.check.outline import Outline
+from rave.core.boundary import EVERYWHERE, Boundary
 
 
 class Files:
-    def __init__(self, stand_ins: Mapping[str, str]) -> None:
+    def __init__(self, stand_ins: Mapping[str, str], boundary: Boundary = EVERYWHERE) -> None:
         """`stand_ins` has, for a scratch file, the path that its text is meant to have."""
-        self.stand_ins = stand_ins
+        self.stand_ins, self.boundary = stand_ins, boundary
         self._outlines: dict[str, Outline] = {}
 
     def __getitem__(self, path: str) -> Outline:
-        """Empty if it cannot be read."""
+        """Empty if it cannot or may not be read."""
         if path not in self._outlines:
-            self._outlines[path] = Outline(_text(path), sources.language_of(path))
+            self._outlines[path] = self._outline(path)
         return self._outlines[path]
 
     def meant(self, path: str) -> str:
@@ -28,12 +29,13 @@ class Files:
         relative = os.path.relpath(self.meant(path))
         return self.meant(path) if relative.startswith(os.pardir + os.sep) else relative
 
-
-def _text(path: str) -> str:
-    try:
-        if sources.language_of(path):
-            return sources.read(path).text
-        is_readable = os.path.isfile(path) and os.path.getsize(path) <= sources.MAX_FILE_BYTES
-        return Path(path).read_text("utf-8", "replace") if is_readable else ""
-    except (sources.UnreadableError, OSError):
-        return ""
+    def _outline(self, path: str) -> Outline:
+        try:
+            if not self.boundary.allows(path):
+                return Outline("", "")
+            if language := sources.language_of(path):
+                return Outline(sources.read(path, self.boundary).text, language)
+            is_readable = os.path.isfile(path) and os.path.getsize(path) <= sources.MAX_FILE_BYTES
+            return Outline(Path(path).read_text("utf-8", "replace") if is_readable else "", "")
+        except (sources.UnreadableError, OSError, ValueError):
+            return Outline("", "")

@@ -97,6 +97,8 @@ class Report:
     interrupted: bool = False
     skipped: Mapping[str, int] = field(default_factory=dict)
     """How many source files were passed over, by language or by cause."""
+    passed_over: Mapping[str, str] = field(default_factory=dict)
+    """By path, why a folder or a source file was left out on purpose."""
     warnings: Sequence[Step] = ()
     """About comments that suppress nothing, and, with line 0, about the cache."""
 

@@ -1,8 +1,14 @@
-"""Where a project begins."""
+"""Where a project begins, and so what a check of it may read."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from rave.core.boundary import Boundary, is_under
+from rave.tools import clang
+
+_INSTALLED_LIBRARIES = ("/usr/lib", "/usr/lib64", "/usr/local/lib")
+"""Some libraries keep a header for their configuration there, as GLib does."""
 
 
 def root_of(path: str | Path, marks: Sequence[str] = (".git", "pyproject.toml")) -> Path | None:
@@ -14,3 +20,33 @@ def root_of(path: str | Path, marks: Sequence[str] = (".git", "pyproject.toml"))
 
 def repository_of(path: str | Path) -> Path | None:
     return root_of(path, (".git",))
+
+
+def boundary_of(checked: Iterable[str | Path], named: Iterable[str | Path] = ()) -> Boundary:
+    """The projects of the `checked` paths, and whatever else the user `named`."""
+    projects, c_only = [], list(_INSTALLED_LIBRARIES)
+    for path in (Path(os.path.abspath(each)) for each in checked):
+        root = _whole_project_of(path)
+        projects.append(str(root or (path if os.path.isdir(path) else path.parent)))
+        # Loose files often include `../common/x.h`, from the folder that the user works in.
+        if root is None and path.is_relative_to(Path.cwd()) and not _is_private(Path.cwd()):
+            c_only.append(os.getcwd())
+    # What is named inside a project adds nothing, for it could be the project's link to anywhere.
+    outside = (path for path in map(os.path.abspath, named) if not is_under(path, projects))
+    places = tuple(dict.fromkeys([*projects, *outside]))
+    return Boundary(places, tuple(dict.fromkeys(c_only)), clang.system_folders())
+
+
+def _whole_project_of(path: Path) -> Path | None:
+    """Its repository, or else its project. A link in one does not start another."""
+    links = (each.parent for each in (*reversed(path.parents), path) if os.path.islink(each))
+    for start in (*links, path):
+        for root in filter(None, (repository_of(start), root_of(start))):
+            if not _is_private(root):
+                return root
+    return None
+
+
+def _is_private(folder: Path) -> bool:
+    """The home folder is no project, even if git tracks its settings."""
+    return Path(os.path.expanduser("~")).is_relative_to(folder)

@@ -4,12 +4,13 @@ import difflib
 import os
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema
 
+from rave.check import project
 from rave.check.triage.gate import Gate
 from rave.core.detector import Detector
 from rave.core.errors import RaveError
@@ -51,6 +52,8 @@ class Settings:
     """Instead of RAVE_ESBMC. A project's own settings cannot name a program to run."""
     detectors: Sequence[Detector] = ()
     """In addition to the built-in and the installed ones."""
+    distrusted: Sequence[Path] = field(default=(), compare=False)
+    """The paths that a pyproject.toml names outside its own project. They are not read."""
 
     def __post_init__(self) -> None:
         for name in _LIMITS:
@@ -107,11 +110,17 @@ def from_pyproject(start: Path) -> Settings:
     for folder in (start, *start.parents):
         if os.path.isfile(path := folder / "pyproject.toml"):
             try:
+                if not (boundary := project.boundary_of([folder])).allows(path):
+                    raise RaveError("it is a link that leads outside the project.")
                 table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("rave")
                 if table is not None:
-                    return Settings(
-                        **dict(_setting(key, value, folder) for key, value in table.items())
+                    given = dict(_setting(key, value, folder) for key, value in table.items())
+                    listed = (
+                        each if isinstance(each, tuple) else [each] for each in given.values()
                     )
+                    paths = (each for values in listed for each in values if isinstance(each, Path))
+                    outside = tuple(each for each in paths if not boundary.allows(each))
+                    return Settings(**given, distrusted=outside)
             except (OSError, ValueError, AttributeError, RaveError) as error:
                 raise RaveError(f"Invalid settings in {path}: {error}") from error
         if os.path.exists(folder / ".git"):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rave.core.boundary import EVERYWHERE, Boundary
 from rave.core.finding import Finding
 from rave.python import secrets, snapshot
 from rave.python.facts import Facts
@@ -40,10 +41,11 @@ def analyse(
     cache: Path | None = None,
     stop: threading.Event | None = None,
     save: Callable[[snapshot.Snapshot, Path], None] = snapshot.Snapshot.save,
+    boundary: Boundary = EVERYWHERE,
 ) -> Analysis:
     """`texts` has the code by absolute path. Templates are read from the folders around it."""
     with _without_collection():
-        project = Project(texts, library.packages)
+        project = Project(texts, library.packages, boundary)
         stored = cache and snapshot.location(cache, [*texts, *project.templates], library)
         state = snapshot.load(stored).brought_up_to(project) if stored else snapshot.Snapshot()
         if _complete(state.facts, Machine(project, library), stop) and stored:

@@ -30,6 +30,7 @@ def render(report: Report) -> str:
             {**asdict(each), "needs_review": each.needs_review} for each in report.programs
         ],
         "skipped": report.skipped,
+        "passed_over": report.passed_over,
         "warnings": [asdict(each) for each in report.warnings],
     }
     return json.dumps(document, indent=2) + "\n"

@@ -61,6 +61,7 @@ def render(report: Report) -> str:
         "results": [_result(finding, hashes(finding.path)) for finding in findings],
         "properties": {
             "skipped": report.skipped,
+            "passedOver": report.passed_over,
             "suppressed": len(report.suppressed),
             # GitHub shows a result with `suppressions` as an open alert. These are for --baseline.
             "baselined": [

@@ -60,6 +60,9 @@ def summary(report: Report) -> str:
         text += f" {unproved} not proved safe, which fails the check."
     if report.skipped:
         text += f" Skipped {_counted(sum(report.skipped.values()), 'file', report.skipped)}."
+    if report.passed_over:
+        causes = Counter(report.passed_over.values())
+        text += f" Passed over {_counted(len(report.passed_over), 'path', causes)}."
     return text + " Interrupted: this is what was found so far." * report.interrupted
 
 

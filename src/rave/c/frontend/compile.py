@@ -1,26 +1,19 @@
 """Have clang turn one C file into LLVM IR, unoptimised and with debug information."""
 
-import math
+import functools
 import os
 import re
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rave.c.frontend import repair
+from rave.c.frontend import compiler
+from rave.c.frontend.compiler import Compiler, NotCompilableError, Result
+from rave.core.boundary import EVERYWHERE, Boundary
 from rave.tools import clang
-from rave.tools.process import Ending, Execution, Limits, execute
 
-MAX_IR_BYTES = 64 * 2**20
 _SECONDS = 20
-_MEMORY_MIB = 1024
-_IR = (
-    *("-emit-llvm", "-O0", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free"),
-    *("-ffp-contract=off", "-fstrict-flex-arrays=1", "-fno-caret-diagnostics"),
-    # Calls, which have models, rather than table look-ups and fortified wrappers.
-    *("-D__NO_CTYPE", "-U_FORTIFY_SOURCE"),
-)
 # The IR has no signedness, array bounds or scopes of its own. These put them back.
 _CHECKS = (
     "array-bounds,bool,shift-base,vla-bound,"
@@ -37,22 +30,39 @@ _FOR_USERS = (
     *("-Wshift-count-overflow", "-Wshift-count-negative", "-Wliteral-conversion"),
 )
 _STANDARDS = ("-std=gnu17", "-std=gnu23", "-std=gnu89")
-_DIAGNOSTIC = re.compile(r"^(.+?):(\d+):(\d+): (warning|error|fatal error): (.*)$", re.MULTILINE)
-_MISSING = re.compile(r"error: '(.+)' file not found")
-_OUTPUT, _DEPENDENCIES, _STAND_INS = "out.ll", "out.d", Path("missing/a/b/c")
-_UNDECLARED = re.compile(r"error: use of undeclared identifier '([A-Z][A-Z0-9_]{3,})'")
+_UNDECLARED = re.compile(r"use of undeclared identifier '([A-Z][A-Z0-9_]{3,})'")
 _BUILD_FILES = ("Makefile*", "configure.ac", "CMakeLists.txt", "meson.build")
-_MOST_REPAIRS = 40
-_WARNING_NAME = re.compile(r"\[-W([\w-]+)\]$")
-_DEPENDENCY = re.compile(r"(?:\\[ #]|\S)+")
+_REMARK = re.compile(
+    r"\[-W(division-by-zero|integer-overflow|shift-count-\w+)\]$|undefined.*\[-W(literal-conversion)\]$"
+)
+_ASKS_FOR_ITS_PLACE = re.compile(
+    rb"\b(?:__LINE__|__FILE(?:_NAME)?__|__builtin_(?:LINE|FILE))\b|#embed"
+)
 
 
-class NotCompilableError(Exception):
-    """A file is not valid C as it stands. The message says where and why."""
+@dataclass(frozen=True)
+class Supplied:
+    """A header that the project does not hold under the name by which it is included."""
+
+    content: bytes = b""
+    is_missing: bool = False
+    """It only hides a header of that name which is not the one that is meant."""
+    is_derived: bool = False
+    """From a template."""
+    undecided: frozenset[str] = frozenset()
+    """The macros that the build may define in it, and that could not be derived."""
 
 
-class NothingLeftError(NotCompilableError):
-    """Each of its functions needs a header that is missing."""
+@dataclass(frozen=True)
+class Build:
+    """How to compile a file."""
+
+    options: tuple[str, ...] = ()
+    """Paths are absolute. Unless they name a standard, the first that fits is taken."""
+    last_resort: tuple[str, ...] = ()
+    """Folders that can give a header that is missing, but never replace one."""
+    supplied: Mapping[str, Supplied] = field(default_factory=dict)
+    boundary: Boundary = EVERYWHERE
 
 
 @dataclass(frozen=True)
@@ -69,165 +79,136 @@ class Unit:
     path: str
     ir: str
     headers: tuple[str, ...] = ()
-    """Those that it includes, but for the system's."""
+    """The files that it includes, but for the system's."""
     remarks: tuple[Remark, ...] = ()
     cpu_seconds: float = 0.0
     options: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     """The headers that were not found, and the build's macros that were not defined."""
     lost: tuple[str, ...] = ()
-    """The functions that do not compile without them."""
+    """The functions that do not compile without them, even with stand-ins."""
+    gaps: tuple[str, ...] = ()
+    """How else it may differ from what its build makes of it."""
+    entries: tuple[str, ...] = ()
+    """For a header that is a library, the functions that stand for its exports."""
+    build: Build = field(default=Build(), compare=False, repr=False)
 
 
 def compile_file(
-    path: str, options: Sequence[str] = (), appended: bytes = b"", seconds: float = _SECONDS
+    path: str, build: Build | None = None, appended: bytes = b"", seconds: float = _SECONDS
 ) -> Unit:
-    """Paths are absolute. Unless `options` names a standard, the first that fits is taken."""
     with tempfile.TemporaryDirectory(prefix="rave-") as scratch:
-        compilation = _Compilation(path, options, Path(scratch), seconds)
-        if appended:
-            compilation.replace(path, Path(path).read_bytes() + appended)
-        return compilation.unit()
+        return _Compilation(path, build or Build(), appended, Path(scratch), seconds).unit()
 
 
 def compile_model(path: str) -> Unit:
     """One of the library's models. They need no lines, and their arithmetic may wrap."""
     with tempfile.TemporaryDirectory(prefix="rave-") as scratch:
         arguments = ["-std=gnu17", "-fwrapv", "-fno-builtin", "-D_GNU_SOURCE", "-w"]
-        result = _run(path, arguments, Path(scratch))
+        result = compiler.run(path, arguments, Path(scratch), _SECONDS)
         if result.status:
-            raise NotCompilableError(_cause(result.output))
-        return Unit(path, Path(scratch, _OUTPUT).read_text("latin-1"))
+            raise NotCompilableError(result.output.strip())
+        return Unit(path, compiler.written_ir(Path(scratch)))
 
 
 class _Compilation:
-    def __init__(self, path: str, options: Sequence[str], scratch: Path, limit: float) -> None:
-        self._path, self._options, self._scratch = path, tuple(options), scratch
-        self._replaced: dict[str, Path] = {}
-        self._missing: list[str] = []
-        self._lost: list[str] = []
-        self._seconds, self._limit = 0.0, limit
-
-    def replace(self, path: str, content: bytes) -> None:
-        """For the compiler alone. The user's file is not touched."""
-        self._replaced.setdefault(path, self._scratch / f"{len(self._replaced)}.c")
-        self._replaced[path].write_bytes(content)
+    def __init__(
+        self, path: str, build: Build, appended: bytes, scratch: Path, limit: float
+    ) -> None:
+        self._path, self._build = path, build
+        supplied = {name: each.content for name, each in build.supplied.items()}
+        self._compiler = Compiler(path, build.boundary, supplied, scratch, limit)
+        if appended:
+            self._compiler.append(appended)
 
     def unit(self) -> Unit:
-        named = any(option.startswith("-std=") for option in self._options)
-        failures = {}
+        named = any(option.startswith("-std=") for option in self._build.options)
+        failures = []
         for standard in _STANDARDS[:1] if named else _STANDARDS:
-            failures[standard] = result = self._attempt(standard)
-            if result.status == 0:
-                return self._compiled(result)
-            if _MISSING.search(result.output) or self._lacks_build_macros(result.output):
-                return self._repaired(standard, result)
-        outputs = (each.output for each in failures.values())
-        raise NotCompilableError(_cause(min(outputs, key=lambda text: text.count(" error: "))))
-
-    def _lacks_build_macros(self, output: str) -> bool:
-        """Whether it uses a macro that a build file nearby defines."""
-        names = set(_UNDECLARED.findall(output))
-        folders = Path(self._path).parents[:2] if names else ()
-        files = [file for folder in folders for glob in _BUILD_FILES for file in folder.glob(glob)]
-        text = b"".join(file.read_bytes() for file in files if file.is_file())
-        self._missing += sorted(name for name in names if name.encode() in text)
-        return bool(self._missing)
-
-    def _repaired(self, standard: str, failed: Execution) -> Unit:
-        result = failed
-        for _ in range(_MOST_REPAIRS):
-            missing = _MISSING.search(result.output)
-            if not (self._stand_in(missing[1]) if missing else self._blank(result.output)):
-                break
             result = self._attempt(standard)
-            if result.status == 0:
-                unit = self._compiled(result)
-                if "\ndefine " in unit.ir or not self._lost:
-                    return unit
-                raise NothingLeftError(_cause(failed.output))
-        raise NotCompilableError(_cause(failed.output))
+            hidden = (name for name in result.supplied if self._build.supplied[name].is_missing)
+            headers = [*map(self._shown, result.missing), *hidden]
+            macros = self._undecided(result) or self._build_macros(result)
+            if headers or macros:
+                return self._with_stand_ins(standard, headers, macros)
+            if result.ir is not None:
+                return self._compiled(result)
+            failures.append(result)
+        raise NotCompilableError(min(failures, key=lambda each: len(each.errors)).cause)
 
-    def _stand_in(self, header: str) -> bool:
-        # Deep enough for a name that starts with `../`.
-        path = Path(os.path.normpath(self._scratch / _STAND_INS / header))
-        if header in self._missing or not path.is_relative_to(self._scratch / _STAND_INS.parts[0]):
-            return False
-        path.parent.mkdir(parents=True, exist_ok=True)
-        (self._scratch / _STAND_INS).mkdir(parents=True, exist_ok=True)
-        path.touch()
-        self._missing.append(header)
-        return True
-
-    def _blank(self, output: str) -> bool:
-        errors: dict[str, set[tuple[int, int]]] = {}
-        for path, line, column, severity, _ in _DIAGNOSTIC.findall(output):
-            if severity != "warning" and os.path.isfile(path):
-                errors.setdefault(os.path.normpath(path), set()).add((int(line), int(column)))
-        changed = False
-        for path, places in errors.items():
-            before = self._replaced.get(path, Path(path)).read_bytes()
-            after, lost = repair.without(before, places)
-            self.replace(path, after)
-            self._lost += lost
-            changed = changed or after != before
-        return changed
-
-    def _attempt(self, standard: str) -> Execution:
-        checks = _CHECKS if "-fwrapv" in self._options else f"{_CHECKS},signed-integer-overflow"
+    def _attempt(self, standard: str, more: Sequence[str] = ()) -> Result:
+        options = self._build.options
+        checks = _CHECKS if "-fwrapv" in options else f"{_CHECKS},signed-integer-overflow"
         arguments = [*_FOR_USERS, f"-fsanitize={checks}", f"-fsanitize-recover={checks}", standard]
-        arguments += [*self._options, *clang.installed_headers()]
-        arguments += ["-idirafter", str(self._scratch / _STAND_INS)] if self._missing else []
-        for path, copy in self._replaced.items():
-            arguments += ["-remap-file", f"{path};{copy}"]
-        result = _run(self._path, arguments, self._scratch, self._limit - self._seconds)
-        self._seconds += result.cpu_seconds
-        return result
+        arguments += [*more, *options, "-idirafter", self._compiler.supplied_folder]
+        return self._compiler.compile([*arguments, *self._last_resort, *clang.installed_headers()])
 
-    def _compiled(self, result: Execution) -> Unit:
-        output = self._scratch / _OUTPUT
-        if output.stat().st_size > MAX_IR_BYTES:
-            raise NotCompilableError("it is over the limit of 64 MiB once compiled")
-        listed = os.fsdecode((self._scratch / _DEPENDENCIES).read_bytes()).replace("\\\n", " ")
-        names = (re.sub(r"\\([ #])", r"\1", name) for name in _DEPENDENCY.findall(listed)[2:])
+    @property
+    def _last_resort(self) -> list[str]:
+        return [word for folder in self._build.last_resort for word in ("-idirafter", folder)]
+
+    def _shown(self, header: str) -> str:
+        """Without the project's own place, which differs from one checkout to the next."""
+        is_own = any(header.startswith(each + os.sep) for each in self._build.boundary.places)
+        return os.path.basename(header) if is_own else header
+
+    def _undecided(self, result: Result) -> list[str]:
+        """The macros that it asks a derived header for, and that only the build can give."""
+        supplied = [self._build.supplied[name] for name in result.supplied]
+        if not (undecided := set().union(*(each.undecided for each in supplied))):
+            return []
+        texts = [*map(self._compiler.content, result.files), *(each.content for each in supplied)]
+        words = (word.decode() for text in texts for word in re.findall(rb"\w+", text))
+        return sorted(undecided.intersection(words))
+
+    def _build_macros(self, result: Result) -> list[str]:
+        """The macros that it lacks, and that a build file nearby names."""
+        names = {found[1] for error in result.errors if (found := _UNDECLARED.match(error.text))}
+        folders = Path(self._path).parents[:2] if names else ()
+        files = (file for folder in folders for glob in _BUILD_FILES for file in folder.glob(glob))
+        readable = (file for file in files if self._build.boundary.allows(file) and file.is_file())
+        text = b"".join(file.read_bytes() for file in readable if os.access(file, os.R_OK))
+        return sorted(name for name in names if name.encode() in text)
+
+    def _with_stand_ins(self, standard: str, headers: Sequence[str], macros: Sequence[str]) -> Unit:
+        from rave.c.frontend.stand_ins.repair import Repair  # most files need none
+
+        repair = Repair(self._compiler, functools.partial(self._attempt, standard))
+        try:
+            result = repair.compiled(None if headers else frozenset(macros))
+        except NotCompilableError as error:
+            lacking = f"it needs the missing {', '.join(headers or macros)} ({error})"
+            advice = ". Install the header, or name its folder with -I" if headers else ""
+            raise NotCompilableError(lacking + advice) from error
+        unit = self._compiled(result)
+        skipped = (
+            f"the statements at {os.path.basename(path)}:{', '.join(map(str, lines))}, "
+            "which do not compile"
+            for path, lines in repair.skipped.items()
+        )
+        gaps = (*unit.gaps, *skipped)
+        return replace(unit, missing=(*headers, *macros), lost=tuple(repair.lost), gaps=gaps)
+
+    def _compiled(self, result: Result) -> Unit:
+        assert result.ir is not None
         return Unit(
             path=self._path,
-            ir=output.read_text("latin-1"),
-            headers=tuple(map(os.path.normpath, names)),
-            remarks=_remarks(result.output),
-            cpu_seconds=self._seconds,
-            options=self._options,
-            missing=tuple(self._missing),
-            lost=tuple(dict.fromkeys(self._lost)),
+            ir=result.ir,
+            headers=result.files[1:],
+            remarks=tuple(_remarks(result)),
+            cpu_seconds=self._compiler.cpu_seconds,
+            options=(*self._build.options, *self._last_resort),
+            gaps=tuple(self._gaps(result)),
+            build=self._build,
         )
 
-
-def _run(path: str, arguments: Sequence[str], scratch: Path, left: float = _SECONDS) -> Execution:
-    if left <= 0:
-        raise NotCompilableError(f"the compiler was stopped ({Ending.CPU_LIMIT})")
-    command = [*clang.find().command, *_IR, *arguments, "-fdebug-compilation-dir=/"]
-    command += ["-dependency-file", _DEPENDENCIES, "-MT", "out", "-o", _OUTPUT, "-x", "c", path]
-    result = execute(command, Limits(math.ceil(left), _MEMORY_MIB), scratch, brief=True)
-    if result.ending is not Ending.EXITED:
-        raise NotCompilableError(f"the compiler was stopped ({result.ending})")
-    return result
+    def _gaps(self, result: Result) -> Iterator[str]:
+        contents = map(self._compiler.content, result.files)
+        if self._compiler.renumbered and any(map(_ASKS_FOR_ITS_PLACE.search, contents)):
+            yield f"what #line makes of __LINE__ and __FILE__ in {os.path.basename(self._path)}"
 
 
-def _remarks(output: str) -> tuple[Remark, ...]:
-    remarks = []
-    for path, line, _, severity, text in _DIAGNOSTIC.findall(output):
-        name = _WARNING_NAME.search(text)
-        if severity == "warning" and name:
-            if name[1] != "literal-conversion" or "undefined" in text:
-                remarks.append(Remark(os.path.normpath(path), int(line), name[1]))
-    return tuple(remarks)
-
-
-def _cause(output: str) -> str:
-    for path, line, _, severity, text in _DIAGNOSTIC.findall(output):
-        if severity != "warning":
-            cause = f"{os.path.basename(path)}:{line}: {text}"
-            if "file not found" in text:
-                cause += ". Install the header, or name its folder with -I"
-            return cause
-    return output.strip()[-200:]
+def _remarks(result: Result) -> Iterator[Remark]:
+    for each in result.diagnostics:
+        if name := _REMARK.search(each.text):
+            yield Remark(each.path, each.line, name[1] or name[2])

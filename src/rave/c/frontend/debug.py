@@ -1,7 +1,9 @@
 """Debug information: the place and the scope of an instruction."""
 
+import functools
 import os
 import re
+from collections.abc import Callable
 
 from rave.c.frontend.ir import Place
 from rave.c.frontend.reader import unescaped
@@ -14,7 +16,9 @@ _FILE_NAME = re.compile(r'filename: "([^"]*)", directory: "([^"]*)"')
 
 
 class Debug:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, may_read: Callable[[str], bool] = bool) -> None:
+        """Code that claims to be from a file which may not be read has no place."""
+        self._may_read = functools.cache(may_read)
         self._text, self._start = text, max(0, text.find("\n!0 = "))
         nodes = _NODE.findall(text, self._start)
         self._nodes: dict[str, tuple[str, str]] = {node[0]: node[1:] for node in nodes}
@@ -25,7 +29,7 @@ class Debug:
         if note not in self._places:
             location = self._location(note)
             place = None
-            if location and location[1] != "0":
+            if location and location[1] != "0" and self._may_read(self._path(location[3])):
                 place = Place(self._path(location[3]), int(location[1]), int(location[2] or 0))
             self._places[note] = place
         return self._places[note]

@@ -32,7 +32,7 @@ class Linked:
             if self.has_main
             else [each for each in exported if not each.startswith("__rave")]
         )
-        self.entries = [Symbol(first, name) for name in names]
+        self.entries = [Symbol(first, name) for name in first.unit.entries or names]
         self.other_roots: list[Symbol] = []
         """Further functions that may be run. Set them before asking what is reached."""
         self._exported: dict[str, Module] = {}

@@ -60,7 +60,7 @@ class Module:
 
     @functools.cached_property
     def debug(self) -> Debug:
-        return Debug(self.unit.ir)
+        return Debug(self.unit.ir, self.unit.build.boundary.allows)
 
     @functools.cached_property
     def spans(self) -> dict[str, dict[str, tuple[int, int]]]:

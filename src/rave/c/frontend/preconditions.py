@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from rave.c.frontend import repair
-from rave.c.frontend.compile import NotCompilableError, Unit, compile_file
+from rave.c.frontend.compile import Unit, compile_file
+from rave.c.frontend.compiler import NotCompilableError
+from rave.c.frontend.text import Text
 from rave.core.errors import RaveError
 
 PREFIX = "__rave_requires_"
@@ -29,15 +31,21 @@ def added(unit: Unit, stated: dict[str, list[bytes]], seconds: float) -> Unit:
         return unit
     tests = b""
     end = 0
-    for item in repair.items(text):
-        conditions = [*_COMMENT.findall(text, end, item.start), *stated.get(item.function, ())]
-        end = item.end
+    parsed = Text(text)
+    for item in parsed.items:
+        start = parsed.tokens[item.first].start
+        conditions = [*_COMMENT.findall(text, end, start), *stated.get(item.function, ())]
+        end = parsed.tokens[item.last].end
         if conditions and item.function:
             name = (PREFIX + item.function).encode()
             both = b" && ".join(b"(%s)" % each for each in conditions)
-            tests += b"\nint %s%s { return %s; }" % (name, item.parameters, both)
+            parameters = parsed.source(item.parameters, parsed.partner(item.parameters))
+            tests += b"\nint %s%s { return %s; }" % (name, parameters, both)
+    if not tests:
+        return unit
     try:
-        return compile_file(unit.path, unit.options, tests, seconds) if tests else unit
+        tested = compile_file(unit.path, unit.build, tests, seconds)
     except NotCompilableError as error:
         cause = str(error).partition(": ")[2] or error
         raise RaveError(f"A precondition for {unit.path} is not valid C: {cause}.") from error
+    return replace(tested, gaps=unit.gaps, entries=unit.entries)

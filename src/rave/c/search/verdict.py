@@ -135,6 +135,7 @@ def _left_out_by_the_compiler(program: Linked) -> Iterator[str]:
         lost = f": {', '.join(unit.lost)}" if unit.lost else ""
         headers = ", ".join(unit.missing)
         yield f"what in {os.path.basename(unit.path)} needs the missing {headers}{lost}"
+    yield from (gap for module in program.modules for gap in module.unit.gaps)
 
 
 def _gaps(ledger: Ledger, outcome: Outcome) -> Iterator[str]:

@@ -5,7 +5,7 @@ It chooses the files that are worth compiling, and so errs towards too many.
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rave.check.files import Files
 
@@ -13,11 +13,16 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE
 _TOP_LEVEL = re.compile(r"^(?:(?=[A-Za-z_*(}])|[ \t]+(?=extern\b))[^\n{=]*", re.MULTILINE)
 _INDENTED_HEAD = re.compile(r"^[ \t]+\w[\w \t*]*[ \t*](\w+)[ \t]*\(", re.MULTILINE)
 _STATEMENT = re.compile(r"\s*(return|else|do)\b")
+_QUOTED_NAME = re.compile(r'(?<=["</])[^"<>/\n]+(?=[">])')
 _WORD = re.compile(r"\w+")
 
 
 def is_header(path: str) -> bool:
     return path.lower().endswith(".h")
+
+
+def is_compiled(path: str) -> bool:
+    return path.lower().endswith(".c")
 
 
 def included(text: str) -> list[str]:
@@ -34,20 +39,20 @@ def words(text: str) -> set[str]:
     return set(_WORD.findall(text))
 
 
-def includers(paths: Iterable[str], among: Sequence[str], files: Files) -> list[str]:
-    """Those of `among`, but for headers, that include a file named like one of `paths`."""
-    names = set(map(os.path.basename, paths))
-    left = {path: set(map(os.path.basename, included(files[path].text))) for path in among}
+def includers(paths: Sequence[str], among: Sequence[str], files: Files) -> list[str]:
+    """Those of `among` that name a file like one of `paths`, however indirectly.
+
+    A name counts wherever it is quoted, since a macro can hand it to `#include`.
+    """
+    real = set(map(os.path.realpath, paths))
+    links = (path for path in among if os.path.islink(path) and os.path.realpath(path) in real)
+    names = set(map(os.path.basename, (*paths, *links)))
+    left = {path: _quoted_names(files[path].text) for path in among}
     while new := [path for path, includes in left.items() if not names.isdisjoint(includes)]:
         names.update(map(os.path.basename, new))
         left = {path: includes for path, includes in left.items() if path not in new}
-    return [path for path in among if path not in left and not is_header(path)]
+    return [path for path in among if path not in left]
 
 
-def headers_of(path: str, among: Sequence[str], files: Files) -> list[str]:
-    """Those of `among` that are named like something that it includes, however indirectly."""
-    found = [path]
-    for each in found:  # grows as headers are found
-        names = set(map(os.path.basename, included(files[each].text)))
-        found += [one for one in among if os.path.basename(one) in names and one not in found]
-    return found[1:]
+def _quoted_names(text: str) -> set[str]:
+    return set(_QUOTED_NAME.findall(text))

@@ -4,11 +4,13 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from rave.check import project
+from rave.check.discover import flags, search
+from rave.core.boundary import Boundary
 from rave.core.errors import RaveError
 
 NAME = "compile_commands.json"
@@ -23,7 +25,18 @@ _LONG_NAMES = {
     "--std": "-std=",
     "--target": "--target=",
 }
-_WITH_UNUSED_VALUE = {"-o", "-MF", "-MT", "-MQ", "-include-pch", "-Xlinker", "-Xassembler"}
+_WITH_UNUSED_VALUE = {
+    "-o",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-MJ",
+    "-include-pch",
+    "-Xassembler",
+    "-z",
+    "--param",
+}
+_WITH_VALUE = {"-x": "-x ", "-Xlinker": "-Wl,"}
 _STANDARD = re.compile(r"-std=((c|gnu)\d\w|iso9899:\d+)")
 _PACKING = re.compile(r"-fpack-struct=\d+")
 # By the driver's name for each: what it decides, and the compiler's own name. The last one wins.
@@ -44,6 +57,12 @@ _SWITCHES = {
     "-fms-extensions": ("extensions", "-fms-extensions"),
     "-mms-bitfields": ("bit-fields", "-mms-bitfields"),
     "-fgnu89-inline": ("inline", "-fgnu89-inline"),
+    "-trigraphs": ("trigraphs", "-ftrigraphs"),
+    **{
+        f"-fstrict-flex-arrays={n}": ("arrays", f"-fstrict-flex-arrays={max(n, 1)}")
+        for n in range(4)
+    },
+    "-fstrict-flex-arrays": ("arrays", "-fstrict-flex-arrays=3"),
     "-ansi": ("standard", "-std=c89"),
     "-pthread": ("threads", "-D_REENTRANT"),
 }
@@ -56,7 +75,8 @@ _CROSS_COMPILER = re.compile(
     r"((arm|aarch|avr|i[3-6]86|loongarch|m68k|mips|msp|powerpc|ppc|riscv|s390|sparc|wasm|xtensa)"
     r"[\w-]*|x86_64-w64-mingw32)-(gcc|cc|clang)[-\d.]*"
 )
-_MOST_NESTED_RESPONSES = 8
+_CPLUSPLUS_COMPILER = re.compile(r"[\w-]*(c|g|clang)\+\+[-\d.]*")
+_MOST_RESPONSES = 100
 
 
 @dataclass(frozen=True)
@@ -64,65 +84,112 @@ class Command:
     options: tuple[str, ...] = ()
     refusal: str = ""
     """Why the file cannot be analysed with the meaning that its command gives it."""
+    disobeyed: tuple[str, ...] = ()
+    """The flags that may change its meaning, and that are not passed on."""
+    with_macros: tuple[str, ...] = ()
+    """The flags that change its meaning only if it asks for their macros."""
+    responses: tuple[str, ...] = ()
+    """The files that flags were read from."""
+
+
+Commands = dict[str, list[Command]]
+"""By each source file's absolute path, its distinct commands."""
 
 
 class _RefusedError(Exception):
     pass
 
 
-def find(paths: Sequence[str | Path], named: str | Path | None) -> dict[str, Command]:
-    """From the file that is named, or else from one in a checked folder or in its project."""
-    if named:
-        return read(Path(named, NAME) if os.path.isdir(named) else Path(named))
-    for folder in (*paths, *filter(None, map(project.root_of, paths[:1]))):
-        for found in (Path(folder, NAME), Path(folder, "build", NAME)):
-            if os.path.isfile(found):
-                return read(found)
-    return {}
+def find(paths: Sequence[str], exclude: Sequence[str]) -> list[str]:
+    """Those below the checked folders, and those above them in their project or its `build`."""
+    found: list[str] = []
+    for path in paths:
+        root = project.root_of(path) or Path(path)
+        above = (each for each in (Path(path), *Path(path).parents) if each.is_relative_to(root))
+        found += (
+            os.path.join(folder, *inner, NAME) for folder in above for inner in ((), ("build",))
+        )
+        # Build folders are searched though git ignores them.
+        for folder, inner_folders, names in os.walk(path):
+            inner_folders[:] = (
+                name
+                for name in sorted(inner_folders)
+                if not search.kind_of_folder(os.path.join(folder, name), path)
+                and not search.is_excluded(os.path.join(folder, name), path, exclude)
+            )
+            if NAME in names and not search.is_excluded(os.path.join(folder, NAME), path, exclude):
+                found.append(os.path.join(folder, NAME))
+    return [path for path in dict.fromkeys(found) if os.path.isfile(path)]
 
 
-def read(path: Path) -> dict[str, Command]:
-    """By each source file's absolute path."""
-    commands: dict[str, Command] = {}
+def read(paths: Iterable[str | Path], boundary: Boundary) -> Commands:
+    commands: Commands = {}
+    for path in paths:
+        for file, command in _entries(
+            Path(path, NAME) if os.path.isdir(path) else Path(path), boundary
+        ):
+            if command not in commands.setdefault(file, []):
+                commands[file].append(command)
+    return commands
+
+
+def _entries(path: Path, boundary: Boundary) -> Iterator[tuple[str, Command]]:
+    if not boundary.allows(path):
+        raise RaveError(f"{path} leads outside the project. To use it, give -p its real path.")
     try:
         if path.exists() and not path.is_file():
             raise ValueError("it is not a regular file")
-        for entry in json.loads(path.read_bytes()):
+        for entry in json.loads(os.fsdecode(path.read_bytes()).removeprefix("\ufeff")):
             folder = os.path.join(os.path.abspath(path.parent), entry.get("directory", ""))
-            command = _command(entry.get("arguments") or shlex.split(entry["command"]), folder)
+            words = entry.get("arguments") or shlex.split(entry["command"])
             file = os.path.normpath(os.path.join(folder, entry["file"]))
-            if file not in commands or commands[file].refusal:
-                commands[file] = command
+            if b"\0" in os.fsencode(file):
+                raise ValueError("a file's name has a NUL character")
+            yield file, _command(words, folder, boundary)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = f"an entry lacks {error}" if isinstance(error, KeyError) else error
         raise RaveError(
             f"Cannot read {path}: {cause}. It must be a JSON list of entries with a file, a "
             "directory, and a command or arguments."
         ) from error
-    return commands
 
 
-def _command(given: Iterable[str], folder: str) -> Command:
+def _command(given: Iterable[str], folder: str, boundary: Boundary) -> Command:
+    responses: list[str] = []
+
+    def response(name: str) -> list[str]:
+        if not boundary.allows(path := os.path.normpath(os.path.join(folder, name))):
+            raise _RefusedError(f"its response file {name} lies outside the project")
+        if not os.path.isfile(path):
+            raise _RefusedError(f"its response file {name} is missing. Run the build first")
+        if len(responses) == _MOST_RESPONSES:
+            raise ValueError(f"the response file {name} names itself")
+        responses.append(path)
+        return shlex.split(os.fsdecode(Path(path).read_bytes()))
+
     try:
-        words = list(_short_forms(_expanded(given, folder)))
+        words = list(_short_forms(_expanded(given, response)))
         _refuse_other_machines(words)
     except _RefusedError as error:
         return Command(refusal=str(error))
-    return Command(tuple(_allowed_options(iter(words), folder)))
+    options, others = _sorted_out(iter(words), folder)
+    disobeyed = [word for word in others if not flags.is_harmless(word)]
+    disobeyed += filter(_CPLUSPLUS_COMPILER.fullmatch, map(os.path.basename, words[:2]))
+    optimisation = [word for word in others if word.startswith("-O")]
+    with_macros = (
+        word for word in others if flags.macros_of(word) and word not in optimisation[:-1]
+    )
+    return Command(tuple(options), "", tuple(disobeyed), tuple(with_macros), tuple(responses))
 
 
-def _expanded(words: Iterable[str], folder: str, depth: int = 0) -> Iterator[str]:
+def _expanded(words: Iterable[str], response: Callable[[str], list[str]]) -> Iterator[str]:
     for word in words:
-        if "\0" in word:
+        if b"\0" in os.fsencode(word):
             raise ValueError("a command has a NUL character")
         if word.startswith("-Wp,"):
-            yield from word.split(",")[1:]
+            yield from _expanded(word.split(",")[1:], response)
         elif word.startswith("@"):
-            if not (response := Path(folder, word[1:])).is_file():
-                raise _RefusedError(f"its response file {word[1:]} is missing. Run the build first")
-            if depth == _MOST_NESTED_RESPONSES:
-                raise ValueError(f"the response file {word[1:]} names itself")
-            yield from _expanded(shlex.split(os.fsdecode(response.read_bytes())), folder, depth + 1)
+            yield from _expanded(response(word[1:]), response)
         elif word not in ("-Xclang", "-Xpreprocessor"):
             yield word
 
@@ -132,6 +199,8 @@ def _short_forms(words: Iterator[str]) -> Iterator[str]:
         long = _LONG_OPTION.fullmatch("--target" if word == "-target" else word)
         if long and long[1] in _LONG_NAMES:
             yield _LONG_NAMES[long[1]] + (long[2] or next(words, ""))
+        elif word in _WITH_VALUE:
+            yield _WITH_VALUE[word] + next(words, "")
         elif word in _WITH_UNUSED_VALUE:
             next(words, "")
         else:
@@ -150,23 +219,27 @@ def _refuse_other_machines(words: Sequence[str]) -> None:
         )
 
 
-def _allowed_options(words: Iterator[str], folder: str) -> Iterator[str]:
-    """Only these are passed on: others could make the compiler load or write something."""
+def _sorted_out(words: Iterator[str], folder: str) -> tuple[list[str], list[str]]:
+    """The options to pass on, and the other flags, which could make the compiler load or write."""
+    options: list[str] = []
+    others: list[str] = []
     decided: dict[str, str] = {}
     for word in words:
         if option := _OPTION.fullmatch(word):
             flag, value = option[1], option[2] or next(words, "")
             if flag not in ("-D", "-U"):
-                yield from (flag, _located(flag, value, folder))
+                options += (flag, _located(flag, value, folder))
             elif value:
-                yield flag + value
+                options.append(flag + value)
         elif _STANDARD.fullmatch(word):
             decided["standard"] = word
         elif _PACKING.fullmatch(word):
             decided["packing"] = word
         elif word in _SWITCHES:
             decided.update([_SWITCHES[word]])
-    yield from filter(None, decided.values())
+        elif word.startswith("-"):
+            others.append(word)
+    return [*options, *filter(None, decided.values())], list(dict.fromkeys(others))
 
 
 def _located(flag: str, name: str, folder: str) -> str:

@@ -57,7 +57,8 @@ class Ignored:
 
 
 def _read(path: Path) -> "GitIgnoreSpec | None":
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+    """Like git, it follows no link."""
+    if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
         return None
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern

@@ -1,7 +1,19 @@
-"""The languages that are not checked, so that their files can be counted as skipped."""
+"""A file's language. Those that are not checked are known too, so that they can be counted."""
 
 import os
+import re
 
+_CHECKED = {".c": "c", ".h": "c", **dict.fromkeys((".py", ".pyw", ".wsgi", ".ipynb"), "python")}
+_SCRIPTS = ("", ".cgi", ".fcgi")
+_PYTHON = re.compile(rb"#!.*[/ !](?:python|pypy)[\d.]*\b|#!.*\buv run\b")
+_INTERPRETERS = {
+    "JavaScript": rb"node|deno",
+    "Perl": rb"perl",
+    "PHP": rb"php",
+    "Ruby": rb"ruby",
+    "Shell": rb"(?:ba|da|k|z)?sh",
+}
+_LONGEST_FIRST_LINE = 256
 _SUFFIXES = {
     "Assembly": "s asm",
     "C#": "cs",
@@ -38,5 +50,31 @@ _SUFFIXES = {
 _BY_SUFFIX = {f".{each}": name for name, listed in _SUFFIXES.items() for each in listed.split()}
 
 
+def language_of(path: str) -> str:
+    """`c`, `python`, or empty. A script is known by its first line."""
+    return _CHECKED.get(_suffix(path)) or ("python" if _PYTHON.match(_first_line(path)) else "")
+
+
 def other_language_of(path: str) -> str:
-    return _BY_SUFFIX.get(os.path.splitext(path)[1].lower(), "")
+    if known := _BY_SUFFIX.get(_suffix(path)):
+        return known
+    line = _first_line(path)
+    return next(
+        (name for name, each in _INTERPRETERS.items() if re.match(rb"#!.*\b(%s)\b" % each, line)),
+        "",
+    )
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def _first_line(path: str) -> bytes:
+    """Empty unless it may be a script."""
+    try:
+        if os.path.isfile(path) and (_suffix(path) in _SCRIPTS or os.access(path, os.X_OK)):
+            with open(path, "rb") as stream:
+                return stream.readline(_LONGEST_FIRST_LINE)
+    except OSError:
+        pass
+    return b""

@@ -1,5 +1,6 @@
 """Check Python files as one application: our analysis, and Bandit where it has a say."""
 
+import os
 import threading
 import time
 from collections import defaultdict
@@ -8,9 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from rave.check.discover import python_imports
 from rave.check.run.private_cache import PrivateCache
 from rave.check.settings import Settings
 from rave.check.triage.merge import same_weakness
+from rave.core.boundary import Boundary
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
 from rave.core.finding import Finding
@@ -33,7 +36,10 @@ def in_older_syntax(text: str) -> str:
 class PythonPrograms:
     """A detector that must be given all files at once."""
 
-    def __init__(self, settings: Settings, cache: PrivateCache, stop: threading.Event) -> None:
+    def __init__(
+        self, settings: Settings, cache: PrivateCache, stop: threading.Event, boundary: Boundary
+    ) -> None:
+        self._boundary = boundary
         self._library = Library(files.of_user([Path(each) for each in settings.models]))
         self._folder = cache.folder if cache.is_on_disk else None
         self._save = cache.put_snapshot
@@ -45,10 +51,16 @@ class PythonPrograms:
             return Scan()
         root = project.common_folder(texts)
         tests = {path for path, text in texts.items() if project.is_test(path, text, root)}
-        tests = set() if tests == texts.keys() else tests  # then they were asked for
+        application = [path for path in texts if path not in tests]
+        if tests:
+            top = os.path.dirname(root)
+            tests.difference_update(
+                python_imports.with_imports(application, top, lambda path: texts.get(path, ""))
+            )
+        tests = tests if application else set()  # then they were asked for
         texts = {path: text for path, text in texts.items() if path not in tests}
         started = time.thread_time()
-        ours = analyse(texts, self._library, self._folder, self._stop, self._save)
+        ours = analyse(texts, self._library, self._folder, self._stop, self._save, self._boundary)
         seconds = time.thread_time() - started
         try:
             theirs = self._bandit.scan([source for source in sources if source.path in texts])

@@ -5,15 +5,17 @@ import gc
 import io
 import math
 import pickle
+import re
 import resource
 import sys
 import time
 import traceback
 from dataclasses import replace
+from pathlib import Path
 
 from rave.bmc import second_opinion
 from rave.c.engine import Engine
-from rave.c.frontend import preconditions
+from rave.c.frontend import lines, preconditions
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
@@ -35,6 +37,7 @@ _CLOCK_OF_THE_LIMIT = -8
 _KEPT_MODULES = 32
 _DEEPEST_CALLS = 600_000
 """More than fit in the analysed program's stack."""
+_PLAIN_HEADER = re.compile(rb'["<](?:\w[\w.-]*/)*\w[\w.-]*\.[ch][">]')
 _OUT_OF_MEMORY = Analysis(Verdict.OUT_OF_MEMORY, "the engine needs more than its 1 GB")
 
 
@@ -99,6 +102,8 @@ def _analyse(request: Request) -> Analysis:
     share = int(seconds * ESBMC_SHARE)
     if analysis.verdict is not Verdict.BOUNDED_SAFE or not (cwes and share and program.has_main):
         return analysis
+    if not all(map(_is_plain, request.units)):
+        return replace(analysis, log=[*analysis.log, "ESBMC cannot be given it, and was not asked"])
     if not esbmc.is_available(request.esbmc):
         return replace(analysis, log=[*analysis.log, "ESBMC is not installed, and was not asked"])
     files = [path for unit in request.units for path in (unit.path, *unit.headers)]
@@ -106,6 +111,14 @@ def _analyse(request: Request) -> Analysis:
     if opinion.inputs is not None:
         analysis = engine.replay(opinion.inputs)
     return replace(analysis, log=[*analysis.log, opinion.summary])
+
+
+def _is_plain(unit: Unit) -> bool:
+    """ESBMC compiles a copy by itself, and nothing confines what it reads then."""
+    contents = [Path(path).read_bytes() for path in (unit.path, *unit.headers)]
+    names = (name for content in contents for name in lines.included(content))
+    is_renumbered = any(lines.without_line_directives(each) != each for each in contents)
+    return not (unit.missing or is_renumbered) and all(map(_PLAIN_HEADER.match, names))
 
 
 def serve() -> None:

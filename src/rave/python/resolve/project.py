@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from sys import stdlib_module_names
 
+from rave.core.boundary import Boundary
 from rave.python.resolve.module import Module
 
 MAX_TEMPLATE_BYTES = 2 * 2**20
@@ -37,9 +38,12 @@ def is_test(path: str, text: str, root: str) -> bool:
 
 
 class Project:
-    def __init__(self, texts: Mapping[str, str], libraries: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, texts: Mapping[str, str], libraries: frozenset[str], boundary: Boundary
+    ) -> None:
         """`libraries` are packages that have a model, which no stray file of that name replaces."""
         self.root = common_folder(texts)
+        self._boundary = boundary
         self._libraries = libraries | stdlib_module_names
         self.modules: dict[str, Module] = {}
         self._by_stem: dict[str, Module] = {}
@@ -49,7 +53,9 @@ class Project:
         for path, text in texts.items():
             stem = os.path.splitext(path)[0].removesuffix(os.sep + "__init__")
             name = stem[len(above) :].strip(os.sep).replace(os.sep, ".")
-            self.modules[path] = self._by_stem[stem] = Module(path, name, text)
+            self.modules[path] = Module(path, name, text)
+            if path.endswith(".py") or stem not in self._by_stem:  # app.wsgi does not hide app.py
+                self._by_stem[stem] = self.modules[path]
             folder = os.path.dirname(path)
             while folder not in self._folders and len(folder) >= len(self.root):
                 self._folders.add(folder)
@@ -92,7 +98,7 @@ class Project:
         if level:
             stem = os.path.normpath(os.path.join(folder, *[os.pardir] * (level - 1), *parts))
             return stem if self.exists(stem) else None
-        own = os.path.splitext(importer.path)[0]
+        own = importer.path.removesuffix(".py")
         if not parts or parts[0] in self._libraries:
             # Only beside a script does a file of the same name hide the library.
             beside = os.path.join(folder, *parts)
@@ -115,14 +121,21 @@ class Project:
     def _read_templates(self) -> None:
         for folder in sorted(self._folders):
             for kind in _TEMPLATE_FOLDERS:
-                for inner, _, names in os.walk(os.path.join(folder, kind)):
+                top = os.path.join(folder, kind)
+                for inner, _, names in (
+                    os.walk(top) if os.path.isdir(top) and self._boundary.allows(top) else ()
+                ):
                     for name in sorted(filter(_TEMPLATE_NAME.match, names)):
                         self._read_template(Path(inner, name))
 
     def _read_template(self, path: Path) -> None:
         """One that cannot be read counts as missing, which the report mentions where it is used."""
         try:
-            if path.is_file() and path.stat().st_size <= MAX_TEMPLATE_BYTES:
+            if (
+                self._boundary.allows(path)
+                and path.is_file()
+                and path.stat().st_size <= MAX_TEMPLATE_BYTES
+            ):
                 self.templates[str(path)] = path.read_text("utf-8", "replace")
                 self._templates_by_name[path.name].append(str(path))
         except OSError:

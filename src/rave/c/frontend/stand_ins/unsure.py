@@ -1,0 +1,108 @@
+"""The lines that may rest on what is missing, even where the compiler leaves no trace of that.
+
+The preprocessor picks a branch, and the compiler folds a condition, before there is any IR.
+"""
+
+from collections.abc import Iterator, Mapping, Set
+
+from rave.c.frontend.stand_ins.declarations import Kind, StandIn
+from rave.c.frontend.text import OPENS_CONDITION, Directive, Item, Text, is_name, names_in
+
+_MADE_UP_VALUES = (Kind.CONSTANT, Kind.LABEL, Kind.STRING, Kind.CONVERSION, Kind.LIMIT)
+
+
+def lines(
+    texts: Mapping[str, Text], stand_ins: Mapping[str, StandIn], undecided: Set[str] | None
+) -> dict[str, set[int]]:
+    """By file. Without `undecided`, a missing header may define any macro that no file does."""
+    conditions = _Conditions(texts, undecided)
+    names = {name for name, each in stand_ins.items() if each.kind in _MADE_UP_VALUES}
+    definitions = [each for text in texts.values() for each in _definitions(text, conditions)]
+    names.update(*(defined for defined, used in definitions if used is None))
+    while new := [
+        defined for defined, used in definitions if used and used & names and defined - names
+    ]:
+        names.update(*new)
+    return {path: set(_lines(text, names, stand_ins, conditions)) for path, text in texts.items()}
+
+
+class _Conditions:
+    def __init__(self, texts: Mapping[str, Text], undecided: Set[str] | None) -> None:
+        self._undecided = undecided
+        self._settled = {"defined"}
+        for text in texts.values():
+            for each in text.directives:
+                if each.name == "define" and not self._without_guard(text, each.conditions):
+                    self._settled.update(names_in(each.rest)[:1])
+
+    def is_unsure(self, text: Text, directive: Directive) -> bool:
+        """Whether it tests a macro whose definition may be missing."""
+        is_test = directive.name in (*OPENS_CONDITION, "elif")
+        if not is_test or not self._without_guard(text, (directive,)):
+            return False
+        tested = names_in(directive.rest)
+        if self._undecided is not None:
+            return not self._undecided.isdisjoint(tested)
+        return any(name not in self._settled and not name.startswith("_") for name in tested)
+
+    def stretches(self, text: Text) -> Iterator[tuple[int, int]]:
+        """From each such test to its `#endif`, by offsets."""
+        opened: list[int | None] = []
+        for each in text.directives:
+            opened += [None] * (each.name in OPENS_CONDITION)
+            if opened and opened[-1] is None and self.is_unsure(text, each):
+                opened[-1] = each.start
+            if opened and each.name == "endif" and (start := opened.pop()) is not None:
+                yield start, each.end
+
+    @staticmethod
+    def _without_guard(text: Text, conditions: tuple[Directive, ...]) -> list[Directive]:
+        return [each for each in conditions if not text.guard or each.start != text.guard.start]
+
+
+def _definitions(text: Text, conditions: _Conditions) -> Iterator[tuple[set[str], set[str] | None]]:
+    """The names that a macro or a declaration defines and uses; None if it is unsure in itself."""
+    stretches = list(conditions.stretches(text))
+
+    def is_unsure(start: int, end: int) -> bool:
+        return any(first <= end and start <= last for first, last in stretches)
+
+    for directive in text.directives:
+        if directive.name == "define" and (names := names_in(directive.rest)):
+            yield {names[0]}, None if is_unsure(directive.start, directive.end) else set(names[1:])
+    for item in text.items:
+        if not item.function:
+            used = {token.text for token in text.tokens[item.first : item.last]}
+            span = text.tokens[item.first].start, text.tokens[item.last].end
+            yield set(_declared(text, item)), None if is_unsure(*span) else used
+
+
+def _declared(text: Text, item: Item) -> Iterator[str]:
+    """Its variables with a size or a value, its constants, and the type that it names."""
+    for at in range(item.first, item.last):
+        outer = text.enclosing(at) if text[at - 1] in ("{", ",") and text[at + 1] in ",}" else -1
+        is_constant = "enum" in (text[outer - 1], text[outer - 2])
+        is_type = text[item.first] == "typedef" and at == item.last - 1 and text[at - 1] != "}"
+        if is_name(text[at]) and (text[at + 1] in ("[", "=") or is_constant or is_type):
+            yield text[at]
+
+
+def _lines(
+    text: Text, names: Set[str], stand_ins: Mapping[str, StandIn], conditions: _Conditions
+) -> Iterator[int]:
+    for name in names:
+        yield from (text.line_of(text.tokens[at].start) for at in text.occurrences.get(name, ()))
+    for at in text.occurrences.get("sizeof", ()):
+        operand = [text[index] for index in range(at + 1, max(at + 1, text.partner(at + 1)) + 1)]
+        is_compared = {text[at - 1], text[at + len(operand) + 1]} & {
+            "<",
+            ">",
+            "<=",
+            ">=",
+            "==",
+            "!=",
+        }
+        if (is_compared and stand_ins) or any(word in stand_ins for word in operand):
+            yield text.line_of(text.tokens[at].start)
+    for start, end in conditions.stretches(text):
+        yield from range(text.line_of(start), text.line_of(end) + 1)

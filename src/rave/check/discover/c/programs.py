@@ -1,0 +1,285 @@
+"""Turn the user's C files into programs."""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+
+from rave.c.frontend.link import MAIN, Linked, Symbol, link
+from rave.c.frontend.module import Module
+from rave.check.budget import Budget
+from rave.check.discover import c_references
+from rave.check.discover.c import header_libraries
+from rave.check.discover.c.builds import Builds, Compiled
+from rave.check.discover.scope import Scope
+from rave.check.files import Files
+from rave.check.settings import Settings
+from rave.core.errors import RaveError
+
+
+class Workspace:
+    def __init__(
+        self, settings: Settings, scope: Scope, texts: Files, budget: Budget, pool: Executor
+    ) -> None:
+        self._settings, self._scope, self._texts, self._pool = settings, scope, texts, pool
+        self._builds = Builds(settings, scope, texts, budget)
+        self._declared = functools.cache(lambda path: c_references.declared(texts[path].text))
+        self._words = functools.cache(lambda path: c_references.words(texts[path].text))
+        self._tried: set[str] = set()
+        self._changed: dict[str, set[int]] = {}
+        self._users: list[str] = []
+        self._libraries: list[Module] = []
+        """The headers that are checked as libraries."""
+        self.files: dict[str, Sequence[Module]] = {}
+        """Each as all its commands compile it."""
+        self.rejected: dict[str, str] = {}
+        """Why a file does not compile, with one of its commands or with all."""
+        self.asked: list[str] = []
+        """The files that are reported on, whether or not they compile."""
+        self.unfinished: list[str] = []
+        """Those of them that the budget did not last for."""
+
+    @property
+    def modules(self) -> list[Module]:
+        return [*(each for builds in self.files.values() for each in builds), *self._libraries]
+
+    def load(self, paths: Sequence[str]) -> None:
+        """Compile `paths`, the files that use an edited one, and what all of those need."""
+        users = self._scope.includers()
+        headers = list(filter(c_references.is_header, dict.fromkeys([*paths, *users])))
+        paths, includers = (
+            [path for path in each if path not in headers] for each in (paths, users)
+        )
+        self._compile([*paths, *includers])
+        includers = [path for path in includers if self._includes_edited(path)]
+        self.asked = list(dict.fromkeys([*paths, *includers]))
+        self.unfinished = [path for path in self.asked if path not in (*self.files, *self.rejected)]
+        if self.asked:
+            self._check_entry_points()
+        if self._scope.edited:
+            self._changed = {path: self._scope.changed_lines(path) for path in paths}
+            for path in includers:
+                self._changed |= self._changes_behind(path)
+            self._load_users()
+        self._load_libraries(headers)
+        self._load_providers()
+
+    def programs(self) -> Iterator[Linked]:
+        """Each file with a `main`, and then each file that exports what none of those calls."""
+        first = [each for path in (*self.asked, *self._users) for each in self.files.get(path, ())]
+        mains = [each for file in first if MAIN in file.exports for each in self._linked(file)]
+        needed = list(filter(self._is_needed, mains))
+        yield from needed
+        used = {file for program in needed for file in program.modules}
+        if not (self._settings.entry_points or self._scope.names_its_programs):
+            called = {each for main in mains if len(main.modules) > 1 for each in main.functions}
+            used = {file for file in used if called.issuperset(Linked([file]).entries)}
+        libraries = [file for file in first if MAIN not in file.exports and file not in used]
+        linked = (next(self._linked(file)) for file in (*libraries, *self._libraries))
+        yield from filter(self._is_needed, linked)
+
+    def _linked(self, file: Module) -> Iterator[Linked]:
+        """With the builds of the other files that are most like its own, and then with the rest.
+
+        A build is left to another of this file's, if it is more like that one.
+        """
+        own = self.files.get(file.unit.path, [file])
+        others = [builds for path, builds in self.files.items() if path != file.unit.path]
+        chosen = {each.unit.path: each for each in (_most_like(file, builds) for builds in others)}
+        yield (program := link(file, chosen.values()))
+        for provider in program.modules[1:]:
+            builds = self.files[provider.unit.path]
+            taken = [_most_like(each, builds) for each in own]
+            for build in builds:
+                if build not in taken and _most_like(build, own) is file:
+                    yield link(file, (chosen | {build.unit.path: build}).values())
+
+    def _is_needed(self, program: Linked) -> bool:
+        if program.path in self.asked:
+            return True
+        names = self._settings.entry_points
+        named = (Symbol(file, name) for file in program.modules for name in names)
+        entries = [*program.entries, *(each for each in named if each.module.defines(each.name))]
+        changed = self.changed(program) or {}
+        return any(program.is_affected(each, changed) for each in entries)
+
+    def changed(self, program: Linked) -> dict[str, set[int]] | None:
+        """The lines that its search is about, unless it is about all of it."""
+        if program.path in self.asked and not self._scope.is_diff:
+            return None
+        units = [module.unit for module in program.modules]
+        paths = (path for unit in units for path in (unit.path, *unit.headers))
+        return {path: self._changed[path] for path in paths if path in self._changed}
+
+    def left_out(self) -> list[str]:
+        """The files that would have been linked or checked too, if they compiled."""
+        return [
+            f"{self._texts.shown(path)}, which seems to belong with it ({why})"
+            for path, why in sorted(self.rejected.items())
+            if path not in self.asked
+        ]
+
+    def _headers_of(self, path: str) -> set[str]:
+        return {header for each in self.files.get(path, ()) for header in each.unit.headers}
+
+    def _includes_edited(self, path: str) -> bool:
+        if path not in self.files or path in self.rejected or self._has_unseen_changes(path):
+            return True
+        headers = set(map(os.path.realpath, self._headers_of(path)))
+        return not headers.isdisjoint(map(os.path.realpath, self._scope.edited))
+
+    def _has_unseen_changes(self, path: str) -> bool:
+        """A header that was deleted or that is derived is not among those that it includes."""
+        supplied = (each for file in self.files[path] for each in file.unit.build.supplied.values())
+        is_derived = any(each.is_derived for each in supplied) and self._scope.edits_configuration
+        return is_derived or not all(map(os.path.isfile, self._scope.edited))
+
+    def _changes_behind(self, includer: str) -> dict[str, set[int]]:
+        """The edited lines that it includes, or all its own if those cannot be told."""
+        scope = self._scope
+        if scope.is_diff and includer in self.files and not self._has_unseen_changes(includer):
+            headers = self._headers_of(includer)
+            is_linked = any(os.path.realpath(each) != each for each in headers)
+            if (included := scope.edited & headers) and not is_linked:
+                return {path: scope.changed_lines(path) for path in included}
+        return {includer: scope.all_lines(includer)}
+
+    def _check_entry_points(self) -> None:
+        for name in self._settings.entry_points:
+            if not any(name in self._words(path) for path in self._scope.project_files("c")):
+                raise RaveError(f"The entry point {name} is in none of the project's C files.")
+
+    def _load_users(self) -> None:
+        """The files that call an edited one, however indirectly."""
+        new = [path for path in self.asked if path in self._scope.edited or self._scope.is_diff]
+        new += [path for path in self.asked if path not in self._scope.asked]
+        while libraries := [
+            file for path in new for file in self.files.get(path, ()) if MAIN not in file.exports
+        ]:
+            names = set().union(*(file.exports for file in libraries))
+            among = self._scope.possible_users("c")
+            # A call can be hidden in a header's macro or inline function.
+            mentions = [path for path in among if not names.isdisjoint(self._words(path))]
+            headers = [path for path in mentions if c_references.is_header(path)]
+            found = [path for path in mentions if path not in headers]
+            found += c_references.includers(headers, among, self._texts)
+            found = [path for path in found if not c_references.is_header(path)]
+            new = [path for path in dict.fromkeys(found) if path not in (*self.asked, *self._users)]
+            self._compile(new)
+            new = [
+                path for path in new if any(each.needs & names for each in self.files.get(path, ()))
+            ]
+            self._users += new
+
+    def _load_providers(self) -> None:
+        """For linking alone: util.c beside an included util.h, and what defines a missing name."""
+        done: set[Module] = set()
+        while new := [file for file in self.modules if file not in done]:
+            done.update(new)
+            headers = (name for file in new for name in file.unit.headers if name.endswith(".h"))
+            self._compile(filter(os.path.isfile, (f"{header[:-2]}.c" for header in headers)))
+            if missing := self._missing(new):
+                others = (p for p in self._scope.project_files("c") if p.endswith(".c"))
+                self._compile(path for path in others if missing & self._declared(path))
+            if self._missing(new):  # perhaps a macro spells its name
+                self._compile(path for path in self._scope.commands if path.endswith(".c"))
+
+    def _load_libraries(self, headers: Sequence[str]) -> None:
+        """The headers that define functions which no C file leads to."""
+        texts = self._texts
+        defining = [
+            path for path in headers if header_libraries.may_define_functions(texts[path].text)
+        ]
+        text_of = self._builds.headers.text
+        included = {header for each in self.modules for header in each.unit.headers}
+        others = [path for path in defining if path not in included]
+        if in_cplusplus := [
+            path for path in others if header_libraries.is_cplusplus(text_of(path))
+        ]:
+            self._scope.skipped["C++"] += len(in_cplusplus)
+        defining = [
+            path for path in defining if path not in in_cplusplus and text_of(path).functions
+        ]
+        including = [
+            each for each in self.modules if not set(defining).isdisjoint(each.unit.headers)
+        ]
+        reached = {each for file in including for each in header_libraries.reached_functions(file)}
+        for header in defining:
+            text = text_of(header)
+            if all((header, each.function) in reached for each in text.functions):
+                continue
+            macros = header_libraries.implementation_macros(text)
+            users = c_references.includers([header], self._scope.project_files("c"), texts)
+            is_used = not all(map(c_references.is_header, users))
+            is_part = os.path.isfile(f"{header[:-2]}.c") or self._settings.entry_points
+            if is_used and is_part and not macros:
+                continue
+            if self._builds.headers.is_foreign(header, header):
+                self._scope.passed_over[header] = "header for another system"
+            else:
+                ways = [header, *(each for each in users if not is_used and each != header)]
+                self._load_library(header, ways, macros, reached, is_used)
+
+    def _load_library(
+        self,
+        header: str,
+        ways: Sequence[str],
+        macros: Sequence[str],
+        reached: set[tuple[str, str]],
+        is_used: bool,
+    ) -> None:
+        """One that does not compile alone is tried through the headers that include it."""
+        options = [*header_libraries.OPTIONS, *(f"-D{macro}" for macro in macros)]
+        results: list[Compiled] = []
+        for path in ways:
+            results.append(self._builds.compile(path, self._builds.plan(path, options)))
+            if not results[-1].failure:
+                break
+        else:
+            if is_used and not macros:  # what its users call of it is checked with them
+                self._scope.passed_over[header] = (
+                    "header whose unused functions do not compile alone"
+                )
+            else:
+                self.rejected[header] = results[0].failure
+                self.asked.append(header)
+            return
+        self.unfinished += [header] * (not results[-1].modules)
+        for module in results[-1].modules:
+            if library := header_libraries.as_library(module, header, reached):
+                self._libraries.append(library)
+                self.asked.append(path)
+                edited = self._scope.edited.intersection((path, *library.unit.headers))
+                self._changed |= {each: self._scope.changed_lines(each) for each in edited}
+
+    def _missing(self, files: Iterable[Module]) -> set[str]:
+        """What they need, and the project rather than the system declares."""
+        linkable = [
+            file for builds in self.files.values() for file in builds if MAIN not in file.exports
+        ]
+        defined = set().union(*(file.exports - file.weak for file in linkable))
+        missing = set()
+        for file in files:
+            declared = map(self._declared, (file.unit.path, *file.unit.headers))
+            # A header that is missing may have declared any of them.
+            own = file.needs if file.unit.missing else set().union(*declared)
+            missing |= (file.needs - defined) & own
+        return missing
+
+    def _compile(self, paths: Iterable[str]) -> None:
+        meant = self._texts.stand_ins.values()
+        new = [path for path in dict.fromkeys(paths) if path not in (*self._tried, *meant)]
+        new = list(filter(self._texts.boundary.allows, new))
+        self._tried.update(new)
+        builds = self._builds
+        tasks = [self._pool.submit(builds.compile, path, builds.plan(path)) for path in new]
+        for path, task in zip(new, tasks, strict=True):
+            compiled = task.result()
+            if compiled.modules:
+                self.files[path] = compiled.modules
+            if compiled.failure:
+                self.rejected[path] = compiled.failure
+
+
+def _most_like(file: Module, builds: Sequence[Module]) -> Module:
+    return min(builds, key=lambda each: len(set(each.unit.options) ^ set(file.unit.options)))

@@ -1,0 +1,112 @@
+"""Search folders for the files to check, and keep account of what is passed over."""
+
+import fnmatch
+import functools
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rave.check.discover.gitignore import Ignored
+from rave.check.discover.languages import language_of, other_language_of
+from rave.core.boundary import Boundary
+
+LEADS_OUTSIDE = "link out of the project"
+_WITHOUT_SOURCE = {".git", ".hg", ".svn", ".bzr", ".jj", "__pycache__"}
+_CACHES = {
+    *(".cache", ".ccls-cache", ".hypothesis", ".ipynb_checkpoints", ".mypy_cache", ".pytype"),
+    *(".pytest_cache", ".ruff_cache", ".snakemake", ".terraform", "CMakeFiles"),
+}
+_PACKAGES = {"node_modules", "site-packages", "__pypackages__", ".eggs", ".nox", ".pixi", ".tox"}
+_OF_AN_ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
+_EDITORS_OWN = (".#", "._")  # Emacs's locks, and the resource forks of macOS
+
+
+class Search:
+    def __init__(
+        self, paths: Iterable[str | Path], exclude: Sequence[str], boundary: Boundary
+    ) -> None:
+        self._exclude, self._boundary = [glob.rstrip("/") for glob in exclude], boundary
+        self._seen: set[str] = set()
+        self._ignored = functools.cache(Ignored)
+        self.skipped: Counter[str] = Counter()
+        """The source files that cannot be checked, by language or by cause."""
+        self.passed_over: dict[str, str] = {}
+        """The folders and source files that are left out on purpose, and why."""
+        self.others: list[str] = []
+        """The files that are no source, or only another name for one. They may be included."""
+        self.found = [file for top in map(os.path.abspath, paths) for file in self._walk(top, top)]
+        """Absolute paths, each file once. A file that is named is taken whatever it is."""
+
+    def _walk(self, path: str, top: str) -> Iterator[str]:
+        if (real := os.path.realpath(path)) in self._seen:  # which also ends a loop of links
+            self.others += [path] * os.path.isfile(path)
+            return
+        self._seen.add(real)
+        try:
+            is_searched = os.path.isdir(path) and self._boundary.allows(path)
+            names = sorted(os.listdir(path)) if is_searched else None
+        except OSError:
+            names = None  # reading it will say why
+        if names is None:
+            yield path
+            return
+        for entry in sorted((os.path.join(path, name) for name in names), key=os.path.islink):
+            if self._is_wanted(entry, top):
+                yield from self._walk(entry, top)
+
+    def _is_wanted(self, entry: str, top: str) -> bool:
+        name, is_folder = os.path.basename(entry), os.path.isdir(entry)
+        if name in _WITHOUT_SOURCE or (name.startswith(_EDITORS_OWN) and not is_folder):
+            return False
+        is_dangling = os.path.islink(entry) and _is_dangling(entry)
+        leads_outside = (
+            os.path.islink(entry) and not is_dangling and not self._boundary.allows(entry)
+        )
+        # Only its name may be looked at, if it leads outside.
+        known_as = os.path.join(os.devnull, name) if leads_outside else entry
+        other = "" if is_folder or language_of(known_as) else other_language_of(known_as)
+        if not (is_folder or other or language_of(known_as)):
+            self.others += [entry] * (not leads_outside)
+            return False
+        if why := self._why_left_out(entry, top):
+            self.passed_over[entry] = why
+        elif cause := other or "dangling link" * is_dangling or LEADS_OUTSIDE * leads_outside:
+            self.skipped[cause] += 1
+        return not (why or cause)
+
+    def _why_left_out(self, entry: str, top: str) -> str:
+        if is_excluded(entry, top, self._exclude):
+            return "excluded"
+        if os.path.isdir(entry) and (kind := kind_of_folder(entry, top)):
+            return kind
+        return "ignored by git" if entry in self._ignored(top) else ""
+
+
+def kind_of_folder(folder: str, top: str) -> str:
+    """Empty, unless it holds what tools have put there."""
+    parent, name = os.path.split(folder)
+    if name in _CACHES or name in _WITHOUT_SOURCE:
+        return "cache"
+    # Its other files are searched, so that an empty pyvenv.cfg hides no application.
+    has_environment = name in _OF_AN_ENVIRONMENT and os.path.exists(
+        os.path.join(parent, "pyvenv.cfg")
+    )
+    is_conda = os.path.isfile(os.path.join(folder, "conda-meta", "history"))
+    is_installed = name in _PACKAGES or (has_environment and parent != top) or is_conda
+    return "installed packages" if is_installed else ""
+
+
+def is_excluded(entry: str, top: str, globs: Sequence[str]) -> bool:
+    if not globs:
+        return False
+    spellings = (os.path.basename(entry), os.path.relpath(entry, top), os.path.relpath(entry))
+    return any(fnmatch.fnmatch(text, glob.rstrip("/")) for text in spellings for glob in globs)
+
+
+def _is_dangling(path: str) -> bool:
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False

@@ -1,0 +1,66 @@
+"""Complete a C program's report with what the engine has not seen."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rave.c.frontend.link import Linked
+from rave.check.outcome import ProgramReport
+from rave.core.verdict import Verdict
+
+_WORST_FIRST = (
+    *(Verdict.VIOLATED, Verdict.ERROR, Verdict.OUT_OF_MEMORY, Verdict.TIMEOUT, Verdict.UNSUPPORTED),
+    *(Verdict.NOT_RUN, Verdict.SUSPECTED, Verdict.BOUNDED_SAFE, Verdict.SAFE, Verdict.NO_FINDING),
+)
+
+
+def with_dropped_functions(report: ProgramReport, program: Linked) -> ProgramReport:
+    """A library's other files are programs of their own, and have their own reports."""
+    units = [each.unit for each in program.modules[: None if program.has_main else 1]]
+    if not (lacking := [unit for unit in units if unit.lost]):
+        return report
+    dropped = [name for unit in lacking for name in unit.lost]
+    problem = "; ".join(
+        f"{', '.join(sorted(unit.lost))} in {os.path.basename(unit.path)} cannot be compiled "
+        f"without the missing {', '.join(unit.missing)}"
+        for unit in lacking
+    )
+    problem += ". Install what is missing, or name its folder with -I"
+    if not program.entries:
+        report = replace(report, verdict=Verdict.UNSUPPORTED, reason=problem)
+    return replace(
+        report,
+        problem=". ".join(filter(None, (report.problem, problem))),
+        unanalysed=dropped,
+        functions=report.functions + len(dropped),
+    )
+
+
+def merged(reports: Sequence[ProgramReport]) -> ProgramReport:
+    """Of a program that is built in several ways. It is as bad as the worst of them."""
+    worst = min(reports, key=lambda each: _WORST_FIRST.index(each.verdict))
+    if len(reports) == 1:
+        return worst
+
+    def union(field: str) -> list[str]:
+        return list(dict.fromkeys(line for each in reports for line in getattr(each, field)))
+
+    obligations: Counter[str] = Counter()
+    for each in reports:
+        obligations.update(each.obligations)
+    largest = max(reports, key=lambda each: each.functions)
+    is_all_named = all(each.unanalysed for each in reports if each.problem)
+    return replace(
+        worst,
+        problem=". ".join(dict.fromkeys(each.problem for each in reports if each.problem)),
+        unanalysed=union("unanalysed") if is_all_named else (),
+        files=union("files"),
+        assumed=union("assumed"),
+        unchecked=union("unchecked"),
+        log=[line for each in reports for line in each.log],
+        cpu_seconds=round(sum(each.cpu_seconds for each in reports), 3),
+        obligations=dict(obligations),
+        functions=largest.functions,
+        functions_entered=largest.functions_entered,
+    )
