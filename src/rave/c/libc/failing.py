@@ -28,11 +28,9 @@ def under_contract(
                 return _failure(process, name, contract, signature)
         failures = len(process.path.failures)
         result = model(depth, *arguments)
-        if len(process.path.failures) > failures:
-            return result
         if may_fail and contract.when is When.AFTER and process.may_fail(name):
             return _failure(process, name, contract, signature)
-        if contract.clobbers:
+        if contract.clobbers and len(process.path.failures) == failures:
             process.clobber_errno()
         return result
 

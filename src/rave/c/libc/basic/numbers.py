@@ -127,9 +127,11 @@ def read_real(path: Path, field: Limited, *, looks_back: bool = True) -> float |
                 if field.take_if(1 << ord(")")) is not None:
                     field.accept()
             elif field.taken > field.accepted and not looks_back:
+                field.take_if(terms.ANY_BYTE)
                 return None
             return sign * value
         if field.taken > before:
+            field.take_if(0 if looks_back else terms.ANY_BYTE)
             return None
     text: list[Value] = []
 

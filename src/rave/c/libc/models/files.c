@@ -52,6 +52,7 @@ int access(const char *path, int mode) {
 }
 
 long pread(int descriptor, void *buffer, size_t count, long offset) {
+    if (offset < 0) return __rave_fails("pread") ? -1 : __rave_refuse(EINVAL);
     long before = lseek(descriptor, 0, SEEK_CUR);
     if (before < 0 || lseek(descriptor, offset, SEEK_SET) < 0) return -1;
     long result = read(descriptor, buffer, count);
@@ -198,8 +199,10 @@ struct dirent *readdir(DIR *handle) {
     memset(entry, 0, sizeof *entry);
     if (!__rave_more()) {
         /* Unless that is an error, "." and ".." have been listed. */
-        if (folder->listed < 2) __rave_fail("readdir");
-        else folder->has_ended = !__rave_reads_errno() || !__rave_fails("readdir");
+        int can_tell = __rave_reads_errno();
+        if (can_tell ? __rave_fails("readdir") : folder->listed < 2 && __rave_fail("readdir")) return NULL;
+        if (folder->listed < 2) __rave_doubt();
+        folder->has_ended = 1;
         return NULL;
     }
     folder->listed += folder->listed < 2;

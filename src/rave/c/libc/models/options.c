@@ -44,10 +44,9 @@ static int long_option(int argc, char **argv, char *name, const char *known,
             break;
         }
     }
-    optopt = matches == 1 ? found->val : 0;
-    if (matches != 1 || (name[length] && !found->has_arg)) return '?';
+    if (matches != 1 || (name[length] && !found->has_arg)) return optopt = matches == 1 ? found->val : 0, '?';
     if (name[length]) optarg = name + length + 1;
-    else if (found->has_arg == 1 && optind == argc) return missing(known);
+    else if (found->has_arg == 1 && optind == argc) return optopt = found->val, missing(known);
     else if (found->has_arg == 1) optarg = next_argument(argv);
     if (index) *index = found - options;
     if (!found->flag) return found->val;
@@ -73,6 +72,8 @@ static int short_option(int argc, char **argv, const char *known) {
 }
 
 int getopt_long(int argc, char **argv, const char *known, const struct option *options, int *index) {
+    static int has_started;
+    if (!has_started) optopt = 0, has_started = 1;
     optarg = NULL;
     if (!optind) optind = 1, letters = NULL, passed = 0;
     while (!letters) {

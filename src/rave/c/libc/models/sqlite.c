@@ -18,7 +18,7 @@ typedef struct { const char *bytes; int length; void (*destroy)(void *); } Bound
 typedef struct Column { void *value; struct Column *next; } Column;
 typedef struct {
     Database *database;
-    int has_rows, has_any_rows, has_one_row, is_on_row, writes, last_error, is_running;
+    int has_rows, has_any_rows, has_one_row, is_on_row, is_old, writes, last_error, is_running;
     Column *columns; /* the pointers that it has given out for this row */
     Bound bound[MOST_BOUND];
 } Statement;
@@ -110,7 +110,9 @@ int sqlite3_prepare_v2(Database *database, const char *given, int most, Statemen
     __rave_sql(sql);
     int code = database ? outcome("sqlite3_prepare", database, 0) : MISUSE;
     if (tail && __rave_has_word(sql, ";.|--|/\\*|\\btrigger\\b")) __rave_approximate("where the first of several statements ends");
-    if (tail) *tail = given + length;
+    long parsed = code && tail ? __rave_guess(0, 1 << 24) : length;
+    __rave_assume(parsed <= length);
+    if (tail) *tail = given + parsed;
     if (!code && !__rave_has_word(sql, "^(\\s|;|--[^\n]*|/\\*.*?\\*/)*$")) {
         *statement = created(sizeof **statement);
         (*statement)->database = database;
@@ -125,7 +127,9 @@ int sqlite3_prepare_v2(Database *database, const char *given, int most, Statemen
 }
 
 int sqlite3_prepare(Database *database, const char *sql, int length, Statement **statement, const char **tail) {
-    return sqlite3_prepare_v2(database, sql, length, statement, tail);
+    int code = sqlite3_prepare_v2(database, sql, length, statement, tail);
+    if (*statement) (*statement)->is_old = 1;
+    return code;
 }
 
 static void leave_row(Statement *statement) {
@@ -159,6 +163,8 @@ int sqlite3_reset(Statement *statement) {
     if (!statement) return OK;
     leave_row(statement);
     int code = statement->last_error;
+    /* After the older sqlite3_prepare, only this call tells what the error was. */
+    if (code && statement->is_old && !__rave_is_ignored()) code = __rave_guess(ERROR, 28);
     statement->last_error = statement->is_running = statement->is_on_row = 0;
     return code;
 }

@@ -7,7 +7,7 @@
 typedef struct FILE FILE;
 extern FILE *stdin, *stdout, *stderr;
 int fflush(FILE *), fseek(FILE *, long, int), vfprintf(FILE *, const char *, va_list);
-int vfscanf(FILE *, const char *, va_list);
+int vfscanf(FILE *, const char *, va_list), fputs(const char *, FILE *);
 void clearerr(FILE *), free(void *);
 long getdelim(char **, size_t *, int, FILE *), ftell(FILE *), write(int, const void *, size_t);
 long lseek(int, long, int);
@@ -110,7 +110,8 @@ int vdprintf(int descriptor, const char *format, va_list rest) {
 int dprintf(int to, const char *format, ...) { FORWARD(format, vdprintf(to, format, rest)); }
 
 void perror(const char *text) {
-    if (text) __rave_reads_text(text);
+    fputs(text ? text : "", stderr);
+    __rave_clobber_errno();
 }
 
 char *tmpnam(char *name) {
@@ -135,13 +136,19 @@ int vsyslog(int priority, const char *format, va_list rest) {
 }
 
 int syslog(int priority, const char *format, ...) { FORWARD(format, vsyslog(priority, format, rest)); }
-int warn(const char *format, ...) { FORWARD(format, format ? vfprintf(stderr, format, rest) : 0); }
-int warnx(const char *format, ...) { FORWARD(format, format ? vfprintf(stderr, format, rest) : 0); }
+
+static int complain(const char *format, va_list rest) {
+    if (format) vfprintf(stderr, format, rest);
+    return __rave_clobber_errno(), 0;
+}
+
+int warn(const char *format, ...) { FORWARD(format, complain(format, rest)); }
+int warnx(const char *format, ...) { FORWARD(format, complain(format, rest)); }
 
 _Noreturn void exit(int);
 
 static int leave(int status, const char *format, va_list rest) {
-    if (format) vfprintf(stderr, format, rest);
+    complain(format, rest);
     exit(status);
 }
 

@@ -215,6 +215,7 @@ char *__xpg_basename(char *path) {
 
 char *dirname(char *path) {
     if (!path) return ".";
+    if (path[0] == '/' && path[1] == '/' && !path[2]) return path;
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/') length--;
     while (length && path[length - 1] != '/') length--;

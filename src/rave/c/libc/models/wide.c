@@ -252,7 +252,7 @@ wchar_t *fgetws(wchar_t *line, int size, FILE *stream) {
 
 #define CLASS(name, narrow) \
     int narrow(int);        \
-    int name(unsigned character) { return character < 128 && narrow(character); }
+    int name(unsigned character) { return character < 128 ? narrow(character) : 0; }
 CLASS(iswalnum, isalnum)
 CLASS(iswalpha, isalpha)
 CLASS(iswblank, isblank)

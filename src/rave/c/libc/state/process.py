@@ -14,7 +14,7 @@ from rave.c.frontend.loops import innermost, is_meant_to_end
 from rave.c.frontend.names import canonical
 from rave.c.libc.state import contracts
 from rave.c.libc.state.descriptors import Descriptors
-from rave.c.libc.state.files import ANY_KIND, File, Kind
+from rave.c.libc.state.files import File
 from rave.c.libc.state.names import Names
 from rave.c.libc.state.stream import Stream
 from rave.c.machine import snapshot, strings, terms
@@ -67,10 +67,10 @@ class Process:
         self.descriptors = Descriptors(self.path, lambda: bool(self.stdin.pieces), are_plain)
         for slot, name in enumerate(_STANDARD_NAMES):
             is_kept = name in visited.read_again
-            kinds = ANY_KIND & ~Kind.FOLDER if slot else ANY_KIND
-            file = File(self.path, name, kinds, is_input=is_kept or not slot, is_kept=is_kept)
+            file = File(self.path, name, is_input=is_kept or not slot, is_kept=is_kept)
             file.is_replayable = not slot
-            self.descriptors.put(slot, Stream(file, not slot, bool(slot), is_buffered=False))
+            stream = Stream(file, not slot, bool(slot), is_buffered=False, may_be_closed=True)
+            self.descriptors.put(slot, stream)
         self.stdin = self.descriptors.streams[0].file
         self.names = Names(self.path)
         self.examined = self.stdin

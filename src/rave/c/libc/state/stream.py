@@ -50,6 +50,8 @@ class Stream:
     has_unchecked_output: bool = False
     """Whether output may have failed that only `ferror` would tell of."""
     has_moved: bool = False
+    may_be_closed: bool = False
+    """Whether it is a standard one that the program has not yet found to be open."""
     refuses: tuple[bool, bool] = (False, False)
     """Whether its `FILE` is not for reading, and for writing, although its descriptor is."""
     mirror: tuple[Value, Value, int] | None = None
@@ -158,8 +160,17 @@ class Stream:
         file.size = position if position >= file.size else file.size
 
     def state(self) -> Any:
-        access = (self.readable, self.writable, self.appends, self.is_buffered, self.refuses)
-        access += (self.offset.waits,)  # type: ignore[assignment]
+        access = (self.readable, self.writable, self.appends, self.refuses, self.may_be_closed)
+        buffering = (self.is_buffered, self.offset.waits)
         flags = (self.at_end, self.failed, self.has_read_ahead, self.unreadable_from)
         position = self.position if self.file.is_pipe else None
-        return (self.file, access, flags, self.pushed, self.descriptor, position, self.mirror)
+        return (
+            self.file,
+            access,
+            buffering,
+            flags,
+            self.pushed,
+            self.descriptor,
+            position,
+            self.mirror,
+        )

@@ -128,6 +128,10 @@ class _Printer:
         elif letter == "s":
             pointer = take(POINTER)
             string = strings.read(self._process.memory, pointer, most, exact=self._needed)
+            if self._is_wide and self._needed:
+                self._is_valid = self._is_valid and string.render().isascii()
+                if string.fixed is None:
+                    self._path.leave_out("bytes beyond ASCII that a wide format converts")
             self.strings.append((pointer, string.length))
             yield from string.runs
         elif letter == "C" or (letter == "c" and modifier == b"l"):

@@ -157,9 +157,11 @@ def _fgets(process: Process, buffer: Value, size: Value, pointer: Value) -> Valu
         return 0
     line = _line(process, stream, size - 1)
     if not end(process, stream):
-        if line.length > 0:
+        if line.length == 0:
+            return 0
+        if stream.file.error != errno.EAGAIN:
             strings.write(process.memory, buffer, line, terminated=False)
-        return 0
+            return 0
     if size > 1 and line.length == 0:
         process.fall_short(stream.file)
         return 0
@@ -241,7 +243,7 @@ def _fread(process: Process, buffer: Value, size: Value, count: Value, pointer: 
 
 @primitive("read")
 def _read(process: Process, descriptor: Value, buffer: Value, count: Value) -> Value:
-    stream, count = streams.described(process, descriptor), size_t(count)
+    stream, count = streams.described(process, descriptor, has_own_errors=True), size_t(count)
     if stream is None:
         return -1
     process.checkpoint(buffer, count, reads_input=True)

@@ -189,6 +189,11 @@ class _Scanner:
         stream = self._fresh
         if stream is None or stream.file.next & DIGITS != DIGITS:
             return None
+        if isinstance(lo, float) and self._process.sees_errors and self._path.happens("no word"):
+            stream.file.add(literal(b"nz"))  # it takes the letter that does not fit `nan` too
+            stream.file.next = ANY_BYTE
+            stream.caught_up()
+            raise _MismatchError
         number = stream.file.number(lo, hi, base, conversion.most)
         stream.caught_up()
         stream.has_looked_ahead = True

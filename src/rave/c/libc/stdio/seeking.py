@@ -13,6 +13,7 @@ from rave.c.machine.path import Origin
 from rave.c.machine.terms import Value
 
 _SEEK_HOLE = 4
+_SEEKS = -3
 
 
 def look_again(process: Process, file: File, through: Stream | None = None) -> None:
@@ -94,16 +95,27 @@ def _ftell(process: Process, pointer: Value) -> Value:
 def _cannot_seek(process: Process, stream: Stream) -> Value | None:
     """The result for a file without a position of the usual kind."""
     file = stream.file
-    if not (stream.readable or stream.writable):
+    if not (stream.readable or stream.writable) or streams.was_closed(process, stream):
         return process.refuse(errno.EBADF)
-    if file.is_special or (file.kinds is Kind.DEVICE and process.path.happens("seeks", False)):
-        process.path.approximate("positions in a device, or in a file that the kernel makes up")
+    if file.is_special and file.kinds is not Kind.DEVICE:
+        process.path.approximate("positions in a file that the kernel makes up")
         position: Value = process.path.fresh("position", -1, 2**62, 0, Origin.GUESS)
         return position
     if not file.is_a(SEEKABLE):
-        return process.refuse(errno.ESPIPE)
+        return 0 if _is_always_at_zero(process, file) else process.refuse(errno.ESPIPE)
     file.kinds = file.kinds & Kind.REGULAR or file.kinds  # a folder is like one that cannot be read
     return None
+
+
+def _is_always_at_zero(process: Process, file: File) -> bool:
+    """As /dev/null and /dev/zero are, in which every move succeeds."""
+    if _SEEKS not in file.facts:
+        may_be = bool(file.kinds & Kind.DEVICE) and not file.facts.get(streams.IS_TERMINAL)
+        file.facts[_SEEKS] = may_be and (file.is_special or process.path.happens("null device"))
+        if file.facts[_SEEKS] and not file.is_special:
+            file.kinds, file.facts[streams.IS_TERMINAL] = Kind.DEVICE, False
+            process.path.note(lambda: "finds a device such as /dev/zero", replayable=False)
+    return bool(file.facts[_SEEKS])
 
 
 def _seek(

@@ -5,7 +5,7 @@ import os
 import select
 
 from rave.c.libc.basic import heap
-from rave.c.libc.state.descriptors import MOST_DESCRIPTORS
+from rave.c.libc.state.descriptors import MOST_DESCRIPTORS, STANDARD
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive
@@ -25,7 +25,7 @@ _MODES = {
     b"a": os.O_WRONLY | os.O_CREAT | os.O_APPEND,
 }
 _PEER, _MESSAGES, _FROM_PROGRAM, _TO_PROGRAM, _NEW_FILE, _MEMORY = range(6)
-_IS_TERMINAL = -2
+IS_TERMINAL = -2
 
 
 def _handle(process: Process, stream: Stream) -> Block:
@@ -131,16 +131,36 @@ def _set_flags(process: Process, descriptor: Value, flags: Value) -> None:
 
 
 def described(
-    process: Process, descriptor: Value, misuse: Weakness = Weakness.USE_AFTER_CLOSE
+    process: Process,
+    descriptor: Value,
+    misuse: Weakness = Weakness.USE_AFTER_CLOSE,
+    *,
+    has_own_errors: bool = False,
 ) -> Stream | None:
+    """`has_own_errors` says that the call's contract covers one that was closed from the start."""
     slot = _slot(process, descriptor)
     stream = None if slot is None else process.descriptors.get(slot)
+    if stream and not has_own_errors and stream.may_be_closed and not is_result_ignored():
+        stream = None if was_closed(process, stream) else stream
     if stream is None:
         process.refuse(errno.EBADF)
         # A program that looks at the result may be asking whether a descriptor is open.
         if slot in process.descriptors.closed and is_result_ignored():
             process.path.flag(misuse, origin=process.descriptors.closed[slot])
     return stream
+
+
+def was_closed(process: Process, stream: Stream) -> bool:
+    """Whether the program started without this standard stream."""
+    is_open = not stream.may_be_closed or bool(stream.file.pieces)
+    stream.may_be_closed = False
+    if is_open or not process.path.happens("closed from the start"):
+        return False
+    process.path.note(lambda: f"finds {stream.file.name} closed", replayable=False)
+    descriptors = process.descriptors
+    process.path.guessed |= len(descriptors.streams) > STANDARD  # one would have taken its place
+    descriptors.close(next(slot for slot, each in descriptors.streams.items() if each is stream))
+    return True
 
 
 def _slot(process: Process, descriptor: Value) -> int | None:
@@ -233,14 +253,14 @@ def _isatty(process: Process, descriptor: Value) -> int:
     if stream is None:
         return 0
     file = stream.file
-    if _IS_TERMINAL not in file.facts:
+    if IS_TERMINAL not in file.facts:
         may_be = file.kinds & Kind.DEVICE and (not file.is_special or file.origin is Origin.INPUT)
         is_terminal = bool(may_be) and not file.never_ends and process.path.happens("terminal")
-        file.facts[_IS_TERMINAL] = is_terminal
+        file.facts[IS_TERMINAL] = is_terminal
         if is_terminal:
             file.kinds = Kind.DEVICE
             process.path.note(lambda: "finds a terminal", replayable=False)
-    if file.facts[_IS_TERMINAL]:
+    if file.facts[IS_TERMINAL]:
         return 1
     if process.reads_errno:
         errors = terms.byte_set((errno.ENOTTY, errno.EBADF, errno.EINVAL, errno.EIO))

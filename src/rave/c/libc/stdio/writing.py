@@ -59,7 +59,7 @@ def _bytes_at(process: Process, pointer: Value, count: Value) -> String:
 
 @primitive("write")
 def _write(process: Process, descriptor: Value, buffer: Value, count: Value) -> Value:
-    stream, count = streams.described(process, descriptor), size_t(count)
+    stream, count = streams.described(process, descriptor, has_own_errors=True), size_t(count)
     data = _bytes_at(process, buffer, count)
     if stream is None:
         return -1
