@@ -71,7 +71,7 @@ def test_one_cause_is_one_finding_with_its_uses_in_every_format():
     assert places(report) == [(7, []), (1, [3, 5]), (2, [5])]
     finding = report.findings[1]
     assert (finding.need, finding.cwe, finding.cause.path) == (Need.FAILED_CALL, 476, "a.h")
-    assert finding.message == "`get()` can fail. Then, on line 3: Use 3."
+    assert finding.message == "`get()` can fail. Line 3: Use 3."
     for form in (text, html, sarif):
         shown = form.render(report)
         assert "needs a call that fails" in shown and "needs only input" in shown

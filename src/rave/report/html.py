@@ -85,11 +85,15 @@ def _inputs(finding: ScoredFinding) -> Iterator[tuple[str, str]]:
     """An input can run to megabytes. `--counterexamples` writes all of it."""
     if (given := finding.input) is None:
         return
+    kinds = dict(given.kinds)
+    if given.stdin_kind != "file":
+        kinds["standard input"] = given.stdin_kind
     parts = {
         "Standard input": given.stdin and json.dumps(given.stdin),
         "Arguments": " ".join(map(json.dumps, given.arguments)),
         "Environment": given.environment and json.dumps(given.environment),
         "Files": given.files and json.dumps(given.files),
+        "Not regular files": ", ".join(f"{name} is a {kind}" for name, kind in kinds.items()),
         "Allocations that fail": ", ".join(f"no. {each}" for each in given.failed_allocations),
         "Provided that": "; ".join(given.conditions),
     }

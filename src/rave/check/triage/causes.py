@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rave.core.finding import Finding, Step
+from rave.core.finding import Finding
 
 _FIX = "Test the result of this call, and do not go on to use it when the call has failed."
 _UNSET_VALUE = frozenset({457, 908})
@@ -13,17 +13,19 @@ _UNSET_VALUE = frozenset({457, 908})
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
     """The uses of each cause, in the order given."""
-    uses: dict[Step, list[Finding]] = defaultdict(list)
+    uses: dict[object, list[Finding]] = defaultdict(list)
     for finding in findings:
-        if finding.cause:
-            uses[finding.cause].append(finding)
+        if cause := finding.cause:
+            # The note quotes the call, which tells two on one line apart. Its other words vary.
+            call = tuple(cause.note.split("`")[1:2])
+            uses[cause.path, cause.line, call].append(finding)
     return list(uses.values())
 
 
 def at_cause(best: Finding, uses: Sequence[Finding]) -> Finding:
     """The finding at the line to mend. It has the CWE and the counterexample of the `best` use."""
     assert best.cause
-    place = f"line {best.line}"
+    place = f"Line {best.line}"
     if best.path != best.cause.path:
         place += f" of {os.path.basename(best.path)}"
     return replace(
@@ -31,7 +33,7 @@ def at_cause(best: Finding, uses: Sequence[Finding]) -> Finding:
         path=best.cause.path,
         line=best.cause.line,
         end_line=0,
-        message=f"{best.cause.note} Then, on {place}: {best.message}",
+        message=f"{best.cause.note} {place}: {best.message}",
         rules=tuple(dict.fromkeys(rule for use in (best, *uses) for rule in use.rules)),
         fix=_FIX,
     )
