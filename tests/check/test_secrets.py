@@ -175,6 +175,13 @@ def test_a_counterexample_does_not_tell_the_secret(reads):
     assert not any(f" {ord(byte)}" in notes for byte in "Zq~")
 
 
+def test_a_secret_in_a_file_that_is_not_utf_8():
+    Path("a.c").write_text(COMPARES % ('"Zq\xe97\xe8Jw"', READS[1]), "latin-1")
+    report = check(["a.c"])
+    assert 369 in [each.cwe for each in report.findings]
+    assert "Zq" not in everything_written(report)
+
+
 def test_code_that_is_quoted_and_cut_short_is_masked():
     secret = "Zq7 " * 20
     code = f'char password[4];\nint main(void) {{ strcpy(password, "Z" "{secret}"); }}\n'

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from rave.check.triage.suppressions import _cwes_and_reason
 from rave.report import html, sarif, text
 from rave.report import json as json_report
 from rave.risk.priority import priority, rps
+from rave.study.run.blind import _as_scored
 
 STORED = ROOT / "tests/stored"
 SAFE = "int main(void) { return 0; }\n"
@@ -251,3 +253,21 @@ def test_a_well_formed_suppression(comment, left):
 @given(st.text("([{<:=-_, \"'", max_size=3), st.sampled_from(["CWE-", "cwe", "CWE "]), st.text())
 def test_no_comment_that_starts_with_a_cwe_covers_every_cwe(before, name, after):
     assert _cwes_and_reason(f"{before}{name}369{after}")[0] is not None
+
+
+def test_the_study_scores_each_use_at_its_own_line():
+    report = of_uses(use(3, 457), use(5), use(7, 369, None))
+    scored = [(each.line, each.cwe) for each in _as_scored(report.findings)]
+    assert scored == [(5, 476), (3, 457), (7, 369)]
+
+
+def test_diff_keeps_a_finding_whose_cause_did_not_change():
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    Path("get.c").write_text("#include <stdlib.h>\nint *get(void) { return malloc(4); }\n")
+    main = "void free(void *);\nint *get();\nint main(void) {\n int *p = get();\n%s free(p);\n}\n"
+    Path("main.c").write_text(main % "")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    [finding] = run({"main.c": main % " *p = 1;\n"}, diff="HEAD").findings
+    assert [(each.path, each.line) for each in finding.uses] == [("main.c", 5)]
+    assert finding.fails and finding.need is Need.FAILED_CALL

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from rave.check.files import Files
 from rave.check.outline import Outline
 from rave.check.secrets import names, search
-from rave.check.secrets.literals import unescaped
+from rave.check.secrets.literals import unescaped, utf8
 from rave.core.finding import Finding, Input
 
 MASK = "****"
@@ -36,6 +36,7 @@ _QUOTED = re.compile(
 _ONE_BYTE = re.compile(r"(?s)\\x[\da-f]{2}|\\.|.")
 _LEADING_QUOTE = re.compile(r"""["']([^"'`]{2,}?)\.\.\.""")
 _BANDITS_QUOTE = re.compile(r"(?s)(?<=hardcoded password: ').*(?=')")
+_UNDECODED = utf8("\ufffd")
 _Place = tuple[int, int]
 _T = TypeVar("_T")
 
@@ -187,8 +188,15 @@ class Secrets:
             for start, end in _joined(places)
             if data[start:end] in self._values or not self._is_shown(data[start:end])
         ]
-        short = (re.escape(each) for each in self._values if 0 < len(each) < _SHORTEST)
-        return hidden + [m.span() for v in short for m in re.finditer(rf"\b{v}\b", data)]
+        return hidden + [each.span() for each in self._without_parts.finditer(data)]
+
+    @cached_property
+    def _without_parts(self) -> re.Pattern[str]:
+        """The secrets that `_parts` do not cover: short ones, and those that are not UTF-8."""
+        short = (rf"\b{re.escape(v)}\b" for v in self._values if 0 < len(v) < _SHORTEST)
+        undecoded = (re.escape(v) for v in self._values if _UNDECODED in v)
+        patterns = [*short, *(each.replace(_UNDECODED, "[\x80-\xff]+") for each in undecoded)]
+        return re.compile("|".join(patterns) or "(?!)")
 
     def _is_shown(self, piece: str) -> bool:
         """Whether it is a string of its own in the source, as `admin` is beside `admin123`."""
