@@ -91,6 +91,7 @@ PYTHON = [
     'tokens = {"root": [(r"0x[0-9a-f]+", "number")]}\nkey = f"{name}_level{n}"',
     'NAMES = {TOKEN_EOF: "end of template"}\nRESET_PASSWORD = "reset-password"',
     'password = parser.get(section, "password")',
+    'send("X-Api-Key: «Zq7tulip9»")  # password: «tulip42», token: see above',
     'errors["password"] = "Password is required"',
     'URL = f"postgresql://shop:{password}@db/shop"',
     'URL = "http://localhost:8080/users/@me"',

@@ -52,11 +52,12 @@ _KNOWN_FORMS = [
     )
 ]
 _SETTING = re.compile(
-    r"""(?<![\w-])([\w-]{1,60}+)(?:=|\\?["']\s*:\s*(?=\\?["'])|\s*=\s*(?=\\?["']))"""
+    r"""(?<![\w-])([\w-]{1,60}+)(?:=|: (?=\w[^\s"'\\]{0,99}\d)"""
+    r"""|\\?["']\s*:\s*(?=\\?["'])|\s*=\s*(?=\\?["']))"""
     r"""(?:\\?'([^'\n]+?)\\?'|\\?"([^"\n]+?)\\?"|\{((?=[^}\n]{0,99}[;\s])[^}\n]{1,200}+)\}(?=;|$)"""
     r"""|(?![{%$?:<])([^;&"'\n=]+(?=;)|(?:(?!\\n)[^\s;&"'])+))"""
 )
-"""A name and its value inside a text, as in a connection string, a query or JSON."""
+"""A name and its value inside a text, as in a connection string, a query, a header or JSON."""
 
 
 @dataclass(frozen=True)
