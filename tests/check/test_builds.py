@@ -196,4 +196,17 @@ def test_headers_that_are_no_libraries_or_need_another():
     )
     assert [each.path for each in report.programs] == ["all.h", "main.c"]
     assert (found(report), report.skipped) == ([("part.h", 369)], {"C++": 1})
-    assert run({"broken.h": "static int f(void) { return ]; }\n"}).exit_code == 2
+    needy = "static size_t f(void) { uint8_t n = 0; return 1 / n; }\n"
+    assert ("needy.h", 369) in found(run({"needy.h": needy}))
+    assert run({"broken.h": "static int f(int a, int a) { return a; }\n"}).exit_code == 2
+
+
+def test_a_config_header_is_derived_from_configure_ac_alone():
+    configure = "AC_CONFIG_HEADERS([config.h])\nAC_CHECK_SIZEOF([unsigned short])\n"
+    code = f'#include "config.h"\n#define SIZE SIZEOF_UNSIGNED_SHORT\n{COPIES}'
+    assert found(run({"configure.ac": configure, "a.c": code})) == [("a.c", 787)]
+
+
+def test_a_file_that_is_part_of_another_is_checked_there():
+    report = run({"part.c": COPIES, "whole.c": '#define SIZE 2\n#include "part.c"\n'})
+    assert (report.exit_code, found(report)) == (1, [("part.c", 787)])

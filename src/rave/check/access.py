@@ -18,7 +18,9 @@ def boundary_for(paths: Sequence[str | Path], settings: Settings) -> Boundary:
         checked += filter(None, [project.root_of(os.curdir)])  # the build may be elsewhere
     files = [*settings.rules, *settings.models, settings.baseline, settings.compile_commands]
     named = [
-        each for each in (*settings.include, *files) if each and each not in settings.distrusted
+        each
+        for each in (*settings.include, *settings.readable, *files)
+        if each and each not in settings.distrusted
     ]
     if (database := settings.compile_commands) and database in named and os.path.isfile(database):
         named.append(os.path.dirname(os.path.abspath(database)))  # for what the build generates

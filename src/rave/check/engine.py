@@ -117,6 +117,8 @@ class _Check:
         for path in workspace.asked:
             if why := workspace.rejected.get(path):
                 self._record(path, _failure(path, Verdict.UNSUPPORTED, why))
+        for path in workspace.fragments:
+            self._gathered.programs.pop(path, None)
         for path in workspace.unfinished:
             self._record(path, ProgramReport(path, "c", Verdict.NOT_RUN, RAN_OUT))
         self._gathered.left_out = workspace.left_out()
@@ -207,8 +209,7 @@ class _Check:
         if program.entries:
             self._record(program, ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted"))
         else:
-            report = ProgramReport(path, "c", Verdict.NO_FINDING, "it exports no function")
-            self._record(program, reports.with_dropped_functions(report, program))
+            self._record(program, reports.without_entry_points(program))
         return bool(program.entries)
 
     def _scan(self, detector: Detector, batch: list[Source]) -> None:

@@ -27,7 +27,12 @@ def boundary_of(checked: Iterable[str | Path], named: Iterable[str | Path] = ())
     projects, c_only = [], list(_INSTALLED_LIBRARIES)
     for path in (Path(os.path.abspath(each)) for each in checked):
         root = _whole_project_of(path)
-        projects.append(str(root or (path if os.path.isdir(path) else path.parent)))
+        folder = root or (path if os.path.isdir(path) else path.parent)
+        if folder != path and _is_private(folder):
+            projects += [str(path)] * (not path.is_symlink())
+            c_only.append(str(folder))
+        else:
+            projects.append(str(folder))
         # Loose files often include `../common/x.h`, from the folder that the user works in.
         if root is None and path.is_relative_to(Path.cwd()) and not _is_private(Path.cwd()):
             c_only.append(os.getcwd())

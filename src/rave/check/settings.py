@@ -52,6 +52,8 @@ class Settings:
     """Instead of RAVE_ESBMC. A project's own settings cannot name a program to run."""
     detectors: Sequence[Detector] = ()
     """In addition to the built-in and the installed ones."""
+    readable: Sequence[str | Path] = ()
+    """Further folders that may be read, though headers are not looked for there."""
     distrusted: Sequence[Path] = field(default=(), compare=False)
     """The paths that a pyproject.toml names outside its own project. They are not read."""
 

@@ -23,10 +23,10 @@ class Boundary:
         spelled, real = os.path.abspath(path), os.path.realpath(path)
         if is_under(spelled, self.system) and os.path.realpath(spelled) == real:
             return True
-        if ".git" in real.split(os.sep):  # its settings can hold a token
-            return False
-        if is_under(real, map(os.path.realpath, self.places)):
-            return True
+        for place in map(os.path.realpath, self.places):
+            # The settings in `.git` can hold a token.
+            if is_under(real, [place]) and ".git" not in real[len(place) :].split(os.sep):
+                return True
         return spelled == real and real.endswith(_C_SUFFIXES) and is_under(real, self.c_only)
 
     @property

@@ -32,6 +32,7 @@ _FOR_USERS = (
 _STANDARDS = ("-std=gnu17", "-std=gnu23", "-std=gnu89")
 _UNDECLARED = re.compile(r"use of undeclared identifier '([A-Z][A-Z0-9_]{3,})'")
 _BUILD_FILES = ("Makefile*", "configure.ac", "CMakeLists.txt", "meson.build")
+_OF_AUTOCONF = ("PACKAGE", "VERSION")
 _REMARK = re.compile(
     r"\[-W(division-by-zero|integer-overflow|shift-count-\w+)\]$|undefined.*\[-W(literal-conversion)\]$"
 )
@@ -46,7 +47,7 @@ class Supplied:
 
     content: bytes = b""
     is_missing: bool = False
-    """It only hides a header of that name which is not the one that is meant."""
+    """Whether the header that is meant may hold anything that this one does not."""
     is_derived: bool = False
     """From a template."""
     undecided: frozenset[str] = frozenset()
@@ -63,6 +64,8 @@ class Build:
     """Folders that can give a header that is missing, but never replace one."""
     supplied: Mapping[str, Supplied] = field(default_factory=dict)
     boundary: Boundary = EVERYWHERE
+    is_fragment: bool = False
+    """Whether it is a header that leaves it to its users to declare what it needs."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,8 @@ class _Compilation:
             hidden = (name for name in result.supplied if self._build.supplied[name].is_missing)
             headers = [*map(self._shown, result.missing), *hidden]
             macros = self._undecided(result) or self._build_macros(result)
+            if self._build.is_fragment and not headers:
+                headers = ["declarations that its users make"]
             if headers or macros:
                 return self._with_stand_ins(standard, headers, macros)
             if result.ir is not None:
@@ -168,7 +173,10 @@ class _Compilation:
         files = (file for folder in folders for glob in _BUILD_FILES for file in folder.glob(glob))
         readable = (file for file in files if self._build.boundary.allows(file) and file.is_file())
         text = b"".join(file.read_bytes() for file in readable if os.access(file, os.R_OK))
-        return sorted(name for name in names if name.encode() in text)
+        of_autoconf = _OF_AUTOCONF if b"AC_INIT" in text else ()
+        return sorted(
+            name for name in names if name.encode() in text or name.startswith(of_autoconf)
+        )
 
     def _with_stand_ins(self, standard: str, headers: Sequence[str], macros: Sequence[str]) -> Unit:
         from rave.c.frontend.stand_ins.repair import Repair  # most files need none
@@ -209,6 +217,7 @@ class _Compilation:
 
 
 def _remarks(result: Result) -> Iterator[Remark]:
+    """A pragma can print what looks like a warning about any file."""
     for each in result.diagnostics:
-        if name := _REMARK.search(each.text):
+        if each.path in result.files and (name := _REMARK.search(each.text)):
             yield Remark(each.path, each.line, name[1] or name[2])

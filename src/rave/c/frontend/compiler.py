@@ -70,13 +70,17 @@ class Result:
 
 def run(path: str, arguments: Sequence[str], scratch: Path, seconds: float) -> Execution:
     """It writes to `scratch`, from where `written_ir` reads."""
-    if seconds <= 0:
-        raise NotCompilableError(f"the compiler was stopped ({Ending.CPU_LIMIT})")
+    _require_time(seconds)
     command = [*clang.find().command, *_IR, *arguments, "-o", _OUTPUT, "-x", "c", path]
     result = execute(command, Limits(math.ceil(seconds), _MEMORY_MIB), scratch, brief=True)
     if result.ending is not Ending.EXITED:
         raise NotCompilableError(f"the compiler was stopped ({result.ending})")
     return result
+
+
+def _require_time(seconds: float) -> None:
+    if seconds <= 0:
+        raise NotCompilableError(f"the compiler was stopped ({Ending.CPU_LIMIT})")
 
 
 def written_ir(scratch: Path) -> str:
@@ -133,6 +137,11 @@ class Compiler:
         """For the compiler alone. The user's file is not touched."""
         self._replaced.setdefault(path, self._scratch / f"{len(self._replaced)}.c")
         self._replaced[path].write_bytes(content)
+
+    def charge(self, seconds: float) -> None:
+        """For work between its runs, which counts towards the same limit."""
+        self.cpu_seconds += seconds
+        _require_time(self._limit - self.cpu_seconds)
 
     def forced(self, content: bytes) -> list[str]:
         """The arguments that put this text before the file's own."""

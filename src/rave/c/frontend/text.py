@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-_STRING = rb'"(?:\\.|[^"\\\n])*+"'
+_STRING = rb'"(?:\\.|[^"\\\n])*+"?'
 _TOKEN = re.compile(
     rb"(?P<directive>(?:^|\A\xef\xbb\xbf)[ \t]*#(?:\\\r?\n|/\*.*?(?:\*/|\Z)|%s|//[^\n]*|[^\n])*+)"
     rb"|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"
-    rb"|(?:u8|[LuU])?(?:%s|'(?:\\.|[^'\\\n])*+')|\.?\d[\w.]*|[\w$]+"
+    rb"|(?:u8|[LuU])?(?:%s|'(?:\\.|[^'\\\n])*+'?)|\.?\d[\w.]*|[\w$]+"
     rb"|->|\+\+|--|&&|\|\||\.\.\.|(?:<<|>>|[-+*/%%&|^!=<>])=?|[^\s\\]" % (_STRING, _STRING),
     re.DOTALL | re.MULTILINE,
 )
@@ -19,6 +19,7 @@ _NOISE = re.compile(rb"(%s)|/\*.*?\*/|//[^\n]*|\\\r?\n" % _STRING, re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _ATTRIBUTES = ("__attribute__", "__declspec")
+_DEEPEST_CONDITION = 64
 OPENS_CONDITION = ("if", "ifdef", "ifndef")
 OTHERWISE = ("else", "elif", "elifdef", "elifndef")
 TYPE_WORDS = frozenset(
@@ -79,28 +80,27 @@ class Text:
 
     def _split(self) -> None:
         """Of branches that each open a bracket, only the first is kept, so that brackets pair."""
-        conditions: tuple[Directive, ...] = ()
+        opened: list[Directive] = []
         depths: list[int] = []
         depth = ignored_from = 0
         for match in _TOKEN.finditer(self.content):
             if match["directive"]:
-                name, rest = _parts(match[0])
-                closes = bool(conditions) and name in (*OTHERWISE, "endif")
-                level = len(conditions)
-                conditions = conditions[:-1] if closes else conditions
-                self.directives.append(new := Directive(name, rest, *match.span(), conditions))
-                if closes and ignored_from == level:
-                    ignored_from = 0
-                if name in OPENS_CONDITION:
-                    conditions += (new._replace(conditions=()),)
+                new = Directive(*_parts(match[0]), *match.span())
+                if closes := bool(opened) and new.name in (*OTHERWISE, "endif"):
+                    ignored_from *= ignored_from != len(opened)
+                    opened.pop()
+                    is_unbalanced = depths[-1] != depth
+                self.directives.append(new._replace(conditions=tuple(opened[:_DEEPEST_CONDITION])))
+                if new.name in OPENS_CONDITION:
+                    opened.append(new)
                     depths.append(depth)
-                    ignored_from = ignored_from or len(conditions) * (rest == "0")
-                elif closes and name == "endif":
-                    depths.pop()
+                    is_dead = new.rest == "0" or _is_for_cplusplus(new)
+                    ignored_from = ignored_from or len(opened) * is_dead
+                elif closes and new.name in OTHERWISE:
+                    opened.append(new)
+                    ignored_from = ignored_from or len(opened) * is_unbalanced
                 elif closes:
-                    conditions += (new._replace(conditions=()),)
-                    ignored_from = ignored_from or level * (depth != depths[-1])
-                ignored_from = ignored_from or len(conditions) * _is_for_cplusplus(new)
+                    depths.pop()
             elif not (match["comment"] or ignored_from):
                 word = match[0].decode("latin-1")
                 depth += (word in _CLOSING) - (word in _CLOSING.values())
@@ -123,10 +123,7 @@ class Text:
 
     def enclosing(self, index: int) -> int:
         """The bracket that opens the innermost pair around a token, or -1."""
-        index -= 1
-        while index >= 0 and self.partner(index) <= index:
-            index = self.partner(index) - 1
-        return index
+        return self._enclosing[index] if 0 <= index < len(self.tokens) else -1
 
     def offset(self, line: int, column: int) -> int:
         return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1
@@ -139,13 +136,16 @@ class Text:
         return bisect.bisect_right(self.tokens, offset, key=lambda token: token.start) - 1
 
     def directive_at(self, offset: int) -> Directive | None:
-        return next((each for each in self.directives if each.start <= offset <= each.end), None)
+        last = self._directive_before(offset)
+        return last if last and offset <= last.end else None
+
+    def _directive_before(self, offset: int) -> Directive | None:
+        at = bisect.bisect_right(self.directives, offset, key=lambda each: each.start) - 1
+        return self.directives[at] if at >= 0 else None
 
     def conditions_at(self, offset: int) -> tuple[Directive, ...]:
-        at = bisect.bisect_right(self.directives, offset, key=lambda each: each.start) - 1
-        if at < 0:
+        if (last := self._directive_before(offset)) is None:
             return ()
-        last = self.directives[at]
         opened = (last._replace(conditions=()),) * (last.name in (*OPENS_CONDITION, *OTHERWISE))
         return last.conditions + opened
 
@@ -164,6 +164,13 @@ class Text:
         is_guard = definition.name == "define" and name in names_in(test.rest)
         has_else = any(each.name in OTHERWISE and not each.conditions for each in self.directives)
         return test if is_guard and value in ([], ["1"]) and not has_else else None
+
+    @cached_property
+    def macros(self) -> list["Text"]:
+        """What follows each `#define`."""
+        return [
+            Text(each.rest.encode("latin-1")) for each in self.directives if each.name == "define"
+        ]
 
     @cached_property
     def occurrences(self) -> dict[str, list[int]]:
@@ -208,6 +215,8 @@ class Text:
                 continue
             first = index = last + 1
             parameters = 0
+        if first < len(self.tokens):
+            yield Item(first, len(self.tokens) - 1)
 
     def _name_before(self, parameters: int) -> str:
         """As in `int f(void)`, `int (f)(void)` and `int (*f(int))(void)`."""
@@ -238,6 +247,17 @@ class Text:
                 partners[index] = start = opened.pop()
                 partners[start] = index
         return partners
+
+    @cached_property
+    def _enclosing(self) -> list[int]:
+        enclosing, opened = [], [-1]
+        for index in range(len(self.tokens)):
+            enclosing.append(opened[-1])
+            if self.partner(index) > index:
+                opened.append(index)
+            elif self.partner(index) < index:
+                opened.pop()
+        return enclosing
 
     @cached_property
     def _line_starts(self) -> list[int]:

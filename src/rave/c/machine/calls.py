@@ -89,7 +89,9 @@ def guess(memory: Memory, name: str, signature: Signature) -> Routine:
         for kind, argument in zip(signature.arguments, arguments, strict=True):
             is_pointer = kind is ir.POINTER and not isinstance(argument, Unset)
             block = memory.block_of(argument) if is_pointer else None
-            if block and block.alive and block.storage in _CHANGEABLE:
+            # What the library keeps, such as an argument, is seldom handed over to be changed.
+            is_kept = block and block.storage is Storage.GLOBAL and memory.has_made(block.number)
+            if block and block.alive and block.storage in _CHANGEABLE and not is_kept:
                 memory.forget(block, Origin.GUESS)
         if signature.result is ir.VOID or not signature.used:
             return None

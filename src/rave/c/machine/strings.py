@@ -160,6 +160,9 @@ def _scan(
     """Unless `checked`, it gives up at the first byte that it would have to branch on."""
 
     def is_inside(condition: Value) -> bool:
+        source = runs[-1].source if runs else None
+        if isinstance(source, Text) and source.origin is Origin.GUESS and not condition:
+            memory.path.give_up("operations on values that are not known")
         return memory.path.holds(condition, Weakness.READ) if checked else bool(condition)
 
     runs: list[Run] = []

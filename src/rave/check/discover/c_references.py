@@ -3,6 +3,7 @@
 It chooses the files that are worth compiling, and so errs towards too many.
 """
 
+import functools
 import os
 import re
 from collections.abc import Sequence
@@ -54,5 +55,6 @@ def includers(paths: Sequence[str], among: Sequence[str], files: Files) -> list[
     return [path for path in among if path not in left]
 
 
+@functools.lru_cache(4096)
 def _quoted_names(text: str) -> set[str]:
     return set(_QUOTED_NAME.findall(text))

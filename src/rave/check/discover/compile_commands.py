@@ -139,7 +139,8 @@ def _entries(path: Path, boundary: Boundary) -> Iterator[tuple[str, Command]]:
     try:
         if path.exists() and not path.is_file():
             raise ValueError("it is not a regular file")
-        for entry in json.loads(os.fsdecode(path.read_bytes()).removeprefix("\ufeff")):
+        content = path.read_bytes()  # in which a file's name need not be UTF-8
+        for entry in json.loads(content.decode(json.detect_encoding(content), "surrogateescape")):
             folder = os.path.join(os.path.abspath(path.parent), entry.get("directory", ""))
             words = entry.get("arguments") or shlex.split(entry["command"])
             file = os.path.normpath(os.path.join(folder, entry["file"]))

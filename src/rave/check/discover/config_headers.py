@@ -16,7 +16,18 @@ from rave.tools import clang
 _TEMPLATE = re.compile(
     r"(.+?)(?:\.h(?:\.(?:in|cmake|cmakein|meson))+|\.hin|\.in\.h|[-_.]cmake\.h\.in)"
 )
-BUILD_FILES = ("CMakeLists.txt", "configure.ac", "configure.in", "meson.build")
+_AUTOCONF = ("configure.ac", "configure.in")
+BUILD_FILES = ("CMakeLists.txt", "meson.build", *_AUTOCONF)
+_GENERATED = re.compile(r"A[CM]_CONFIG_HEADERS?\(\[?([\w./-]+\.h)")
+_CHECK = re.compile(r"\bA[CH]_(\w+)\(\s*(?:\[([^\[\]]*)\]|([^,()]*))")
+_PREFIXES = {
+    **dict.fromkeys(("CHECK_HEADERS", "CHECK_FUNCS", "REPLACE_FUNCS", "CHECK_TYPES"), "HAVE_"),
+    **dict.fromkeys(("DEFINE", "DEFINE_UNQUOTED"), ""),
+    "CHECK_DECLS": "HAVE_DECL_",
+    "CHECK_SIZEOF": "SIZEOF_",
+}
+"""By autoconf's macro, how the names that it defines start."""
+_ALWAYS_CHECKED = "stdlib.h string.h strings.h stdint.h inttypes.h unistd.h sys/types.h sys/stat.h"
 _CONFIGURED = (
     re.compile(
         r'configure_file\s*\(\s*"?(?P<input>[^\s")]+)"?\s+"?(?P<output>[^\s")]+\.h)\b', re.I
@@ -55,27 +66,55 @@ _FACTS: Mapping[str, str | None] = {
 def templates(paths: Sequence[str], files: Files) -> dict[str, list[str]]:
     """Those among `paths`, by the name of the header that is made of them."""
     found: dict[str, list[str]] = {}
+    generated: dict[str, list[str]] = {}
     for path in paths:
         folder, name = os.path.split(path)
         if template := _TEMPLATE.fullmatch(name):
             found.setdefault(f"{template[1]}.h", []).append(path)
+        for listed in _GENERATED.findall(files[path].text) if name in _AUTOCONF else ():
+            generated[os.path.basename(listed)] = [path]
         for rule in _CONFIGURED if name in BUILD_FILES else ():
             for step in rule.finditer(files[path].text):
                 given = os.path.normpath(_VARIABLE.sub("", step["input"]).lstrip(os.sep))
                 named = (each for each in paths if each.endswith(os.sep + given))
                 inputs = [each for each in named if each.startswith(folder)][:1]
                 found.setdefault(os.path.basename(step["output"]), []).extend(inputs)
-    return {name: listed for name, listed in found.items() if listed}
+    return generated | {name: listed for name, listed in found.items() if listed}
 
 
 def derived(template: str, files: Files) -> Supplied:
     settings = dict(_settings(template, files))
     undecided: set[str] = set()
     text = files[template].text
+    if is_incomplete := os.path.basename(template) in _AUTOCONF:
+        text = _template_from(text)
     # In the others, `#undef` is plain C.
     is_autoconf = not re.search(r"#\s*(cmakedefine|mesondefine)", text)
     lines = (_line(line, settings, undecided, is_autoconf) for line in text.split("\n"))
-    return Supplied("\n".join(lines).encode(), is_derived=True, undecided=frozenset(undecided))
+    return Supplied(
+        "\n".join(lines).encode(), is_incomplete, is_derived=True, undecided=frozenset(undecided)
+    )
+
+
+def _template_from(configure: str) -> str:
+    """What autoheader would make of the usual checks. A repository seldom holds its result."""
+    names = [
+        "STDC_HEADERS",
+        *["_GNU_SOURCE"] * bool(re.search("_EXTENSIONS|GNU_SOURCE", configure)),
+    ]
+    texts = {"TOP": "", "BOTTOM": ""}
+    checks = _CHECK.findall(f"AC_CHECK_HEADERS({_ALWAYS_CHECKED})\n{configure}")
+    for macro, quoted, plain in checks:
+        if macro in texts:
+            texts[macro] += f"{quoted}\n"
+        elif macro in _PREFIXES:
+            has_commas = macro in ("CHECK_TYPES", "CHECK_DECLS", "CHECK_SIZEOF")
+            subjects = (quoted or plain).replace("\\", " ").split("," if has_commas else None)
+            words = (re.sub(r"\W", "_", each.strip().replace("*", "p")) for each in subjects)
+            prefix = _PREFIXES[macro]
+            names += (prefix + word.upper() if prefix else word for word in words)
+    slots = (f"#undef {name}\n" for name in dict.fromkeys(names))
+    return "".join([texts["TOP"], *slots, texts["BOTTOM"]])
 
 
 def _settings(template: str, files: Files) -> Iterator[tuple[str, str]]:

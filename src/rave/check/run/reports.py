@@ -15,6 +15,17 @@ _WORST_FIRST = (
 )
 
 
+def without_entry_points(program: Linked) -> ProgramReport:
+    """A missing header or a flag may be why, if its code stands under a condition."""
+    unit = program.modules[0].unit
+    missing = [f"what needs the missing {', '.join(unit.missing)}"] * bool(unit.missing)
+    why = "it exports no function"
+    report = ProgramReport(
+        unit.path, "c", Verdict.NO_FINDING, why, unchecked=[*missing, *unit.gaps]
+    )
+    return with_dropped_functions(report, program)
+
+
 def with_dropped_functions(report: ProgramReport, program: Linked) -> ProgramReport:
     """A library's other files are programs of their own, and have their own reports."""
     units = [each.unit for each in program.modules[: None if program.has_main else 1]]

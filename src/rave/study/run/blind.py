@@ -99,7 +99,13 @@ class _Check(Run):
         with self.scratch_folder() as folder, bandit.kept_loaded():
             include = [folder / each for each in copy.include_dirs]
             models = [folder / name for name in self.files if name.startswith(f"{_MODELS}/")]
-            settings = replace(self.settings, include=include, define=copy.defines, models=models)
+            settings = replace(
+                self.settings,
+                include=include,
+                define=copy.defines,
+                models=models,
+                readable=[folder],
+            )
             cpu, wall = workers.all_cpu_seconds(), time.monotonic()
             report = check([folder / name for name in copy.sources], settings)
             cpu, wall = workers.all_cpu_seconds() - cpu, time.monotonic() - wall

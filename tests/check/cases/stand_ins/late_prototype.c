@@ -10,3 +10,9 @@ int main(void) {
 int share(int n) {
     return 9 / n; // flaw: 369 proved
 }
+
+void start(struct lib_loop *);
+
+void start(struct lib_loop *loop) {
+    lib_run(loop, share);
+}

@@ -40,6 +40,8 @@ class Kind(Enum):
     TYPE = auto()
     TAG = auto()
     """As `struct connection` is."""
+    OPAQUE_TAG = auto()
+    """One that is only pointed to."""
     VARIABLE = auto()
     CONSTANT = auto()
     LABEL = auto()
@@ -68,6 +70,8 @@ class StandIn:
     value: Value = Value.NUMBER
 
 
+_SUCCESS = ("_OK", "_SUCCESS", "_NO_ERROR")
+"""By convention these are 0, which matters where the function that returns one is known."""
 _START = f"""\
 #if __STDC_VERSION__ > 201710L
 #define __RAVE_ANY ...
@@ -91,6 +95,8 @@ def prelude(stand_ins: dict[str, StandIn], headers: list[str], variant: Variant)
     for number, (name, each) in enumerate(stand_ins.items()):
         labels += each.kind is Kind.LABEL
         constant = variant.constant + (labels if each.kind is Kind.LABEL else 0)
+        if name.upper().endswith(_SUCCESS):
+            constant = variant.constant - ANALYSED.constant
         lines.append(_declaration(name, each, f"__rave_{number}", constant, variant.text))
     return "\n".join([*lines, ""])
 
@@ -107,6 +113,7 @@ def _declaration(name: str, stand_in: StandIn, spare: str, constant: int, text: 
     return {
         Kind.TYPE: f"typedef {value.value} {name};",
         Kind.TAG: f"{name} {{ {NUMBER} {spare}; }};",
+        Kind.OPAQUE_TAG: f"{name};",
         Kind.VARIABLE: f"extern {value.value} {name} {unlinked};",
         Kind.CONSTANT: f"enum {{ {name} = {constant} }};",
         Kind.LABEL: f"enum {{ {name} = {constant} }};",

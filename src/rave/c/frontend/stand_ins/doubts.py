@@ -8,6 +8,7 @@ An array of made-up length becomes an object without bounds. The models are in `
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
@@ -59,6 +60,8 @@ class _Function:
 
     first_unsure: Mapping[str, int]
     """By file, the line from which on it proves nothing."""
+    uses: Counter[str]
+    """How often each value is named."""
     others: dict[Place | None, set[str]] = field(default_factory=dict)
     """By place, its instructions in the other compilation."""
     origins: dict[str, str] = field(default_factory=dict)
@@ -104,7 +107,7 @@ class _Marker:
 
     def _function(self, match: re.Match[str]) -> str:
         lines = match[3].split("\n")
-        function = _Function(self._first_unsure_line(lines))
+        function = _Function(self._first_unsure_line(lines), Counter(_LOCAL.findall(match[3])))
         for place, text in map(self._theirs.key, self._theirs.bodies.get(match[2], ())):
             function.others.setdefault(place, set()).add(text)
         body = (new for line in lines for new in self._line(line, function))
@@ -157,7 +160,7 @@ class _Marker:
                 yield _call("i64 @__rave_stand_in_zero()", line, zero)
                 yield f"  {address} = getelementptr i8, ptr {access[3]}, i64 {zero}{_note_of(line)}"
                 line = f"{access[1]}{address}, align 1{_note_of(line)}"
-        yield from self._instruction(line, others)
+        yield from self._instruction(line, others, function.uses[line.split()[0]] > 1)
 
     def _first_unsure_line(self, lines: list[str]) -> dict[str, int]:
         """By file. A line that was folded away has no instruction, so the range counts."""
@@ -174,10 +177,9 @@ class _Marker:
         first = {}
         for path in {place.path for place in places}:
             own = [place.line for place in places if place.path == path]
-            if found := [
-                line for line in self._unsure.get(path, ()) if min(own) <= line <= max(own)
-            ]:
-                first[path] = min(found)
+            unsure = self._unsure.get(path, ())
+            if found := next((n for n in range(min(own), max(own) + 1) if n in unsure), 0):
+                first[path] = found
         return first
 
     def _step(self, step: re.Match[str], others: Set[str]) -> Iterator[str]:
@@ -197,7 +199,7 @@ class _Marker:
         else:
             yield from self._instruction(step[0], others) if kind.startswith("[") else [step[0]]
 
-    def _instruction(self, line: str, others: Set[str]) -> Iterator[str]:
+    def _instruction(self, line: str, others: Set[str], is_used: bool = False) -> Iterator[str]:
         shared = set(re.findall(r"(?<= )-?\d+(?=[,)]|$)", "\n".join(others), re.MULTILINE))
         before: list[str] = []
 
@@ -210,7 +212,7 @@ class _Marker:
 
         changed = _LITERAL.sub(doubt, line)
         yield from before
-        if result := _RESULT.search(changed):
+        if (result := _RESULT.search(changed)) and is_used:
             name, _, rest = changed.strip().partition(" = ")
             plain = self._new_name()
             yield f"  {plain} = {rest}"

@@ -118,10 +118,7 @@ class Edits:
         """On the least that holds an error: a statement, a member, a declaration or a function."""
         text, item = self.text, self.text.item_at(at)
         if item is None:
-            first = text.items[-1].last + 1 if text.items else 0
-            rest = Span(first, len(text.tokens) - 1)
-            self.lost += [f"all from line {self._line(first)} on"] * (rest not in self._edits)
-            return rest not in self._edits and self._add(Edit(rest, Form.TEXT, ""))
+            return False
         if function := self._function_around(at):
             return self._replace_statement(at, function) or self._drop(item, item.body)
         span = syntax.statement(text, at)
@@ -182,7 +179,11 @@ class Edits:
         span = Span(first, item.last)
         if span in self._edits:
             return False
-        self.lost += [item.function] * bool(item.function)
+        words = [self.text[at] for at in span.indices]
+        if item.function:
+            self.lost.append(item.function)
+        elif "{" in words and not {"return", *syntax.CONTROLS}.isdisjoint(words):
+            self.lost.append(next(filter(is_name, words), "a function"))  # of an unusual form
         return self._add(Edit(span, Form.TEXT, ";"))
 
     def _add(self, edit: Edit) -> bool:

@@ -1,6 +1,7 @@
 """Compile a file whose headers are missing: mend what the compiler complains of, and try again."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,7 @@ _MOST_ROUNDS = 60
 # Each shows what a stand-in has to be.
 _TELLING = (
     *("-Wsystem-headers", "-Wimplicit-function-declaration", "-Wint-conversion", "-Wformat"),
-    *("-Wint-to-pointer-cast", "-Wconditional-type-mismatch"),
+    *("-Wint-to-pointer-cast", "-Wconditional-type-mismatch", "-Wvisibility"),
 )
 _TYPE = re.compile(r"unknown type name '(\w+)'")
 _IDENTIFIER = re.compile(r"use of undeclared identifier '(\w+)'")
@@ -25,6 +26,7 @@ _FUNCTION = re.compile(
     r"(?:library )?function '(\w+)'"
 )
 _TAG = re.compile(r"incomplete .*?'(?:const |volatile )*((?:struct|union|enum) \w+)(?:\[\d*\])*'")
+_UNSEEN_TAG = re.compile(r"declaration of '((?:struct|union) \w+)' will not be visible")
 _CALLED = re.compile(r"\b(?!defined\b|__has_|__is_)([A-Za-z_]\w*)\s*\(")
 _ACCESS = re.compile(
     "member reference|no member named|subscripted value is not|indirection requires pointer"
@@ -119,9 +121,16 @@ class Repair:
             (self._declare_value, self._declare_function, self._declare_tag),
             (self._refine, self._replace_expression),
         ):
-            if sum(remedy(each) for each in complaints for remedy in remedies):
+            if sum(remedy(each) for each in self._timed(complaints) for remedy in remedies):
                 return True
         return self._give_up([each for each in complaints if each.is_error])
+
+    def _timed(self, complaints: Sequence[_Complaint]) -> Iterator[_Complaint]:
+        """Mending takes time too, of which a hostile file could ask any amount."""
+        for each in complaints:
+            started = time.thread_time()
+            yield each
+            self._compiler.charge(time.thread_time() - started)
 
     def _complaints(self, diagnostics: Sequence[Diagnostic]) -> Iterator[_Complaint]:
         for path, line, column, is_error, message in diagnostics:
@@ -199,15 +208,15 @@ class Repair:
         named = _IDENTIFIER.match(complaint.message)
         if named is None or named[1] in self._stand_ins:
             return False
-        if self._declare_early(complaint, named[1]):
-            return True
+        if self._is_defined_later(complaint, named[1]):
+            return self._declare_early(complaint, named[1])
         return self._declare(named[1], usage.of_identifier(named[1], self._texts))
 
     def _declare_function(self, complaint: _Complaint) -> bool:
         named = _FUNCTION.match(complaint.message)
         if named is None or (name := named[1]) in self._stand_ins:
             return False
-        if any(each.function == name for text in self._texts for each in text.items):
+        if self._is_defined_later(complaint, name):
             return self._declare_early(complaint, name)
         kind = usage.of_function(name, self._texts)
         is_new = self._declare(name, kind)
@@ -217,16 +226,24 @@ class Repair:
                     edits.let_it_set(at)
         return is_new
 
+    def _is_defined_later(self, complaint: _Complaint, name: str) -> bool:
+        functions = complaint.edits.text.functions
+        return any(each.function == name and each.first > complaint.at for each in functions)
+
     def _declare_early(self, complaint: _Complaint, name: str) -> bool:
         text = complaint.edits.text
         user = text.item_at(complaint.at)
-        later = (
-            each for each in text.items if user and each.function == name and each.first > user.last
-        )
-        return any(user and complaint.edits.declare_early(each, user) for each in later)
+        function = next(each for each in text.functions if each.function == name)
+        return user is not None and complaint.edits.declare_early(function, user)
 
     def _declare_tag(self, complaint: _Complaint) -> bool:
+        if unseen := _UNSEEN_TAG.match(complaint.message):
+            return self._declare(unseen[1], Kind.OPAQUE_TAG)
         tag = _TAG.search(complaint.message) if complaint.is_error else None
+        known = self._stand_ins.get(tag[1]) if tag else None
+        if known and known.kind is Kind.OPAQUE_TAG:
+            known.kind = Kind.TAG
+            return True
         return tag is not None and self._declare(tag[1], Kind.TAG)
 
     def _refine(self, complaint: _Complaint) -> bool:
@@ -285,7 +302,7 @@ class Repair:
         """What follows a syntax error in the same function may be its echo, and must wait."""
         done: set[tuple[int, object]] = set()
         changed = False
-        for edits, _, at, _, message in errors:
+        for edits, _, at, _, message in self._timed(errors):
             function = (id(edits), edits.text.item_at(at))
             statement = (id(edits), syntax.statement(edits.text, at))
             if edits.text.tokens and done.isdisjoint((function, statement)):

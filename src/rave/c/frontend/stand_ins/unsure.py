@@ -19,10 +19,15 @@ def lines(
     names = {name for name, each in stand_ins.items() if each.kind in _MADE_UP_VALUES}
     definitions = [each for text in texts.values() for each in _definitions(text, conditions)]
     names.update(*(defined for defined, used in definitions if used is None))
-    while new := [
-        defined for defined, used in definitions if used and used & names and defined - names
-    ]:
-        names.update(*new)
+    dependants: dict[str, list[set[str]]] = {}
+    for defined, used in definitions:
+        for name in used or ():
+            dependants.setdefault(name, []).append(defined)
+    pending = list(names)
+    while pending:
+        for defined in dependants.get(pending.pop(), ()):
+            pending += defined - names
+            names |= defined
     return {path: set(_lines(text, names, stand_ins, conditions)) for path, text in texts.items()}
 
 

@@ -103,9 +103,7 @@ def _is_word(token: str) -> bool:
 def _uses(name: str, texts: Sequence[Text]) -> Iterator[_Use]:
     """Also those in the bodies of macros."""
     for text in texts:
-        definitions = (each for each in text.directives if each.name == "define")
-        bodies = (Text(each.rest.encode("latin-1")) for each in definitions if name in each.rest)
-        for each in (text, *bodies):
+        for each in (text, *text.macros):
             for at in each.occurrences.get(name, ()):
                 if each[at - 1] not in (".", "->", *_TAGS) and (each is text or at > 1):
                     yield each, at

@@ -51,7 +51,9 @@ class Builds:
         self._commands: dict[str, list[Command]] | None = None
         self.headers = Headers(scope, files)
 
-    def plan(self, path: str, more: Sequence[str] = ()) -> list[tuple[Command, Build]]:
+    def plan(
+        self, path: str, more: Sequence[str] = (), is_fragment: bool = False
+    ) -> list[tuple[Command, Build]]:
         """It fills caches, so call it from one thread."""
         if self._commands is None:
             self._commands = {}
@@ -59,7 +61,13 @@ class Builds:
                 self._commands.setdefault(os.path.realpath(listed), []).extend(own)
         commands = self._commands.get(os.path.realpath(self._files.meant(path)))
         return [
-            (each, self._build(path, [*each.options, *more], bool(commands)))
+            (
+                each,
+                replace(
+                    self._build(path, [*each.options, *more], bool(commands)),
+                    is_fragment=is_fragment,
+                ),
+            )
             for each in commands or [Command()]
         ]
 

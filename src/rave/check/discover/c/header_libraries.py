@@ -1,6 +1,7 @@
 """Libraries that are one header: of inline functions, or with a macro that brings in their code."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
@@ -26,7 +27,10 @@ def is_cplusplus(text: Text) -> bool:
 
 
 def implementation_macros(text: Text) -> list[str]:
-    """Those that the user defines in one file, to have the header's functions defined there."""
+    """Those that the user defines in one file, to have the header's functions defined there.
+
+    The one that brings in the most comes first.
+    """
     definitions = (each for each in text.directives if each.name == "define")
     own = {
         name for each in definitions if not each.conditions[1:] for name in names_in(each.rest)[:1]
@@ -42,7 +46,7 @@ def implementation_macros(text: Text) -> list[str]:
         elif tests and (not is_static or function.function in declared or "IMPL" in tests[0].rest):
             offering.append(tests[0])
     macros = []
-    for test in dict.fromkeys(offering):
+    for test, _ in Counter(offering).most_common():
         if test not in demonstrations and not _has_alternative(text, test):
             macros += [name for name in _tested(test) if name not in own and name[0] != "_"][:1]
     return list(dict.fromkeys(macros))

@@ -34,6 +34,8 @@ class Workspace:
         """Each as all its commands compile it."""
         self.rejected: dict[str, str] = {}
         """Why a file does not compile, with one of its commands or with all."""
+        self.fragments: set[str] = set()
+        """The `.c` files that are parts of others."""
         self.asked: list[str] = []
         """The files that are reported on, whether or not they compile."""
         self.unfinished: list[str] = []
@@ -63,6 +65,10 @@ class Workspace:
             self._load_users()
         self._load_libraries(headers)
         self._load_providers()
+        # A file that only compiles inside another has been checked there.
+        included = {header for each in self.modules for header in each.unit.headers}
+        self.fragments = (included & self.rejected.keys()).difference(self.files, headers)
+        self.rejected = {p: why for p, why in self.rejected.items() if p not in self.fragments}
 
     def programs(self) -> Iterator[Linked]:
         """Each file with a `main`, and then each file that exports what none of those calls."""
@@ -208,7 +214,7 @@ class Workspace:
             text = text_of(header)
             if all((header, each.function) in reached for each in text.functions):
                 continue
-            macros = header_libraries.implementation_macros(text)
+            macros = tuple(header_libraries.implementation_macros(text))
             users = c_references.includers([header], self._scope.project_files("c"), texts)
             is_used = not all(map(c_references.is_header, users))
             is_part = os.path.isfile(f"{header[:-2]}.c") or self._settings.entry_points
@@ -224,15 +230,19 @@ class Workspace:
         self,
         header: str,
         ways: Sequence[str],
-        macros: Sequence[str],
+        macros: tuple[str, ...],
         reached: set[tuple[str, str]],
         is_used: bool,
     ) -> None:
         """One that does not compile alone is tried through the headers that include it."""
-        options = [*header_libraries.OPTIONS, *(f"-D{macro}" for macro in macros)]
+        attempts = [(path, some, False) for path in ways for some in (macros, macros[:1])]
+        attempts += [(header, macros[:1], True)] * (bool(macros) or not is_used)
         results: list[Compiled] = []
-        for path in ways:
-            results.append(self._builds.compile(path, self._builds.plan(path, options)))
+        for path, defined, is_fragment in dict.fromkeys(attempts):
+            options = [*header_libraries.OPTIONS, *(f"-D{macro}" for macro in defined)]
+            results.append(
+                self._builds.compile(path, self._builds.plan(path, options, is_fragment))
+            )
             if not results[-1].failure:
                 break
         else:
