@@ -3,6 +3,6 @@
   description: Check C and Python for weaknesses, and prove what can be proved.
   entry: rave check
   language: python
-  files: \.(c|h|py|ipynb)$
+  files: \.(c|h|py|pyw|wsgi|ipynb)$
   # One process sees all files, so that it can link them.
   require_serial: true

@@ -142,6 +142,8 @@ def _entries(path: Path, boundary: Boundary) -> Iterator[tuple[str, Command]]:
         content = path.read_bytes()  # in which a file's name need not be UTF-8
         for entry in json.loads(content.decode(json.detect_encoding(content), "surrogateescape")):
             folder = os.path.join(os.path.abspath(path.parent), entry.get("directory", ""))
+            if not entry.get("arguments") and not isinstance(entry["command"], str):
+                raise ValueError("a command is not a string")
             words = entry.get("arguments") or shlex.split(entry["command"])
             file = os.path.normpath(os.path.join(folder, entry["file"]))
             if b"\0" in os.fsencode(file):

@@ -83,7 +83,8 @@ long {UNKNOWN}(__RAVE_ANY) __asm__("a stand-in");
 void *{UNKNOWN}_pointer(__RAVE_ANY) __asm__("a stand-in for a pointer");
 void __rave_stop(void), __rave_stand_in_access(const volatile void *);
 void *__rave_stand_in_object(void *);
-#define __RAVE_TOUCH(p) __rave_stand_in_access(__builtin_classify_type(p) == 5 ? (void *)(p) : "")
+#define __RAVE_IS_POINTER(p) (__builtin_classify_type(p) == 5)
+#define __RAVE_TOUCH(p) __rave_stand_in_access(__RAVE_IS_POINTER(p) ? (void *)(long)(p) : "")
 """
 
 
@@ -97,6 +98,8 @@ def prelude(stand_ins: dict[str, StandIn], headers: list[str], variant: Variant)
         constant = variant.constant + (labels if each.kind is Kind.LABEL else 0)
         if name.upper().endswith(_SUCCESS):
             constant = variant.constant - ANALYSED.constant
+        if each.kind is Kind.TYPE and variant is COMPARED:
+            each = StandIn(Kind.TYPE)  # what is used as a pointer may be an array, of any size
         lines.append(_declaration(name, each, f"__rave_{number}", constant, variant.text))
     return "\n".join([*lines, ""])
 

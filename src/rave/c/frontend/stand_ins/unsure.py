@@ -9,6 +9,8 @@ from rave.c.frontend.stand_ins.declarations import Kind, StandIn
 from rave.c.frontend.text import OPENS_CONDITION, Directive, Item, Text, is_name, names_in
 
 _MADE_UP_VALUES = (Kind.CONSTANT, Kind.LABEL, Kind.STRING, Kind.CONVERSION, Kind.LIMIT)
+_PRINTING = ("printf", "fprintf", "puts", "fputs")
+"""Nothing rests on what is only printed."""
 
 
 def lines(
@@ -96,7 +98,10 @@ def _lines(
     text: Text, names: Set[str], stand_ins: Mapping[str, StandIn], conditions: _Conditions
 ) -> Iterator[int]:
     for name in names:
-        yield from (text.line_of(text.tokens[at].start) for at in text.occurrences.get(name, ()))
+        for at in text.occurrences.get(name, ()):
+            is_argument = text[at + 1] in (",", ")") or text[at + 1].endswith('"')
+            if not (is_argument and text[text.enclosing(at) - 1] in _PRINTING):
+                yield text.line_of(text.tokens[at].start)
     for at in text.occurrences.get("sizeof", ()):
         operand = [text[index] for index in range(at + 1, max(at + 1, text.partner(at + 1)) + 1)]
         is_compared = {text[at - 1], text[at + len(operand) + 1]} & {
