@@ -165,6 +165,7 @@ class Memory:
         offset = address - block.base
         if block.storage is Storage.FOREIGN:
             if isinstance(offset, Term) and offset.variables & self.path.guesses:
+                self.path.leave_out("operations on values that are not known")
                 offset = terms.concrete(offset)  # any place in a guess is as good as another
             return block, offset, -MAX_OBJECT, MAX_OBJECT
         field = terms.concrete(pointer) >> FIELD_BITS

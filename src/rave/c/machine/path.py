@@ -404,6 +404,8 @@ class Path(terms.Context):
         """Some executions are not followed, so the program cannot be `safe`."""
         if what not in self.gaps:
             self.gaps[what] = self.site()
+        if self.excuse:
+            raise PathEndedError  # it can neither show a flaw nor count towards `safe`
 
     def approximate(self, what: str) -> None:
         """Likewise, and the run may not be a real one, so later flaws are only suspected."""
