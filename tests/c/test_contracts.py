@@ -20,6 +20,8 @@ MANUAL = Path("/usr/share/man")
 VARIABLES = {"optarg", "opterr", "optind", "optopt"}
 # Their pages are those of another call of the same name, or of several calls at once.
 OTHER_CALLS = {"syslog", "readdir", "sync", "free"}
+# Its flaw needs what every `safe` verdict on such a program says that it rules out.
+AGAINST_AN_ASSUMPTION = {"truncated_device_gives_data": "a file holds what was written to it"}
 SETS = Path(__file__).parents[2] / "benchmarks/contracts"
 
 
@@ -53,6 +55,13 @@ def test_a_call_that_can_fail_has_every_error_of_its_manual_page():
     assert compared > 80
 
 
+def test_a_model_that_is_only_an_outline_rules_out_safe(tmp_path):
+    (tmp_path / "a.c").write_text("#include <unistd.h>\nint main(void) { return fsync(1) < 0; }")
+    [result] = check([tmp_path / "a.c"], Settings(jobs=1)).programs
+    assert result.verdict == "bounded-safe"
+    assert result.unchecked == ["the rarer results of fsync, which are modelled in outline"]
+
+
 def test_a_model_without_an_entry_may_fail_with_any_error(tmp_path, monkeypatch):
     monkeypatch.setitem(registry.PRIMITIVES, "brand_new", lambda process: 0)
     (tmp_path / "a.c").write_text(
@@ -74,7 +83,9 @@ def test_no_false_safe_and_no_false_proof(program, tmp_path):
 
     [result] = report.programs
     assert result.verdict not in ("error", "unsupported"), result
-    if label.startswith("// flawed"):
+    if program.stem in AGAINST_AN_ASSUMPTION:
+        assert AGAINST_AN_ASSUMPTION[program.stem] in " ".join(result.assumed)
+    elif label.startswith("// flawed"):
         assert result.verdict != "safe"
     else:
         assert [each.message for each in report.findings if each.status == "proved"] == []

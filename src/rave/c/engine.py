@@ -135,4 +135,7 @@ class Engine:
     def _conclude(self) -> Analysis:
         outcomes: list[Outcome] = [search.outcome for search in self._searches]
         outcomes += [self._skipped] if self._skipped.gaps else []
+        if outlines := self._runner.outlines:
+            gap = f"the rarer results of {', '.join(outlines)}, which are modelled in outline"
+            outcomes.append(Outcome("", {gap: None}))
         return conclude(self._program, self.ledger, outcomes)

@@ -35,6 +35,7 @@ class Explainer:
         place = self._ledger.place(site)
         code = f"`{flaw.value}`" if flaw.weakness is Weakness.ASSERTION else self._code(site)
         value = spelled(flaw.value) if isinstance(flaw.value, float) else flaw.value
+        value = int(value) if isinstance(value, bool) else value
         origin = self._origin(flaw, diagnosis.cause or flaw.origin)
         message = about.told(code, value, origin)
         events = list(_relevant(process, process.path.events[: flaw.events]))

@@ -20,6 +20,7 @@ from rave.c.libc.basic import (  # noqa: F401  (each registers its primitives)
     sinks,
     text,
 )
+from rave.c.libc.state import contracts
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import PRIMITIVES, UNUSED, parameters
 from rave.c.libc.stdio import (  # noqa: F401
@@ -69,6 +70,10 @@ class Library:
     process: Process
     """That of the run which is going on."""
 
+    def __init__(self) -> None:
+        self.outlines: set[str] = set()
+        """The functions that the program has called and whose models are only outlines."""
+
     def definition(self, name: str) -> Symbol | None:
         name = canonical(name)
         if name not in _files():
@@ -101,7 +106,10 @@ class Library:
         return call
 
     def under_contract(self, name: str, model: Routine, signature: Signature) -> Routine:
-        return failing.under_contract(lambda: self.process, canonical(name), model, signature)
+        name = canonical(name)
+        if not contracts.is_complete(name):
+            self.outlines.add(name)
+        return failing.under_contract(lambda: self.process, name, model, signature)
 
     def variable(self, name: str, block: Block) -> bool:
         standard = ("stdin", "stdout", "stderr")

@@ -144,4 +144,8 @@ class _Writer:
             return value
         if field:
             self._write(memory.fields[field])
+        block = memory.blocks.get(number)
+        if block and block.storage is Storage.CONSTANT:  # it has no rank, and counts by its content
+            self._write(block)
+            return ("constant", offset)
         return ("address", self._ranks.get(number, number in memory.blocks and "freed"), offset)

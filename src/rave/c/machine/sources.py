@@ -137,6 +137,8 @@ class Printed(Source):
     """In this run."""
     digits: "Value | None" = None
     """Its length, if it is an integer in plain decimal."""
+    form: tuple[Any, ...] = ()
+    """How it was printed."""
 
     def byte(self, index: Value) -> Any:
         if self.digits is not None:
@@ -152,7 +154,7 @@ class Printed(Source):
         return length
 
     def state(self) -> tuple[Any, ...]:
-        return (self.number, self.digits)
+        return (self.number, self.digits, self.form)
 
     def render(self, index: int, length: int) -> bytes:
         return self.text[index : index + length]
@@ -189,6 +191,8 @@ class Text(Source):
         self.number: Number | None = None
         self.stop: Value | None = None
         """The byte after the number."""
+        self.after_number = b""
+        """What follows the number, if a check has settled that and the program has not."""
         self.is_blank = False
         """Whether it has only spaces, unless the program has looked at a byte."""
         self.meant: Callable[[], bytes] | None = None
@@ -314,7 +318,10 @@ class Text(Source):
             stop = b"" if self.stop is None else bytes([terms.concrete(self.stop) & 255])
             written = spelled_before(spelled(value).encode(), value, stop).decode()
             written = written if len(written) <= span else spelled(value)
-            text[: span + len(stop)] = padded(written, span).encode()[:span] + stop
+            start = padded(written, span).encode()[:span] + stop
+            if self.after_number:
+                start = spelled(value).encode() + self.after_number
+            text[: len(start)] = start
         if self.zero is not None and terms.concrete(self.zero) < len(text):
             text[terms.concrete(self.zero)] = 0
         return bytes(text[index : index + length])

@@ -25,6 +25,10 @@ class Runner:
         self.machine.when_out_of_fuel(self._cycles)
         self.process: Process
 
+    @property
+    def outlines(self) -> list[str]:
+        return sorted(self._library.outlines)
+
     def stop(self) -> None:
         """End the present run at its next loop or call."""
         self.path.fuel = -1

@@ -34,7 +34,8 @@ _ASSUMED_WITH = (
     (
         _OPENS,
         "no other program changes a file, different names stand for different files, a file "
-        "holds as many bytes as its size says, and a full disk loses whole blocks",
+        "holds what was written to it and as many bytes as its size says, and a full disk loses "
+        "whole blocks",
     ),
     (
         {"malloc", "calloc", "realloc", "strdup", "strndup"},

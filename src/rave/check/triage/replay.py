@@ -28,6 +28,9 @@ _ALLOCATORS = {
     "realloc": ("void *a, size_t b", "a, b"),
     "strdup": ("const char *a", "a"),
     "strndup": ("const char *a, size_t b", "a, b"),
+    "reallocarray": ("void *a, size_t b, size_t c", "a, b, c"),
+    "wcsdup": ("const wchar_t *a", "a"),
+    "memalign": ("size_t a, size_t b", "a, b"),
     "aligned_alloc": ("size_t a, size_t b", "a, b"),
 }
 _START = """\

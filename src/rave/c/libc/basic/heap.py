@@ -20,10 +20,15 @@ from rave.c.obligations.weaknesses import Weakness
 _SOME_BLOCKS, _MANY_BLOCKS = 40, 4200
 
 
-def _allocate(process: Process, size: Value) -> Block | None:
-    path = process.path
+@primitive("__rave_check_amount")
+def _check_amount(process: Process, size: Value) -> None:
+    path, size = process.path, size_t(size)
     if path.is_input(size) and not path.holds(size < UNLIMITED, Weakness.ALLOCATION, size < 2**32):
         path.flag(Weakness.ALLOCATION)
+
+
+def _allocate(process: Process, size: Value) -> Block | None:
+    _check_amount(process, terms.minimum(size, 2**64 - 1))
     process.allocations += 1
     if size > MAX_OBJECT:
         process.refuse(errno.ENOMEM)

@@ -101,7 +101,7 @@ def _register(name: str, count: int) -> None:
 
     for suffix, model in (("", double), ("f", single), ("l", long_double)):
         primitive(name + suffix, count=count)(model)
-        contracts.cannot_fail(name + suffix)
+        contracts.only_computes(name + suffix)
 
 
 for _count, _names in (*_OTHERS.items(), (1, _RISING)):

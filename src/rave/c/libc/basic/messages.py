@@ -9,13 +9,14 @@ from rave.c.libc.basic.host import LIBRARY
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import strings, terms
-from rave.c.machine.memory import Storage
+from rave.c.machine.memory import Block, Storage
 from rave.c.machine.path import Path
 from rave.c.machine.sources import Printed, Run, Source, literal, width
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
 
 _KNOWN = {"strerror": range(134), "gai_strerror": range(-105, 1), "hstrerror": range(-1, 6)}
+_UNUSED_NUMBERS = terms.byte_set((41, 58))
 
 
 @functools.cache
@@ -50,7 +51,7 @@ def _message(path: Path, function: str, number: Value) -> String:
         return String.of(_text(function, number))
     if not known.start <= number < known.stop:
         if function != "strerror":
-            return String.of(_text(function, number.value))
+            return String.of(_text(function, terms.concrete(number)))
         digits = width(number)
         printed = Printed(path, number, str(number.value).encode(), digits)
         return String((literal(b"Unknown error "), Run(printed, 0, digits)))
@@ -63,6 +64,10 @@ def of_error(path: Path, number: Value) -> String:
     return _message(path, "strerror", number)
 
 
+def _is_unknown(number: Value) -> bool:
+    return not 0 <= number < _KNOWN["strerror"].stop or bool(terms.among(number, _UNUSED_NUMBERS))
+
+
 def _register(function: str) -> None:
     @primitive(function)
     def message(process: Process, number: Value) -> int:
@@ -71,6 +76,11 @@ def _register(function: str) -> None:
         strings.write(process.memory, block.base, string)
         # Nothing can change it, so it is no part of the state either.
         block.storage, block.writable = Storage.CONSTANT, {}
+        if function == "strerror" and _is_unknown(number):
+            # glibc makes this text for the occasion, and frees it when it makes the next.
+            if isinstance(before := process.parts.get(function), Block):
+                before.end(process.path.site())
+            process.parts[function] = block
         return block.base
 
 

@@ -279,9 +279,13 @@ def _is_out_of_range(
     process: Process, text: Value, length: Value, value: float, least: float
 ) -> bool:
     """`least` is the smallest number that the type holds with all its digits."""
-    if not abs(value) >= 4 / least and not abs(value) < least:
+    is_single = least > 2.0**-1022
+    if not math.isinf(reals.single(value) if is_single else value) and not abs(value) < least:
         return False
-    digits = process.string(text, length).render().lower().partition(b"e")[0]
+    written = process.string(text, length).render().lower()
+    if b"x" in written:
+        process.path.approximate("whether a hexadecimal real number is out of range")
+    digits = written.partition(b"e")[0]
     return any(digit in digits for digit in b"123456789")
 
 

@@ -1,25 +1,32 @@
 """Whether input can change the meaning of a command, a statement, a path or a format."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
-from rave.c.machine import strings, terms
+from rave.c.machine import reals, strings, terms
 from rave.c.machine.content import Content
 from rave.c.machine.memory import Storage
 from rave.c.machine.path import Origin
-from rave.c.machine.sources import Printed, Text
+from rave.c.machine.sources import Printed, Text, width
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
 from rave.c.obligations.weaknesses import Weakness
 
-_UNSEEN = 3
+_CLIMB = b"/../"
+_UNSEEN = 4
 """Of input that the program has not looked at, so many bytes stand for all the rest."""
 _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"'\"\\"
 _SHELL = {0: b";|&`\n><", _QUOTE: b"'", _DOUBLE_QUOTE: b'`"'}
 _SQL = {0: b" ;'(\"\t\n\r\f=|/*<>", _QUOTE: b"'", _DOUBLE_QUOTE: b'"'}
+_SHELL_WITHIN = re.compile(
+    rb"\$[('{]|`|<<|#|\b(eval|exec|(ba|da|z|k)?sh|ssh|su|sudo|xargs|find|awk|sed|perl|python[\d.]*)\b"
+)
+"""After these, quotes no longer mean what they seem to, or the text is run a second time."""
+_SQL_WITHIN = re.compile(rb"--|/\*|[`\[]")
 
 
 class _Character(NamedTuple):
@@ -27,6 +34,7 @@ class _Character(NamedTuple):
     present: Value = 1
     is_input: bool = False
     remote: bool = False
+    is_number: bool = False
 
     def among(self, members: bytes) -> Value:
         return self.present & terms.among(self.byte, terms.byte_set(members))
@@ -42,6 +50,8 @@ def _characters(process: Process, string: String) -> Iterator[_Character]:
     for run in string.runs:
         source, start, length = run
         if isinstance(source, Printed):
+            first = terms.choose(source.number < 0, ord("-"), ord("1"))
+            yield _Character(first, is_number=True)
             yield _Character(ord("1"))
         elif not isinstance(source, Text):
             for byte in String((run,)):
@@ -58,8 +68,9 @@ def _characters(process: Process, string: String) -> Iterator[_Character]:
                 yield _Character(source.peek(index), length > index - first, True, source.remote)
 
 
-def _refuse(process: Process, harmful: Value, weakness: Weakness) -> None:
+def _refuse(process: Process, harmful: Value, weakness: Weakness, is_certain: bool = True) -> None:
     if not process.path.holds(1 - harmful, weakness):
+        process.path.guessed |= not is_certain
         # Passing on a command or a format may be just what an exported function is for.
         blocks = process.memory.blocks.values()
         process.path.needs_caller |= any(each.storage is Storage.CALLERS for each in blocks)
@@ -77,15 +88,37 @@ def check_path(process: Process, string: String) -> None:
     if string.fixed is not None:
         return
     characters = list(_characters(process, string))
+    _check_after_number(process, string, characters)
     in_folder = False
     for index, character in enumerate(characters):
         in_folder = in_folder or (not character.is_input and character.known == ord("/"))
         window = characters[index : index + 3]
         if character.is_input and (in_folder or character.remote) and len(window) == 3:
-            climbs = window[0].among(b".") & window[1].among(b".") & window[2].among(b"/")
+            climbs = window[0].among(b".") & window[1].among(b".")
+            climbs &= window[2].among(b"/")
             if index and characters[index - 1].is_input:
                 climbs &= characters[index - 1].among(b"/")
             _refuse(process, climbs, Weakness.PATH)
+
+
+def _check_after_number(process: Process, string: String, characters: list[_Character]) -> None:
+    """A program that has only parsed the start of a text as a number knows nothing of the rest."""
+    in_folder = any(each.known == ord("/") or each.remote for each in characters)
+    for source, start, length in string.runs if in_folder else ():
+        if isinstance(source, Text) and source.number and source.allowed >> ord(".") & 1:
+            value, span = source.number
+            if isinstance(value, reals.Real) or span is not length:
+                process.path.leave_out("what follows a number in the name of a file")
+                continue
+            climbs = start + length >= width(value) + len(_CLIMB)
+            source.after_number = _CLIMB if terms.concrete(climbs) else b""
+            _refuse(process, climbs, Weakness.PATH)
+
+
+def _skeleton(characters: list[_Character]) -> bytes:
+    """The program's own text before the last piece of input."""
+    last = max((at for at, each in enumerate(characters) if each.is_input), default=0)
+    return bytes(0 if each.is_input else each.known for each in characters[:last])
 
 
 def check_secret(process: Process, string: String, weakness: Weakness) -> None:
@@ -130,15 +163,23 @@ def _shell(process: Process, pointer: Value) -> None:
         _check_wide_command(process, pointer)
         return
     characters = list(_characters(process, string))
+    skeleton = _skeleton(characters)
+    if _SHELL_WITHIN.search(skeleton):
+        process.path.leave_out("input in a command that has commands or documents within it")
+    is_nested = skeleton.count(b"$(") > skeleton.count(b")") or skeleton.count(b"`") % 2
     quote, escaped = 0, False
     for character, following in itertools.pairwise([*characters, _Character(0)]):
         if escaped:
             escaped = False
         elif character.is_input:
             harmful = character.among(_SHELL[quote])
+            if is_nested and quote == _DOUBLE_QUOTE:
+                harmful |= character.among(_SHELL[0])
+            if quote != _QUOTE and character.among(b"\\$" if quote else b"\\'$"):
+                process.path.leave_out("what follows a backslash, a quote or a $ in a command")
             if quote != _QUOTE:
                 harmful |= character.among(b"$") & following.among(b"(")
-            _refuse(process, harmful, Weakness.SHELL)
+            _refuse(process, harmful, Weakness.SHELL, is_certain=not re.search(rb"<<|#", skeleton))
         elif character.known == _BACKSLASH:
             escaped = quote != _QUOTE
         else:
@@ -167,13 +208,19 @@ def _check_wide_command(process: Process, pointer: Value) -> None:
 @primitive("__rave_sql")
 def _sql(process: Process, pointer: Value) -> None:
     characters = list(_characters(process, process.string(pointer)))
+    is_plain = not _SQL_WITHIN.search(_skeleton(characters))
+    if not is_plain:
+        process.path.leave_out("input in a statement that has comments or quoted names")
     quote = index = 0
     while index < len(characters):
         character, pair = characters[index], [each.known for each in characters[index : index + 2]]
         if quote and pair == [quote, quote]:
             index += 1  # a quote that is doubled stands for itself
         elif character.is_input:
-            _refuse(process, character.among(_SQL[quote]), Weakness.SQL)
+            _refuse(process, character.among(_SQL[quote]), Weakness.SQL, is_plain)
         else:
             quote = _quoting(quote, character.known)
+        if not quote and index and (character.is_input or character.is_number):
+            starts_comment = characters[index - 1].among(b"-") & character.among(b"-")
+            _refuse(process, starts_comment, Weakness.SQL, is_plain)
         index += 1

@@ -71,7 +71,7 @@ const char *inet_ntop(int family, const unsigned char *bytes, char *text, sockle
     long length = family == AF_INET
         ? snprintf(own, sizeof own, "%d.%d.%d.%d", bytes[0], bytes[1], bytes[2], bytes[3])
         : __rave_print_ipv6(bytes, own);
-    if (length < 0) length = __rave_any_text(own, 2, 39, "0123456789abcdef:.");
+    if (length < 0) length = strlen(strcpy(own, __rave_guess_string(2, 39, "0123456789abcdef:.")));
     if (length >= size) return __rave_refuse(ENOSPC), NULL;
     return strcpy(text, own);
 }
@@ -134,7 +134,7 @@ struct servent *getservbyport(int port, const char *protocol) {
     if (__rave_fails("getservbyport")) return NULL;
     __rave_overwrite(service.s_name);
     char *name = __rave_any_string(1, LONGEST_NAME, IN_A_NAME);
-    service = (struct servent){name, aliases(), port, protocol ? (char *)protocol : __rave_any_string(1, LONGEST_NAME, IN_A_NAME)};
+    service = (struct servent){name, aliases(), port, protocol ? strcpy(__rave_lasting(strlen(protocol) + 1), protocol) : __rave_any_string(1, LONGEST_NAME, IN_A_NAME)};
     return &service;
 }
 
@@ -195,8 +195,8 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *gi
     int is_offline = (is_known || !name) && !is_named && given && !(hints.ai_flags & AI_ADDRCONFIG);
     if (__rave_fails("getaddrinfo")) return lookup_error(is_offline);
     if (is_known) append(last, &address, &hints, is_named);
-    else for (int count = 0; !count || (name ? __rave_more() : !family && count < 2 && __rave_any(0, 1, 1)); count += count < 2) {
-        address.v6.sin6_family = family ? family : __rave_any(0, 1, !name && count) ? AF_INET6 : AF_INET;
+    else for (int count = 0; !count || (name ? __rave_more() : !family && count < 2 && __rave_usually(0, 1, 1)); count += count < 2) {
+        address.v6.sin6_family = family ? family : (name ? __rave_any(0, 1, 0) : __rave_usually(0, 1, count)) ? AF_INET6 : AF_INET;
         void *bytes = address.v6.sin6_family == AF_INET ? (void *)&address.v4.sin_addr : &address.v6.sin6_addr;
         size_t size = address.v6.sin6_family == AF_INET ? 4 : 16;
         if (name) __rave_any_bytes(bytes, size);

@@ -9,7 +9,7 @@
 #include "rave.h"
 
 long read(int, void *, size_t), write(int, const void *, size_t), lseek(int, long, int);
-int dup(int), dup2(int, int), isatty(int);
+int close(int), dup(int), dup2(int, int), isatty(int);
 
 enum { LONGEST_PATH = 4095, PAGE = 4096, TERMIOS_BYTES = 60 };
 
@@ -23,15 +23,21 @@ static int permit(int result, mode_t mode) {
 int open(const char *path, int flags, ...) { return __rave_open(path, flags); }
 int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC); }
 int fsync(int descriptor) { return on_descriptor(descriptor); }
-int flock(int descriptor, int operation) { return on_descriptor(descriptor); }
 int mkdir(const char *path, mode_t mode) { return __rave_make(path, 1); }
 int mkfifo(const char *path, mode_t mode) { return __rave_make(path, 0); }
 int fchmod(int descriptor, mode_t mode) { return permit(on_descriptor(descriptor), mode); }
 int chmod(const char *path, mode_t mode) { return permit(__rave_reach("chmod", path, 0), mode); }
 void sync(void) {}
 
+int flock(int descriptor, int operation) {
+    if (on_descriptor(descriptor)) return -1;
+    if (__rave_fact(RAVE_IS_LOCKED, 0, 0, 0) && !(operation & LOCK_UN)) __rave_approximate("two locks on one file");
+    return __rave_set_fact(RAVE_IS_LOCKED, !(operation & LOCK_UN)), 0;
+}
+
 int chown(const char *path, uid_t user, gid_t group) {
     if (__rave_reach("chown", path, 0)) return -1;
+    __rave_set_fact(RAVE_MODE, __rave_fact(RAVE_MODE, 0, 07777, 0644) & ~(__rave_guess(0, 3) * S_ISGID));
     if (user != (uid_t)-1) __rave_set_fact(RAVE_USER, user);
     if (group != (gid_t)-1) __rave_set_fact(RAVE_GROUP, group);
     return 0;
@@ -98,10 +104,9 @@ int fcntl(int descriptor, int command, ...) {
     if (command == F_GETFL) return __rave_access(descriptor) | inherited_flags();
     if (command == F_GETFD) return __rave_guess(0, 1);
     if (command == F_SETFD) return 0;
-    if (command == F_SETFL) return __rave_set_flags(descriptor, number), 0;
+    if (command == F_SETFL && !(number & O_DIRECT)) return __rave_set_flags(descriptor, number), 0;
     if (__rave_fails("fcntl")) return -1;
-    if (command == F_SETLK || command == F_SETLKW) return 0;
-    if (takes_number) {
+    if (takes_number && command != F_SETFL) {
         if (number < 0) return __rave_refuse(EINVAL);
         if (number <= 3) return dup(descriptor);
         long copy = __rave_guess(0, 1023);
@@ -112,26 +117,16 @@ int fcntl(int descriptor, int command, ...) {
     return __rave_guess(0, 0x7FFFFFFF);
 }
 
-static struct timespec moment(int key) {
-    return (struct timespec){__rave_fact(key, -(1l << 31), 1l << 34, 1700000000),
-                             __rave_fact(key + 1, 0, 999999999, 0)};
-}
-
 static int describe(long type, struct stat *status) {
     if (type < 0) return -1;
-    __rave_guess_bytes(status, sizeof *status);
+    __rave_guess_bytes(status, sizeof *status); /* its times, its numbers and its count of links */
     status->st_mode = type + __rave_fact(RAVE_MODE, 0, 07777, 0644);
     if (type == S_IFREG) status->st_size = __rave_size();
     else if (type == S_IFLNK) status->st_size = __rave_fact(RAVE_SIZE, 0, LONGEST_PATH, 3);
     else status->st_size = type == S_IFDIR ? __rave_fact(RAVE_SIZE, 0, 1 << 24, PAGE) : 0;
     status->st_uid = __rave_fact(RAVE_USER, 0, 0xFFFFFFFE, 1000);
     status->st_gid = __rave_fact(RAVE_GROUP, 0, 0xFFFFFFFE, 1000);
-    status->st_ino = __rave_fact(RAVE_INODE, 1, -1ul >> 1, 12);
-    status->st_dev = __rave_fact(RAVE_DEVICE, 0, 0xFFFFFFFF, 2049);
     status->st_blksize = __rave_fact(RAVE_BLOCK_SIZE, 512, 1 << 24, PAGE);
-    status->st_atim = moment(RAVE_READ_AT);
-    status->st_mtim = moment(RAVE_WRITTEN_AT);
-    status->st_ctim = moment(RAVE_CHANGED_AT);
     return 0;
 }
 
@@ -177,15 +172,22 @@ long readlink(const char *path, char *buffer, size_t size) {
     return length;
 }
 
-typedef struct { struct dirent entry; int listed, has_ended; } Folder;
+typedef struct { struct dirent entry; int listed, has_ended, descriptor; } Folder;
 
 DIR *opendir(const char *path) {
     if (__rave_reach("opendir", path, 1)) return NULL;
     if (__rave_is_new()) __rave_approximate("the entries of a folder that the program has made");
-    return memset(__rave_handle(sizeof(Folder)), 0, sizeof(Folder));
+    Folder *folder = memset(__rave_handle(sizeof(Folder)), 0, sizeof(Folder));
+    folder->descriptor = __rave_channel(RAVE_NEW_FILE);
+    return (DIR *)folder;
 }
 
-int closedir(DIR *folder) { return folder ? __rave_release(folder), 0 : __rave_refuse(EINVAL); }
+int closedir(DIR *folder) {
+    if (!folder) return __rave_refuse(EINVAL);
+    __rave_is_held(folder);
+    close(((Folder *)folder)->descriptor);
+    return __rave_release(folder), 0;
+}
 
 void rewinddir(DIR *handle) {
     ((Folder *)handle)->has_ended = 0;
@@ -212,6 +214,7 @@ struct dirent *readdir(DIR *handle) {
     /* One more than DT_REG, DT_DIR and the other types, as a text cannot hold DT_UNKNOWN. */
     entry->d_type = __rave_one_of("\11\5\13\1\2\3\7\15") - 1;
     __rave_any_text(entry->d_name, 1, sizeof entry->d_name - 1, "^/");
+    __rave_real_if((entry->d_name[0] != '.') | (entry->d_type == DT_DIR));
     return entry;
 }
 

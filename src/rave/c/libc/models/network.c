@@ -22,7 +22,7 @@ static void fill_address(void *address, socklen_t *length) {
     union { struct sockaddr_in v4; struct sockaddr_in6 v6; struct sockaddr_un local; } peer;
     socklen_t size = sizeof peer.v4;
     if (family() == AF_INET) {
-        peer.v4 = (struct sockaddr_in){AF_INET, __rave_any(0, 65535, 80), {__rave_any(0, 0xFFFFFFFF, 0x100007F)}};
+        peer.v4 = (struct sockaddr_in){AF_INET, __rave_any(1, 65535, 80), {__rave_any(0, 0xFFFFFFFF, 0x100007F)}};
     } else if (family() == AF_INET6) {
         peer.v6 = (struct sockaddr_in6){AF_INET6, __rave_any(0, 65535, 80), .sin6_scope_id = __rave_any(0, 0xFFFF, 0)};
         __rave_any_bytes(&peer.v6.sin6_addr, sizeof peer.v6.sin6_addr);
@@ -108,10 +108,11 @@ int setsockopt(int descriptor, int level, int name, const void *value, socklen_t
 
 int getsockopt(int descriptor, int level, int name, void *value, socklen_t *length) {
     if (on_socket(descriptor)) return -1;
+    /* Most options are one number. */
+    int is_number = level == SOL_SOCKET && name >= SO_DEBUG && name <= SO_PRIORITY;
+    __rave_writes(value, *length);
+    if (is_number && *length > sizeof(int)) *length = sizeof(int);
     __rave_guess_bytes(value, *length);
-    socklen_t size = __rave_guess(0, 0xFFFF);
-    __rave_assume(size <= *length);
-    *length = size;
     return 0;
 }
 
@@ -120,6 +121,7 @@ ssize_t recv(int descriptor, void *buffer, size_t size, int flags) {
     if (!is_connected() && type() == SOCK_STREAM) return __rave_refuse(ENOTCONN);
     if (flags & ~(MSG_DONTWAIT | MSG_WAITALL | MSG_TRUNC | MSG_NOSIGNAL)) __rave_approximate("a rare flag of recv");
     int has_messages = type() != SOCK_STREAM;
+    if (flags & MSG_TRUNC && !has_messages) buffer = __rave_lasting(size); /* it discards them */
     ssize_t count = read(descriptor, buffer, size);
     if (flags & MSG_TRUNC && has_messages && count == size) count += __rave_any(0, 65535, 0);
     return count;
@@ -129,7 +131,8 @@ ssize_t recvfrom(int descriptor, void *buffer, size_t size, int flags, __SOCKADD
                  socklen_t *length) {
     ssize_t count = recv(descriptor, buffer, size, flags);
     if (count < 0 || !address.__sockaddr__ || on_socket(descriptor)) return count;
-    if (type() == SOCK_STREAM) *length = 0;
+    if (type() == SOCK_STREAM && family() != AF_UNIX) *length = 0;
+    else if (is_connected()) getsockname(descriptor, address, length);
     else fill_address(address.__sockaddr__, length);
     return count;
 }
@@ -147,15 +150,19 @@ ssize_t send(int descriptor, const void *buffer, size_t size, int flags) {
     return sendto(descriptor, buffer, size, flags, (struct sockaddr *)NULL, 0);
 }
 
+/* Whether something has arrived is up to the world. Whether there is room depends on more. */
+static int is_ready(int wanted) { return wanted & POLLOUT ? __rave_usually(0, 1, 1) : __rave_any(0, 1, 1); }
+
 static int keep_some(int count, fd_set *set, int wanted) {
     int ready = 0;
     for (int descriptor = 0; set && descriptor < count && descriptor < FD_SETSIZE; descriptor++) {
         if (!FD_ISSET(descriptor, set)) continue;
         if (!__rave_is_open(descriptor)) return -3 * FD_SETSIZE;
         int known = __rave_readiness(descriptor);
-        if (known < 0 ? __rave_any(0, 1, 1) : known & wanted) ready++;
+        if (known < 0 ? is_ready(wanted) : known & wanted) ready++;
         else FD_CLR(descriptor, set);
     }
+    for (int descriptor = count; set && descriptor % NFDBITS; descriptor++) FD_CLR(descriptor, set);
     return ready;
 }
 
@@ -180,10 +187,10 @@ static int events_of(const struct pollfd *watched) {
     if (!__rave_is_known(watched->fd)) return POLLNVAL;
     int known = __rave_readiness(watched->fd);
     if (known >= 0) return known & (watched->events | ALWAYS_POLLED);
-    if (!__rave_any(0, 1, 1)) return 0;
+    if (!is_ready(watched->events)) return 0;
     int events = __rave_any(1, 0x7FFF, watched->events ? watched->events : POLLHUP);
     __rave_assume(!(events & ~(watched->events | ALWAYS_POLLED | POLLNVAL)));
-    __rave_real_if(!(events & POLLNVAL) | (watched->fd < 3) & (events == POLLNVAL));
+    __rave_real_if(!(events & ~(POLLIN | POLLOUT | ALWAYS_POLLED)));
     return events;
 }
 

@@ -153,16 +153,18 @@ int EVP_DecryptFinal_ex(CipherContext *context, void *out, int *written) {
 }
 
 int AES_set_encrypt_key(const void *key, int bits, void *schedule) {
+    if (!key || !schedule) return -1;
     if (bits != 128 && bits != 192 && bits != 256) return -2;
     return hash(key, bits / 8, schedule, AES_KEY_BYTES), 0;
 }
 
 int AES_set_decrypt_key(const void *key, int bits, void *schedule) { return AES_set_encrypt_key(key, bits, schedule); }
-void AES_encrypt(const void *in, void *out, const void *schedule) { hash(in, BLOCK, out, BLOCK); }
-void AES_decrypt(const void *in, void *out, const void *schedule) { hash(in, BLOCK, out, BLOCK); }
+void AES_encrypt(const void *in, void *out, const void *schedule) { reads(schedule, AES_KEY_BYTES), hash(in, BLOCK, out, BLOCK); }
+void AES_decrypt(const void *in, void *out, const void *schedule) { reads(schedule, AES_KEY_BYTES), hash(in, BLOCK, out, BLOCK); }
 
 void AES_cbc_encrypt(const void *in, void *out, size_t length, const void *schedule, void *iv, int encrypts) {
     size_t whole = (length + BLOCK - 1) / BLOCK * BLOCK;
+    reads(schedule, AES_KEY_BYTES);
     hash(iv, BLOCK, iv, BLOCK);
     hash(in, encrypts ? length : whole, out, encrypts ? whole : length);
 }

@@ -15,19 +15,18 @@ char *getenv(const char *);
 static int is_strict;  /* whether the first operand ends the options, as POSIX says */
 static char *letters; /* the rest of a group such as -abc */
 static int passed;    /* how many operands stand just before optind */
+static int taken;     /* how many arguments the last call took from behind those */
 
-/* Move the argument before optind in front of the operands that were passed over. */
+/* Move those arguments in front of the operands. glibc does so only when it is called again. */
 static void keep_operands_last(char **argv) {
-    char *option = argv[optind - 1];
-    for (int at = optind - 1; at > optind - 1 - passed; at--) argv[at] = argv[at - 1];
-    if (passed) argv[optind - 1 - passed] = option;
+    for (; taken; taken--) {
+        char *option = argv[optind - taken];
+        for (int at = optind - taken; at > optind - taken - passed; at--) argv[at] = argv[at - 1];
+        if (passed) argv[optind - taken - passed] = option;
+    }
 }
 
-static char *next_argument(char **argv) {
-    char *argument = argv[optind++];
-    keep_operands_last(argv);
-    return argument;
-}
+static char *next_argument(char **argv) { return taken += passed > 0, argv[optind++]; }
 
 static int missing(const char *known) { return known[*known == '+' || *known == '-'] == ':' ? ':' : '?'; }
 
@@ -38,7 +37,8 @@ static int long_option(int argc, char **argv, char *name, const char *known,
     int matches = 0;
     for (const struct option *each = options; each->name; each++) {
         if (strncmp(each->name, name, length)) continue;
-        found = each, matches++;
+        int is_synonym = found && found->has_arg == each->has_arg && found->flag == each->flag && found->val == each->val;
+        if (!is_synonym || strlen(each->name) == length) found = each, matches++;
         if (strlen(each->name) == length) {
             matches = 1;
             break;
@@ -56,7 +56,7 @@ static int long_option(int argc, char **argv, char *name, const char *known,
 
 static int short_option(int argc, char **argv, const char *known) {
     char letter = *letters++;
-    const char *entry = letter == ':' || letter == ';' ? NULL : strchr(known, letter);
+    const char *entry = letter == ':' || letter == ';' ? NULL : strchr(known + (*known == '+' || *known == '-'), letter);
     int takes_value = entry && entry[1] == ':';
     if (takes_value && *letters) optarg = letters;
     if (takes_value || !*letters) {
@@ -75,12 +75,14 @@ int getopt_long(int argc, char **argv, const char *known, const struct option *o
     static int has_started;
     if (!has_started) optopt = 0, has_started = 1;
     optarg = NULL;
-    if (!optind) optind = 1, letters = NULL, passed = 0;
+    if (!optind) optind = 1, letters = NULL, passed = taken = 0;
+    if (!letters) keep_operands_last(argv);
     while (!letters) {
         char *argument = optind < argc ? argv[optind] : NULL;
         int is_option = argument && argument[0] == '-' && argument[1];
         if (is_option && argument[1] == '-' && !argument[2]) {
             next_argument(argv);
+            keep_operands_last(argv);
             argument = NULL;
         }
         if (!argument || (!is_option && *known != '-' && (*known == '+' || is_strict || (optind + 1 < argc && getenv("POSIXLY_CORRECT"))))) {

@@ -12,7 +12,7 @@ int fclose(void *);
 enum { HIGHEST_PID = 4194303, HIGHEST_ID = 0xFFFFFFFE, MOST_CHILDREN = 4096, LONGEST_HOST_NAME = 64 };
 enum { CLOCK_TICKS = 2, PAGE_SIZE = 30, PROCESSORS = 83, PROCESSORS_ONLINE = 84 };
 
-static int own_pid, parent = -1, children[MOST_CHILDREN], child_count;
+static int own_pid, parent = -1, children[MOST_CHILDREN], child_count, is_new_child;
 
 int getpid(void) { return own_pid ? own_pid : (own_pid = __rave_any(1, HIGHEST_PID, 4321)); }
 int getpagesize(void) { return 4096; }
@@ -37,14 +37,20 @@ gid_t getegid(void) { return identity(groups + 1); }
 static int become(long *ids, unsigned id) {
     if (id > HIGHEST_ID) return __rave_refuse(EINVAL);
     if (!geteuid()) ids[0] = id;
-    else if (id != identity(ids) && id != identity(ids + 1)) return __rave_refuse(EPERM);
+    else if (id != identity(ids) && id != identity(ids + 1)) __rave_doubt(); /* it takes a saved one, or a capability */
     ids[1] = id;
     return 0;
 }
 
 int setuid(uid_t user) { return become(users, user); }
 int setgid(gid_t group) { return become(groups, group); }
-int setsid(void) { return getpid(); }
+
+/* Only a new child is sure to lead no process group. */
+int setsid(void) {
+    int was_new = is_new_child;
+    is_new_child = 0;
+    return !was_new && __rave_fails("setsid") ? -1 : getpid();
+}
 
 long sysconf(int name) {
     if (name == PAGE_SIZE) return getpagesize();
@@ -55,9 +61,11 @@ long sysconf(int name) {
     return __rave_guess(0, 1) ? -1 : __rave_guess(0, -1ul >> 1);
 }
 
+/* Each of the two functions has an entry of its own. */
 static struct passwd *describe_user(const char *name, uid_t user) {
-    static struct passwd entry;
-    char **fields[] = {&entry.pw_name, &entry.pw_passwd, &entry.pw_gecos, &entry.pw_dir, &entry.pw_shell};
+    static struct passwd entries[2];
+    struct passwd *entry = entries + !name;
+    char **fields[] = {&entry->pw_name, &entry->pw_passwd, &entry->pw_gecos, &entry->pw_dir, &entry->pw_shell};
     /* Without an entry, there is no error either. */
     if (__rave_reads_errno() && __rave_any(0, 1, 0)) return __rave_refuse(0), NULL;
     for (int at = 0; at < 5; at++) {
@@ -66,9 +74,9 @@ static struct passwd *describe_user(const char *name, uid_t user) {
         __rave_overwrite(*fields[at]);
         *fields[at] = text;
     }
-    entry.pw_uid = name ? __rave_any(0, HIGHEST_ID, 1000) : user;
-    entry.pw_gid = __rave_any(0, HIGHEST_ID, 1000);
-    return &entry;
+    entry->pw_uid = name ? __rave_usually(0, HIGHEST_ID, strcmp(name, "root") ? 1000 : 0) : user;
+    entry->pw_gid = __rave_usually(0, HIGHEST_ID, entry->pw_uid);
+    return entry;
 }
 
 struct passwd *getpwuid(uid_t user) { return describe_user(NULL, user); }
@@ -90,7 +98,7 @@ int gethostname(char *name, size_t size) {
 long getrandom(void *buffer, size_t length, unsigned flags) {
     if (length > 256) {
         size_t all = length;
-        length = __rave_any(256, 1 << 25, all);
+        length = __rave_any(256, 0x7FFFF000, all);
         __rave_assume(length <= all);
     }
     __rave_any_bytes(buffer, length);
@@ -105,7 +113,7 @@ int fork(void) {
     __rave_assume(child != getpid());
     for (int at = 0; at < child_count; at++) __rave_assume(child != children[at]);
     if (!__rave_any(0, 1, 0)) return children[child_count++] = child;
-    parent = own_pid, own_pid = child;
+    parent = own_pid, own_pid = child, is_new_child = 1;
     return child_count = 0;
 }
 
@@ -143,13 +151,14 @@ static void runs_another_program(const char *command) {
 int system(const char *command) {
     if (!command) return __rave_any(0, 1, 1);
     runs_another_program(command);
-    return !__rave_is_ignored() && __rave_fails("system") ? -1 : ending();
+    if (__rave_is_ignored()) return __rave_clobber_errno(), 0;
+    return __rave_fails("system") ? -1 : ending();
 }
 
 void *popen(const char *command, const char *mode) {
     runs_another_program(command);
-    int reads = *mode == 'r';
-    if ((!reads && *mode != 'w') || mode[1 + (mode[1] == 'e')]) return __rave_refuse(EINVAL), NULL;
+    int reads = strchr(mode, 'r') != NULL;
+    if (reads == (strchr(mode, 'w') != NULL) || mode[strspn(mode, "rwe")]) return __rave_refuse(EINVAL), NULL;
     return __rave_stream(__rave_channel(reads ? RAVE_FROM_PROGRAM : RAVE_TO_PROGRAM), !reads);
 }
 
@@ -170,9 +179,12 @@ int execv(const char *program, char *const *arguments) {
         __rave_reads_text(arguments[count]);
         __rave_wide_command(arguments[count]);
     }
-    if (count > 2 && __rave_is_fixed(program) && is_shell(program))
-        for (int at = 1; at + 1 < count; at++)
-            if (!strcmp(arguments[at], "-c")) __rave_shell(arguments[at + 1]);
+    /* The shell may also be started by another program, such as env. */
+    int has_shell = __rave_is_fixed(program) && is_shell(program);
+    for (int at = 1; at + 1 < count; at++) {
+        if (has_shell && __rave_has_word(arguments[at], "^-[a-z]*c[a-z]*$")) __rave_shell(arguments[at + 1]);
+        has_shell |= __rave_is_fixed(arguments[at]) && is_shell(arguments[at]);
+    }
     if (__rave_fails("execv")) return -1;
     __rave_stop();
 }

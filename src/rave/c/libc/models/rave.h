@@ -26,6 +26,8 @@ size_t __rave_any_text(char *buffer, size_t shortest, size_t longest, const char
 char *__rave_any_string(size_t shortest, size_t longest, const char *members);
 void __rave_any_bytes(void *buffer, size_t length);
 #define RAVE_LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+/* Any value, but only the usual one is known to be able to happen. */
+long __rave_usually(long lowest, long highest, long usual);
 /* What always holds of such values. */
 void __rave_assume(int condition);
 /* The manual allows more than glibc gives: a proof may rest only on values that meet this. */
@@ -67,6 +69,7 @@ void __rave_vouch(const char *path, int is_for_safety);
 /* A text is a password. */
 void __rave_secret(const char *text);
 void __rave_wait(unsigned long count);
+void __rave_check_amount(size_t size);
 
 /* Memory that cannot fail: for the program to free, to give back, or to leave alone. */
 void *__rave_reserve(size_t size);
@@ -121,11 +124,10 @@ long __rave_examine_open(int descriptor);
 int __rave_is_open(int descriptor);
 int __rave_is_known(int descriptor);
 int __rave_is_socket(int descriptor);
-/* And these tell of that file. A fact stays the same until it is set. A time takes two keys. */
+/* And these tell of that file. A fact stays the same until it is set. */
 enum {
-    RAVE_MODE, RAVE_SIZE, RAVE_USER, RAVE_GROUP, RAVE_INODE, RAVE_DEVICE, RAVE_BLOCK_SIZE,
+    RAVE_MODE, RAVE_SIZE, RAVE_USER, RAVE_GROUP, RAVE_BLOCK_SIZE, RAVE_IS_LOCKED,
     RAVE_FAMILY, RAVE_TYPE, RAVE_IS_CONNECTED, RAVE_IS_LISTENING, RAVE_IS_SHUT,
-    RAVE_READ_AT, RAVE_WRITTEN_AT = RAVE_READ_AT + 2, RAVE_CHANGED_AT = RAVE_WRITTEN_AT + 2
 };
 long __rave_fact(int key, long lowest, long highest, long usual);
 void __rave_set_fact(int key, long value);

@@ -13,7 +13,7 @@ int regcomp(regex_t *compiled, const char *pattern, int flags) {
     if (is_doubtful || __rave_fails("regcomp")) return __rave_guess(REG_BADPAT, REG_ERPAREN);
     compiled->no_sub = !!(flags & REG_NOSUB);
     compiled->buffer = __rave_handle(1);
-    compiled->re_nsub = __rave_guess(0, 255);
+    compiled->re_nsub = __rave_guess(0, 1 << 24);
     return 0;
 }
 

@@ -8,6 +8,8 @@
 /* glibc keeps the two after the classic signals for itself. */
 static int is_valid(int number) { return (number > 0) & (number < NSIG) & (number != 32) & (number != 33); }
 
+enum { RESTORER = 0x4000000 };
+
 static struct sigaction actions[NSIG];
 static char is_known[NSIG], is_running[NSIG];
 
@@ -25,6 +27,7 @@ int sigaction(int number, const struct sigaction *action, struct sigaction *befo
     if (before) *before = *action_for(number);
     if (!action) return 0;
     actions[number] = wanted;
+    actions[number].sa_flags |= RESTORER;
     is_known[number] = 1;
     if (wanted.sa_handler != SIG_DFL && wanted.sa_handler != SIG_IGN) __rave_handles_signals();
     return 0;
@@ -43,7 +46,7 @@ sighandler_t __sysv_signal(int number, sighandler_t handler) { return install(nu
 int raise(int number) {
     if (!is_valid(number)) return number ? __rave_refuse(EINVAL) : 0;
     struct sigaction action = *action_for(number);
-    siginfo_t about = {.si_signo = number, .si_code = SI_TKILL};
+    siginfo_t about = {.si_signo = number};
     if (action.sa_handler == SIG_IGN) return 0;
     if (action.sa_handler == SIG_DFL) {
         if (number == SIGCHLD || number == SIGURG || (number >= SIGCONT && number <= SIGTTOU) || number == SIGWINCH) return 0;
@@ -55,7 +58,10 @@ int raise(int number) {
         if (is_running[other]) __rave_approximate("a signal that is raised while a handler runs");
     if (action.sa_flags & SA_RESETHAND) actions[number].sa_handler = SIG_DFL;
     is_running[number] = 1;
-    if (action.sa_flags & SA_SIGINFO) __rave_guess_bytes(&about.si_pid, 8), action.sa_sigaction(number, &about, NULL);
+    ucontext_t context;
+    __rave_guess_bytes(&context, sizeof context);
+    __rave_guess_bytes(&about.si_code, 16); /* how it was sent, and by whom */
+    if (action.sa_flags & SA_SIGINFO) action.sa_sigaction(number, &about, &context);
     else action.sa_handler(number);
     is_running[number] = 0;
     return 0;

@@ -13,7 +13,7 @@ enum { MOST_BOUND = 16, MOST_COLUMNS = 2000 };
                 "((?!.*\\b(from|where)\\b)|\\s*(count|sum|avg|total)\\s*\\()"
 #define TRANSIENT ((void (*)(void *))-1)
 
-typedef struct { int statements, is_closing, is_in_memory; } Database;
+typedef struct { int statements, is_closing, is_in_memory; char *message; } Database;
 typedef struct { const char *bytes; int length; void (*destroy)(void *); } Bound;
 typedef struct Column { void *value; struct Column *next; } Column;
 typedef struct {
@@ -35,7 +35,7 @@ static int outcome(const char *function, const Database *database, int writes) {
     return code;
 }
 
-static int changes_data(const char *sql) { return __rave_has_word(sql, "\\b(insert|update|delete|replace|create|drop)\\b"); }
+static int changes_data(const char *sql) { return __rave_has_word(sql, "(^|;)\\s*(insert|update|delete|replace|create|drop)\\b"); }
 
 /* What is left open is not reported: SQLite keeps its own pointers to it. */
 int sqlite3_open(const char *path, Database **database) {
@@ -53,7 +53,7 @@ int sqlite3_open_v2(const char *path, Database **database, int flags, const char
 static int close_database(Database *database, int waits) {
     if (!database) return OK;
     __rave_is_held(database);
-    if (!database->statements) return __rave_release(database), OK;
+    if (!database->statements) return __rave_expire(database->message), __rave_release(database), OK;
     database->is_closing = waits;
     return waits ? OK : BUSY;
 }
@@ -70,8 +70,8 @@ const char *sqlite3_libversion(void) { return __rave_guess_string(5, 12, "012345
 /* A message quotes names from the statement, so it has any length. */
 const char *sqlite3_errmsg(Database *database) {
     if (!database) return "out of memory";
-    __rave_reads(database, 1);
-    return __rave_guess_string(1, -1, "^");
+    if (!database->message) database->message = __rave_guess_string(1, -1, "^");
+    return database->message;
 }
 
 int sqlite3_exec(Database *database, const char *sql, int (*on_row)(void *, int, char **, char **),
@@ -232,13 +232,8 @@ static void *value_of(Statement *statement) {
 }
 
 int sqlite3_changes(void *database) { return number(database, 0, 0x7FFFFFFF); }
-int sqlite3_errcode(void *database) { return number(database, 0, DONE); }
-
-/* A table in a file can have a row of any number. */
-long sqlite3_last_insert_rowid(Database *database) {
-    return database->is_in_memory ? number(database, 1l << 63, -1ul >> 1) : __rave_any(1l << 63, -1ul >> 1, 1);
-}
-
+int sqlite3_errcode(void *database) { return number(database, 0, 0xFFFF); }
+long sqlite3_last_insert_rowid(void *database) { return number(database, 1l << 63, -1ul >> 1); }
 int sqlite3_column_count(void *statement) { return number(statement, 0, MOST_COLUMNS); }
 int sqlite3_column_type(void *statement, int column) { return number(statement, 1, 5); }
 int sqlite3_column_bytes(void *statement, int column) { return number(statement, 0, 1000000000); }

@@ -31,7 +31,8 @@ void *memalign(size_t alignment, size_t size) { return malloc(size); }
 
 int posix_memalign(void **result, size_t alignment, size_t size) {
     if (alignment < sizeof(void *) || alignment & (alignment - 1)) return INVALID;
-    if (__rave_fails("posix_memalign")) return NO_MEMORY;
+    __rave_check_amount(size);
+    if (size >> 37 || __rave_fails("posix_memalign")) return NO_MEMORY;
     *result = __rave_reserve(size);
     return 0;
 }

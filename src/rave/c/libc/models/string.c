@@ -65,7 +65,12 @@ size_t strlcat(char *to, const char *from, size_t size) {
     return used + strlcpy(to + used, from, size - used);
 }
 
-size_t strxfrm(char *to, const char *from, size_t size) { return strlcpy(to, from, size); }
+/* What does not fit is cut off without a terminator. */
+size_t strxfrm(char *to, const char *from, size_t size) {
+    size_t length = strlen(from);
+    if (size) memcpy(to, from, length < size ? length + 1 : size);
+    return length;
+}
 
 char *strndup(const char *text, size_t most) {
     size_t length = strnlen(text, most);

@@ -13,7 +13,7 @@ typedef struct { int unused[4], kind, rest[5]; } Mutex;
 typedef struct { _Atomic int signals; int rest[11]; } Condition;
 typedef struct { _Atomic int count; int rest[7]; } Semaphore;
 typedef struct { _Atomic int round, waiting; int count, rest[5]; } Barrier;
-typedef struct { _Atomic int readers, writer; int rest[12]; } ReadWriteLock; /* -1 readers for a writer */
+typedef struct { _Atomic int readers; _Atomic long writer; int rest[10]; } ReadWriteLock; /* -1 readers for a writer */
 
 int pthread_create(unsigned long *thread, const void *attributes, void *function, void *argument) {
     *thread = __rave_start(function, argument);

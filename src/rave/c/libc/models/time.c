@@ -146,27 +146,46 @@ static const char *composite(char letter) {
     }
 }
 
+static void write_offset(char *to, const struct tm *date) {
+    *to = 0;
+    if (date->tm_isdst < 0) return;
+    long minutes = date->tm_gmtoff / 60 * (date->tm_gmtoff < 0 ? -1 : 1);
+    sprintf(to, "%c%02ld%02ld", date->tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+static void write_zone(char *to, const struct tm *date) {
+    int is_known = date->tm_zone && *date->tm_zone && strlen(date->tm_zone) < 9;
+    if (!is_known) __rave_approximate("the name of a time zone");
+    strcpy(to, is_known ? date->tm_zone : "UTC");
+}
+
+/* glibc has ways of its own with a field that is out of its range. */
+static int ranged(int field, unsigned count) {
+    if (field >= count) __rave_approximate("how strftime writes a field that is out of range");
+    return field;
+}
+
 static void convert(char *to, char letter, const struct tm *date) {
     switch (letter) {
     case 'a': abbreviate(to, weekdays, date->tm_wday, 7, "?"); break;
     case 'b': case 'h': abbreviate(to, months, date->tm_mon, 12, "?"); break;
     case 'A': strcpy(to, date->tm_wday < 7u ? weekdays[date->tm_wday] : "?"); break;
     case 'B': strcpy(to, date->tm_mon < 12u ? months[date->tm_mon] : "?"); break;
-    case 'd': sprintf(to, "%02d", date->tm_mday); break;
-    case 'e': sprintf(to, "%2d", date->tm_mday); break;
-    case 'H': sprintf(to, "%02d", date->tm_hour); break;
-    case 'I': sprintf(to, "%02d", date->tm_hour > 12 ? date->tm_hour - 12 : date->tm_hour ? date->tm_hour : 12); break;
-    case 'j': sprintf(to, "%03d", date->tm_yday + 1); break;
-    case 'm': sprintf(to, "%02d", date->tm_mon + 1); break;
-    case 'M': sprintf(to, "%02d", date->tm_min); break;
-    case 'S': sprintf(to, "%02d", date->tm_sec); break;
-    case 'u': sprintf(to, "%d", (date->tm_wday + 6) % 7 + 1); break;
-    case 'w': sprintf(to, "%d", date->tm_wday); break;
+    case 'd': sprintf(to, "%02d", ranged(date->tm_mday, 32)); break;
+    case 'e': sprintf(to, "%2d", ranged(date->tm_mday, 32)); break;
+    case 'H': sprintf(to, "%02d", ranged(date->tm_hour, 24)); break;
+    case 'I': sprintf(to, "%02d", (ranged(date->tm_hour, 24) + 11) % 12 + 1); break;
+    case 'j': sprintf(to, "%03d", ranged(date->tm_yday, 366) + 1); break;
+    case 'm': sprintf(to, "%02d", ranged(date->tm_mon, 12) + 1); break;
+    case 'M': sprintf(to, "%02d", ranged(date->tm_min, 60)); break;
+    case 'S': sprintf(to, "%02d", ranged(date->tm_sec, 61)); break;
+    case 'u': sprintf(to, "%d", (ranged(date->tm_wday, 7) + 6) % 7 + 1); break;
+    case 'w': sprintf(to, "%d", ranged(date->tm_wday, 7)); break;
     case 'y': sprintf(to, "%02d", (date->tm_year % 100 + 100) % 100); break;
     case 'Y': sprintf(to, "%ld", date->tm_year + 1900l); break;
     case 'p': sprintf(to, "%cM", date->tm_hour > 11 ? 'P' : 'A'); break;
-    case 'z': strcpy(to, "+0000"); break;
-    case 'Z': strcpy(to, date->tm_zone && strlen(date->tm_zone) < 9 ? date->tm_zone : "UTC"); break;
+    case 'z': write_offset(to, date); break;
+    case 'Z': write_zone(to, date); break;
     case 'n': strcpy(to, "\n"); break;
     case 't': strcpy(to, "\t"); break;
     case '%': strcpy(to, "%"); break;
@@ -181,7 +200,7 @@ size_t strftime(char *to, size_t size, const char *format, const struct tm *date
         else if (composite(*++format)) strftime(piece, sizeof piece, composite(*format), date);
         else convert(piece, *format, date);
         size_t length = strlen(piece);
-        if (used + length >= size) return 0;
+        if (used + length >= size) return size ? __rave_guess_bytes(to, size), 0 : 0;
         memcpy(to + used, piece, length);
         used += length;
     }

@@ -5,7 +5,7 @@ typedef struct FILE FILE;
 extern FILE *stdin, *stdout;
 void *malloc(size_t), *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
 void free(void *);
-int fgetc(FILE *), fputc(int, FILE *), ungetc(int, FILE *);
+int feof(FILE *), fgetc(FILE *), fputc(int, FILE *), ungetc(int, FILE *);
 int vfwprintf(FILE *, const wchar_t *, va_list), vfwscanf(FILE *, const wchar_t *, va_list);
 long strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
@@ -186,6 +186,8 @@ PARSE(wcstod, double, strtod(copy, &stop))
 
 int vswscanf(const wchar_t *text, const wchar_t *format, va_list rest) {
     char *copy = narrowed(text);
+    for (const wchar_t *each = text; *each; each++)
+        if (*each >> 7) __rave_approximate("wide characters beyond ASCII that are scanned");
     int count = __rave_scan(copy, format, rest, 1);
     free(copy);
     return count;
@@ -196,7 +198,8 @@ int vswprintf(wchar_t *to, size_t size, const wchar_t *format, va_list rest) {
     size_t length = __rave_print(&text, format, rest, 1), at = 0;
     if (length == -1) return free(text), -1;
     for (; at < length && at + 1 < size; at++) to[at] = (unsigned char)text[at];
-    if (size) to[at] = 0;
+    /* What does not fit is cut off without a terminator. */
+    if (length < size || size == 1) to[at] = 0;
     free(text);
     __rave_check_size(to, 4 * size);
     return length < size ? length : -1;
@@ -245,7 +248,7 @@ wchar_t *fgetws(wchar_t *line, int size, FILE *stream) {
     int length = 0, character = 0;
     while (length + 1 < size && character != '\n' && (character = fgetwc(stream)) >= 0)
         line[length++] = character;
-    if (size < 1 || (size > 1 && !length)) return NULL;
+    if (size < 1 || (size > 1 && !length) || (character < 0 && !feof(stream))) return NULL;
     line[length] = 0;
     return line;
 }

@@ -6,11 +6,9 @@ import tomllib
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rave.c.machine.terms import byte_set
-
-_CANNOT_FAIL = "cannot-fail"
 
 
 class When(StrEnum):
@@ -41,27 +39,40 @@ class Contract:
 
 NEVER = Contract(when=When.NEVER)
 UNKNOWN = Contract(listed=tuple(number for number in sorted(errno.errorcode) if number < 128))
-_STATED_IN_CODE: dict[str, Contract] = {}
+_COMPUTING: set[str] = set()
 
 
-def cannot_fail(name: str) -> None:
+def only_computes(name: str) -> None:
     """For a family of models that is made by a loop, and so is not listed in the table."""
-    _STATED_IN_CODE[name] = NEVER
+    _COMPUTING.add(name)
 
 
 def of(name: str) -> Contract:
-    if name.startswith(("__rave", "llvm.")):
-        return NEVER
-    return _table().get(name) or _STATED_IN_CODE.get(name, UNKNOWN)
+    return NEVER if _is_our_own(name) else _table().contracts.get(name, UNKNOWN)
+
+
+def is_complete(name: str) -> bool:
+    """Whether its model gives every result of the real function, or says what it leaves out."""
+    return _is_our_own(name) or name in _table().complete
+
+
+def _is_our_own(name: str) -> bool:
+    return name in _COMPUTING or name.startswith(("__rave", "llvm."))
+
+
+class _Table(NamedTuple):
+    contracts: dict[str, Contract]
+    complete: set[str]
 
 
 @functools.cache
-def _table() -> dict[str, Contract]:
+def _table() -> _Table:
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
-    table = dict.fromkeys(" ".join(entries.pop(_CANNOT_FAIL).values()).split(), NEVER)
+    complete, infallible = entries.pop("complete"), entries.pop("cannot-fail")
+    contracts = dict.fromkeys(" ".join(infallible.values()).split(), NEVER)
     for names, entry in entries.items():
-        table |= dict.fromkeys(names.split(), _contract(entry))
-    return table
+        contracts |= dict.fromkeys(names.split(), _contract(entry))
+    return _Table(contracts, set(" ".join([*complete.values(), infallible["computing"]]).split()))
 
 
 def _contract(entry: dict[str, Any]) -> Contract:

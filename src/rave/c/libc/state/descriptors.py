@@ -92,10 +92,11 @@ class Descriptors:
 
     def slot(self, descriptor: Value) -> int | None:
         """None for a number that the program was never given."""
-        if isinstance(descriptor, Term):
-            for slot, number in self._numbers.items():
-                if number is descriptor:
-                    return slot
+        for slot, number in self._numbers.items():
+            if number is descriptor or (
+                type(number) is type(descriptor) is int and number == descriptor
+            ):
+                return slot
         if descriptor < 0:
             return -1
         is_derived = isinstance(descriptor, Term) and bool(descriptor.variables & self._gaps)

@@ -95,7 +95,7 @@ class File:
         self.has_lost_output = False
         self.facts: dict[int, Value] = {}
         """What the models in C have learnt of it, such as its owner, by their own keys."""
-        self._last_real: reals.Real | None = None
+        self._last_real: Any = None
         """The real number that is the last piece, if one is."""
 
     def is_a(self, kinds: Kind, usually: bool = True) -> bool:
@@ -165,7 +165,9 @@ class File:
         real = self._last_real if self.next == ANY_BYTE & ~DIGITS else None
         allowed = self.next if real is None else self.next | DIGITS
         byte: Value = path.byte(("byte", path.count("byte")), allowed, usual, self.origin)
-        if real is not None:  # only `inf` and `nan` leave a digit that follows them
+        if isinstance(real, float):
+            path.doubt(byte, lambda: 1 - terms.among(byte, DIGITS))
+        elif real is not None:  # only `inf` and `nan` leave a digit that follows them
             path.doubt(byte, lambda: (1 - terms.among(byte, DIGITS)) | 1 - (abs(real) < math.inf))
         if self.next == ANY_BYTE:
             path.habits[habit] = terms.concrete(byte)
@@ -194,6 +196,7 @@ class File:
         if path.happens("no number"):
             # What follows stands for the rest of the input, whether or not a sign was taken.
             self.add(literal(b"-"))
+            self._last_real = math.inf if is_real else None  # as after "na", a digit can follow
             return None
         if most and not is_real:
             lo, hi = max(lo, 1 - base ** (most - 1)), min(hi, base**most - 1)

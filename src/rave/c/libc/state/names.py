@@ -41,7 +41,7 @@ class Entry:
         self.is_taken = True
 
     def make(self, file: File) -> None:
-        self.file, self.is_link = file, False
+        self.file, self.is_link = file, False if self.is_taken is False else self.is_link
         self.is_taken = self.has_file = self.is_new = True
 
     def remove(self) -> None:
@@ -77,6 +77,8 @@ class Names:
 
     def entry(self, name: String) -> Entry:
         key = self.key(name)
+        if self.entries and b".." in (name.fixed or b"").split(b"/"):
+            self._path.approximate("where .. leads from a folder that may be a link")
         if key not in self.entries:
             spelling = String((*String.of(os.path.join(self.folder, b"")).runs, *name.runs))
             self._add(key, name if name.render().startswith(b"/") else spelling)
@@ -89,11 +91,14 @@ class Names:
         file.is_replayable, file.is_special = True, key.startswith(_MADE_BY_THE_KERNEL)
         entry = self.entries[key] = Entry(key, spelling, file)
         self._first.append(entry)
+        folder = os.path.dirname(key)
+        if folder.strip(b"/") and folder not in self.entries and not file.is_special:
+            self._add(folder, String.of(folder))
         if os.path.basename(key) in (b"", b".", b".."):
             file.kinds = Kind.FOLDER
             entry.is_taken = entry.has_file = True
             entry.is_link = False
-        elif (parent := self.parent(entry)) and parent.is_new:
+        elif (parent := self.parent(entry)) and (parent.is_new or parent.is_taken is False):
             entry.remove()
         return entry
 
@@ -122,13 +127,9 @@ class Names:
         found = {}
         for entry in self._first:
             is_in_the_way = entry.is_taken is None and terms.concrete(entry.error) == errno.EEXIST
-            if file := entry.first_file or (entry.file if is_in_the_way else None):
+            file = entry.first_file or (entry.file if is_in_the_way else None)
+            if file and not (os.path.isabs(entry.key) and self.children(entry)):
                 found[entry.spelling.render()] = file
-        for entry in self._first:
-            folder = os.path.dirname(entry.spelling.render())
-            is_made = (parent := self.entries.get(folder)) and parent.is_new
-            if entry.is_taken and folder and not os.path.isabs(folder) and not is_made:
-                found.setdefault(folder, File(self._path, "the folder", Kind.FOLDER))
         return found
 
     def conditions(self) -> list[str]:

@@ -69,7 +69,7 @@ class Process:
             is_kept = name in visited.read_again
             file = File(self.path, name, is_input=is_kept or not slot, is_kept=is_kept)
             file.is_replayable = not slot
-            stream = Stream(file, not slot, bool(slot), is_buffered=False, may_be_closed=True)
+            stream = Stream(file, not slot, bool(slot), is_buffered=slot != 2, may_be_closed=True)
             self.descriptors.put(slot, stream)
         self.stdin = self.descriptors.streams[0].file
         self.names = Names(self.path)
@@ -95,6 +95,10 @@ class Process:
         self.stand_ins: dict[int, int] = {}
         """By the address of an array of made-up length, the object that takes its place."""
         self.has_forked = self.has_heard_peer = self.has_handlers = False
+        self.seeds: set[str] = set()
+        """The names of the terms that have seeded `rand`."""
+        self.slept = 0
+        """The nanoseconds that it has slept at least."""
         self.first_from_peer = math.inf
         """How many events there had been when something first came over the network."""
         self.caller = ""
@@ -304,7 +308,12 @@ class Process:
             (self.descriptors, self.names, history, output if self._flushes else None),
             (sorted(self.environment.items()), self.put_variables),
             (self.exit_handlers, sorted(self.parts.items())),
-            (has_failed, self.has_forked, self.has_handlers, sorted(self.locks)),
+            (
+                has_failed,
+                self.has_forked,
+                self.has_handlers,
+                [(at, *held[:2]) for at, held in sorted(self.locks.items())],
+            ),
         )
 
     @property

@@ -17,6 +17,8 @@ class Offset:
     """The place in the file, which descriptors share that were duplicated from one."""
 
     value: Value = 0
+    is_ahead: bool = False
+    """Whether a `FILE` has read further into its buffer than the program knows."""
     waits: bool = True
     """Whether a read waits for a writer. They share that too."""
 
@@ -152,6 +154,8 @@ class Stream:
         position = file.size if self.appends else self.position - len(self.pushed)
         self.pushed.clear()
         if position > file.size:
+            if string.length == 0:
+                return
             file.content.write(file.size, Run(ZEROS, 0, position - file.size))
         for run in (literal(string.fixed),) if string.fixed is not None else string.runs:
             file.content.write(position, run)
@@ -161,7 +165,7 @@ class Stream:
 
     def state(self) -> Any:
         access = (self.readable, self.writable, self.appends, self.refuses, self.may_be_closed)
-        buffering = (self.is_buffered, self.offset.waits)
+        buffering = (self.is_buffered, self.offset.waits, self.offset.is_ahead)
         flags = (self.at_end, self.failed, self.has_read_ahead, self.unreadable_from)
         position = self.position if self.file.is_pipe else None
         return (

@@ -43,16 +43,24 @@ def _entry(process: Process, pointer: Value) -> Entry:
     sinks.check_path(process, name)
     if process.names.are_shared and process.names.key(name) in process.names.entries:
         process.path.approximate("what the program's other processes do to its files")
-    return process.names.entry(name)
+    entry = process.names.entry(name)
+    if name.render().endswith((b"/", b"/.")) and name.fixed is not None:
+        if entry.file.kinds & Kind.FOLDER and entry.has_file is not False:
+            entry.file.kinds = Kind.FOLDER
+        process.path.leave_out("what a slash at the end of a name does")
+        process.path.guessed |= (
+            entry.file.kinds is not Kind.FOLDER or len(process.names.entries) > 1
+        )
+    return entry
 
 
 def _obstacle(process: Process, entry: Entry, follows: bool, kinds: Kind, creates: bool) -> int:
     """The error that follows from what the program knows of a name, or 0."""
     parent = process.names.parent(entry)
-    if entry.spelling.fixed == b"" or (parent and parent.has_file is False):
+    if entry.spelling.fixed == b"":
         return errno.ENOENT
-    if parent and not parent.file.kinds & Kind.FOLDER:
-        return errno.ENOTDIR
+    if parent and (obstacle := _obstacle(process, parent, True, Kind.FOLDER, creates=False)):
+        return obstacle
     if not follows and entry.has_file is False and entry.is_taken is None:
         entry.is_taken = entry.is_link = process.path.happens("a link that leads nowhere")
         if entry.is_link:
@@ -111,9 +119,12 @@ def _attempt(
     length = entry.spelling.length
     process.path.assume(length > 0)
     process.path.assume(length < _PATH_MAX)
-    if parent := process.names.parent(entry):
+    folder = entry
+    while parent := process.names.parent(folder):
         parent.find()
-        parent.has_file, parent.file.kinds = True, Kind.FOLDER
+        folder, parent.has_file, parent.file.kinds = parent, True, Kind.FOLDER
+    if is_exclusive:
+        entry.is_taken = False
     if not is_exclusive and not (creates and entry.has_file is False):
         entry.find()
         entry.has_file = entry.has_file or follows or None
@@ -154,6 +165,8 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
         return -1
     if is_exclusive or entry.has_file is False:
         entry.make(_new_file(process, Kind.REGULAR))
+    if flags & os.O_NOFOLLOW:
+        entry.is_link = False
     file = _special(process, entry) if entry.file.is_special else entry.file
     if flags & os.O_TRUNC and file.content:
         file.truncate()
@@ -165,7 +178,9 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
         path.approximate("what comes through a FIFO that the program has made")
         file.open_ended, file.is_size_known = True, False
     access_modes = (access != os.O_WRONLY, access != 0, bool(flags & os.O_APPEND))
-    return streams.add(process, Stream(file, *access_modes, opened_by=path.stack()))
+    stream = Stream(file, *access_modes, opened_by=path.stack())
+    stream.offset.waits = not flags & os.O_NONBLOCK
+    return streams.add(process, stream)
 
 
 def _special(process: Process, entry: Entry) -> File:
@@ -212,6 +227,9 @@ def _current_folder(process: Process) -> int:
         length = path.fresh("length", 0, MAX_TEXT, 3)
         string = String((Run(Text(path, length, ANY_BYTE & ~1), 0, length),))
         path.note(lambda: f"finds a folder of {terms.concrete(length) + 1} bytes", False)
+        text = string.runs[0].source
+        assert isinstance(text, Text)
+        text.recognise(ANY_BYTE, lambda: b"a" * terms.concrete(length))
         names.where = process.keep(string)
     return names.where
 
@@ -255,12 +273,17 @@ def _make(process: Process, pointer: Value, is_folder: Value) -> int:
 def _make_unique(process: Process, pointer: Value) -> Value:
     """For `mkstemp`, which has found a name that is free."""
     entry = _entry(process, pointer)
+    if obstacle := _obstacle(process, entry, False, ANY_KIND, creates=True):
+        return process.refuse(obstacle)
+    entry.is_taken = False
     entry.make(_new_file(process, Kind.REGULAR))
     return streams.add(process, Stream(entry.file, True, True, opened_by=process.path.stack()))
 
 
 def _remove(process: Process, function: str, pointer: Value, kinds: Kind) -> int:
     entry = _entry(process, pointer)
+    if entry.spelling.fixed and os.path.basename(entry.key) in (b"", b".", b".."):
+        return process.refuse(errno.EINVAL)
     is_full = any(child.is_taken for child in process.names.children(entry))
     obstacle = errno.ENOTEMPTY if is_full else 0
     if not _attempt(process, function, entry, kinds, follows=False, obstacle=obstacle):
@@ -328,6 +351,8 @@ def _link(process: Process, pointer: Value) -> int:
     entry = _entry(process, pointer)
     if not _attempt(process, "readlink", entry, follows=False):
         return -1
+    if entry.is_link:
+        process.path.approximate("that a link leads to the same place each time")
     return 0 if _is_link(process, entry, usually=True) else process.refuse(errno.EINVAL)
 
 
@@ -338,6 +363,7 @@ def _examine(process: Process, pointer: Value, follows: Value) -> Value:
         return -1
     if not follows and _is_link(process, entry, usually=False):
         process.examined = File(process.path, "the link", Kind.DEVICE)
+        process.examined.is_new = True  # so that all about it is guessed
         return stat.S_IFLNK
     return _type_of(process, entry.file)
 

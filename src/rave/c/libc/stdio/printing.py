@@ -32,7 +32,9 @@ from rave.c.machine.values import POINTER
 from rave.c.obligations.weaknesses import Weakness
 
 _CONVERSION = re.compile(
-    rb"%(?:(\d+)\$)?([-+ #0'I]*)(\*|\d*)(?:\.(\*|\d*))?(hh|ll|[hlqLjzZt]?)(.?)", re.DOTALL
+    rb"%(?:(\d+)\$)?([-+ #0'I]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?"
+    rb"(hh|ll|[hlqLjzZt]?)(.?)",
+    re.DOTALL,
 )
 _BASES = {"d": 10, "i": 10, "u": 10, "x": 16, "X": 16, "o": 8, "b": 2, "B": 2}
 _MOST_PRECISION = 5000
@@ -103,12 +105,15 @@ class _Printer:
         runs = list(self._body(conversion._replace(flags=flags), least, precision))
         if not self._needed:
             return
+        least = 0 if conversion.letter in "%n" else least
         missing = -terms.minimum(0, sum(run.length for run in runs) - least) if least else 0
         padding = [Run(Fill(32), 0, missing)] if isinstance(missing, Term) or missing else []
         self._runs += [*runs, *padding] if "-" in flags else [*padding, *runs]
 
     def _number(self, written: bytes) -> Any:
-        return terms.wrap(self._arguments.take(4), 32) if written == b"*" else int(written or 0)
+        if not written.startswith(b"*"):
+            return int(written or 0)
+        return terms.wrap(self._arguments.take(4, int(written[1:-1] or 0)), 32)
 
     def _body(self, conversion: Conversion, least: Value, precision: Value | None) -> Iterator[Run]:
         position, _, _, _, modifier, letter = conversion
@@ -120,7 +125,7 @@ class _Printer:
             if self._needed:
                 yield self._integer(conversion, number, 8 * size, least, precision)
         elif letter and letter in "fFeEgGaA":
-            number = take(values.LONG_DOUBLE if modifier == b"L" else values.DOUBLE)
+            number = take(values.LONG_DOUBLE if modifier in (b"L", b"ll", b"q") else values.DOUBLE)
             if self._needed:
                 yield self._real(conversion, number, least, precision)
         elif letter == "S" or (letter == "s" and modifier == b"l"):
@@ -140,11 +145,15 @@ class _Printer:
             byte = take(4) & 255
             yield literal(bytes([byte]) if isinstance(byte, int) else (byte,))
         elif letter == "p":
+            if self._needed and (conversion.flags.strip("-") or precision is not None):
+                self._path.approximate("the digits of an address")
             yield from self._pointer(take(8))
         elif letter == "n":
             size, count = INTEGER_BYTES.get(modifier, 8), String(tuple(self._runs)).length
             self._process.memory.store(take(POINTER), size, size, terms.wrap(count, 8 * size))
         elif letter == "m":
+            if self._needed and "#" in conversion.flags:
+                self._path.approximate("the name of an error")
             yield from self._error().prefix(most).runs if self._needed else ()
         elif letter == "%":
             yield literal(b"%")
@@ -166,6 +175,7 @@ class _Printer:
         if not self._needed or not pointer:
             yield literal(b"(nil)")
         elif self._process.memory.block_of(pointer):
+            self._path.leave_out("the digits of an address")
             yield literal(b"0x7ffd00000010")
         else:
             yield self._integer(Conversion(0, "#", b"", None, b"l", "x"), pointer, 64, 0, None)
@@ -202,7 +212,8 @@ class _Printer:
             unsigned_width = width(number, _BASES[letter]) - (number < 0)
             length = -terms.minimum(terms.minimum(-unsigned_width, -digits) - sign, -zeros)
         is_plain = _BASES[letter] == 10 and digits and not set(flags) & set("+ #")
-        return Run(Printed(self._path, number, text, length if is_plain else None), 0, length)
+        form = (letter, flags, digits, zeros)
+        return Run(Printed(self._path, number, text, length if is_plain else None, form), 0, length)
 
     def _real(
         self, conversion: Conversion, number: Any, least: Value, precision: Value | None
@@ -222,7 +233,7 @@ class _Printer:
             largest = min(max(abs(number.lo), abs(number.hi)), 1.7e308)
             longest = max(4, _real_width(-largest if number.lo <= 0 else largest, *shape))
         length = reals.apply(_real_width, (number, *shape), 1, longest)
-        return Run(Printed(self._path, number, text), 0, length)
+        return Run(Printed(self._path, number, text, None, shape), 0, length)
 
     def _limited(self, count: Value) -> int:
         if count > _MOST_PRECISION:

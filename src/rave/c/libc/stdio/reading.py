@@ -3,7 +3,7 @@
 import errno
 
 from rave.c.libc.basic import heap
-from rave.c.libc.state.files import EOF, File, Kind
+from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.state.stream import Stream
@@ -28,6 +28,10 @@ def begin(process: Process, stream: Stream) -> bool:
         return False
     if file.remote:
         process.hear_peer()
+    if not stream.has_read_ahead:
+        seeking.bypass_buffer(process, stream)
+    if stream.is_dirty:
+        process.path.leave_out("a read that follows output with no flush between")
     if file.is_pipe:
         if not _wait_for_writer(process, stream):
             stream.failed = True
@@ -42,7 +46,7 @@ def begin(process: Process, stream: Stream) -> bool:
             if not file.is_in_memory and stream.position < file.size and process.may_fail("read"):
                 end = seeking.whole_blocks_from(process, stream.position, file.size)
                 stream.unreadable_from, file.open_ended = end, False
-    stream.has_read_ahead = True
+    stream.has_read_ahead = stream.offset.is_ahead = True
     return True
 
 
@@ -210,12 +214,22 @@ def _getdelim(process: Process, held: Value, room: Value, last: Value, pointer: 
         if process.sees_errors and process.fails("malloc"):
             return -1
         heap.free(process, buffer)
-        size = 2 * size if needed < 2 * size else needed
+        size = _grown(process, size, needed)
         buffer = heap.reserve(process, size).base
         memory.store(held, POINTER, 8, buffer)
         memory.store(room, 8, 8, size)
     strings.write(memory, buffer, line)
     return line.length
+
+
+def _grown(process: Process, size: Value, needed: Value) -> Value:
+    """A buffer at least doubles, once for each piece in which its line arrives."""
+    at_once = 2 * size if needed < 2 * size else needed
+    spare = process.path.fresh("spare", 0, MAX_TEXT, 0)
+    process.path.assume(spare < needed)
+    process.path.doubt(spare, lambda: (spare == 0) & (needed <= BLOCK_BYTES))
+    grown: Value = at_once + spare
+    return grown
 
 
 def _deliver(process: Process, stream: Stream, buffer: Value, data: String) -> Value:
@@ -257,7 +271,7 @@ def _read(process: Process, descriptor: Value, buffer: Value, count: Value) -> V
     if file.remote:
         process.hear_peer()
     if file.is_pipe:
-        if not _wait_for_writer(process, stream):
+        if count and not _wait_for_writer(process, stream):
             return -1
     elif (error := _read_error(process, stream)) is not None:
         return error

@@ -54,8 +54,11 @@ def _members(letter: bytes) -> int:
         return ANY_BYTE
     listed = letter[1:-1].removeprefix(b"^")
     members = 0
-    for first, last in re.findall(rb"(.)(?:-(.))?", listed, re.DOTALL):
-        members |= terms.byte_set(range(first[0], (last or first)[0] + 1))
+    for at, byte in enumerate(listed):
+        is_range = (
+            byte == ord("-") and 0 < at < len(listed) - 1 and listed[at - 1] <= listed[at + 1]
+        )
+        members |= terms.byte_set(range(listed[at - 1], listed[at + 1]) if is_range else (byte,))
     return ANY_BYTE & ~members if letter.startswith(b"[^") else members
 
 
@@ -142,6 +145,8 @@ class _Scanner:
             raise _MismatchError
 
     def _convert(self, conversion: _Conversion) -> None:
+        if conversion.letter in (b"S", b"C"):
+            conversion = conversion._replace(letter=conversion.letter.lower(), modifier=b"l")
         letter, modifier = conversion.letter, conversion.modifier
         if letter == b"n":
             if not isinstance(self._reader, Cursor):
@@ -182,6 +187,7 @@ class _Scanner:
             before = cursor.taken
             if (number := numbers.number_at(cursor, lo, hi, whole=False)) is not None:
                 if cursor.taken > before:
+                    self._process.clobber_errno()
                     return number
                 raise _InputEndedError if numbers.is_blank(self._path, cursor) else _MismatchError
         self._skip_spaces()
@@ -199,8 +205,7 @@ class _Scanner:
         stream.has_looked_ahead = True
         if number is None:
             raise _MismatchError
-        if isinstance(lo, float) or hi >= 2**62:
-            self._process.clobber_errno()  # a longer spelling of it may have been out of range
+        self._process.clobber_errno()  # a longer spelling of it may have been out of range
         return number
 
     def _integer(self, conversion: _Conversion, bits: int) -> Value:
@@ -209,9 +214,13 @@ class _Scanner:
         lo = -(1 << bits - 1) if signed else 0
         hi = lo + (1 << bits) - 1
         lo = -hi if conversion.most and not signed else lo
+        if conversion.most and bits < 64:  # a number that does not fit wraps around
+            lo, hi = -(1 << bits), 1 << bits
         number: Value | None = None
-        if base or not conversion.most:
-            number = self._number(conversion, lo, hi, base or 10)
+        if conversion.letter == b"p":
+            self._path.approximate("an address that is read from text")
+        if base:
+            number = self._number(conversion, lo, hi, base)
         else:
             self._skip_spaces()
             self._need_input()
@@ -227,6 +236,7 @@ class _Scanner:
         if number is None:
             field = Limited(self._reader, conversion.most or 2**62)
             number = numbers.read_real(self._path, field, looks_back=False)
+            self._process.clobber_errno()
         if number is None:
             raise _MismatchError
         return number
@@ -236,6 +246,10 @@ class _Scanner:
         if letter == b"s":
             self._skip_spaces()
         self._need_input()
+        pointer = self._arguments.take(POINTER, conversion.position) if conversion.assigns else 0
+        if conversion.allocates and conversion.assigns:
+            self._process.memory.store(pointer, POINTER, 8, 0)
+            self._path.leave_out("the room in a block that scanf allocates")
         members = _members(letter)
         if stream := self._fresh:
             self._need_member(stream, members)
@@ -248,17 +262,17 @@ class _Scanner:
             raise _MismatchError
         self._tell(lambda _: f"reads {reading.quoted(string.render())}")
         if conversion.assigns:
-            self._store_characters(conversion, string)
+            self._store_characters(conversion, pointer, string)
             self._assigned += 1
 
-    def _store_characters(self, conversion: _Conversion, string: String) -> None:
-        memory, pointer = self._process.memory, self._arguments.take(POINTER, conversion.position)
+    def _store_characters(self, conversion: _Conversion, pointer: Value, string: String) -> None:
+        memory = self._process.memory
         terminated = conversion.letter != b"c"
         if conversion.allocates:
             if self._process.fails("malloc"):
-                memory.store(pointer, POINTER, 8, 0)
                 raise _MismatchError
-            block = heap.reserve(self._process, string.length + 1)
+            size = 4 if conversion.modifier == b"l" else 1
+            block = heap.reserve(self._process, size * (string.length + 1))
             memory.store(pointer, POINTER, 8, block.base)
             pointer = block.base
         if conversion.modifier == b"l":

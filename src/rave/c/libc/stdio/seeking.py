@@ -14,6 +14,7 @@ from rave.c.machine.terms import Value
 
 _SEEK_HOLE = 4
 _SEEKS = -3
+_LONG_MAX = 2**63 - 1
 
 
 def look_again(process: Process, file: File, through: Stream | None = None) -> None:
@@ -47,9 +48,11 @@ def whole_blocks_from(process: Process, start: Value, end: Value) -> Value:
 
 def bypass_buffer(process: Process, stream: Stream) -> None:
     """The program uses a descriptor, beside the `FILE` that it may have for it."""
-    for other in process.descriptors:
-        if other.offset is stream.offset and other.has_read_ahead and other.file.content:
+    if stream.offset.is_ahead:
+        if stream.file.content or stream.pushed:
             process.path.approximate("how far a stream's buffer has read ahead")
+        else:
+            process.path.leave_out("how far a stream's buffer has read ahead")
 
 
 @primitive("lseek")
@@ -70,7 +73,7 @@ def _fseek(process: Process, pointer: Value, offset: Value, whence: Value) -> in
         return -1
     if _seek(process, stream, offset, whence, stream) < 0:
         return -1
-    stream.at_end = stream.has_read_ahead = False
+    stream.at_end = stream.has_read_ahead = stream.offset.is_ahead = False
     stream.unreadable_from = None
     return 0
 
@@ -124,11 +127,19 @@ def _seek(
     file = stream.file
     if not 0 <= whence <= _SEEK_HOLE:
         return process.refuse(errno.EINVAL)
+    if (
+        whence == os.SEEK_END
+        and _may_be_unread_folder(stream)
+        and file.is_a(Kind.FOLDER, usually=False)
+    ):
+        process.path.excuse = "a flaw that needs a folder, whose end ext4 puts at LONG_MAX"
+        stream.position = _LONG_MAX + terms.minimum(offset, 0)
+        return stream.position
     if (excuse := _cannot_seek(process, stream)) is not None:
         return excuse
     look_again(process, file, through)
-    if whence > os.SEEK_END or file.kinds is Kind.FOLDER:
-        process.path.approximate("positions in a folder, and the holes in a file")
+    if whence > os.SEEK_END:
+        process.path.approximate("the holes in a file")
     if whence == os.SEEK_END:
         file.decide_size()
         offset += file.size
@@ -136,7 +147,7 @@ def _seek(
         offset += stream.position - len(stream.pushed)
     if offset < 0:
         return process.refuse(errno.EINVAL)
-    if offset > file.size:
+    if file.kinds is not Kind.FOLDER and offset > file.size:
         file.decide_size()
         if offset > file.size and (file.is_in_memory or _is_too_far(process, offset)):
             return process.refuse(errno.EINVAL)
@@ -144,6 +155,10 @@ def _seek(
     stream.pushed.clear()
     file.resume()
     return offset
+
+
+def _may_be_unread_folder(stream: Stream) -> bool:
+    return not (stream.file.pieces or stream.writable) and stream.readable
 
 
 def _is_too_far(process: Process, offset: Value) -> bool:

@@ -26,6 +26,7 @@ _MODES = {
 }
 _PEER, _MESSAGES, _FROM_PROGRAM, _TO_PROGRAM, _NEW_FILE, _MEMORY = range(6)
 IS_TERMINAL = -2
+_NO_DESCRIPTOR = 2**30
 
 
 def _handle(process: Process, stream: Stream) -> Block:
@@ -63,7 +64,7 @@ def stream_of(process: Process, pointer: Value) -> Stream:
         process.path.fail(Weakness.WILD)
     slot = stream.descriptor
     if slot >= 0 and process.descriptors.get(slot) is not stream:  # it was closed or replaced
-        if stream.is_dirty and stream.is_buffered:
+        if stream.is_dirty and stream.is_buffered and (stream.file.content or stream.opened_by):
             process.path.approximate("the output in a stream whose descriptor was closed")
         stream = block.resource = process.descriptors.get(slot) or _closed(process, slot)
         stream.descriptor = slot
@@ -99,7 +100,12 @@ def _channel(process: Process, kind: Value) -> Value:
         file.is_in_memory, file.is_replayable = kind == _MEMORY, True
     file.is_new, process.examined = True, file
     access = (kind != _TO_PROGRAM, kind != _FROM_PROGRAM)
-    return add(process, Stream(file, *access, opened_by=path.stack()))
+    stream = Stream(file, *access, opened_by=path.stack())
+    if kind != _MEMORY:
+        return add(process, stream)
+    number = _NO_DESCRIPTOR + path.count("streams in memory")  # only the models get to see it
+    process.descriptors.put(process.descriptors.adopt(number), stream)
+    return number
 
 
 @primitive("pipe")
@@ -359,7 +365,8 @@ def _update_mirror(process: Process, stream: Stream, moves: bool = False) -> Non
     process.reread_files()
     memory, size = process.memory, stream.file.size
     held, length, buffer = stream.mirror
-    if moves or size >= _BUFFER_BYTES:
+    room = memory.block_of(buffer)
+    if moves or not room or size >= room.size:
         heap.free(process, buffer)
         buffer = heap.reserve(process, size + 1).base
         stream.mirror = (held, length, buffer)
@@ -407,7 +414,7 @@ def _fflush(process: Process, pointer: Value) -> int:
         _update_mirror(process, stream)
         result |= -(not flush(process, stream, is_checked=is_checked))
         if pointer and stream.has_read_ahead and stream.file.content:
-            stream.has_read_ahead = False
+            stream.has_read_ahead = stream.offset.is_ahead = False
             stream.position -= len(stream.pushed)
             stream.pushed.clear()
     return result
@@ -464,7 +471,9 @@ def may_have_reached_file(stream: Stream, more: Value = 0) -> bool:
     """Whether glibc could have tried to write by now, with `more` bytes of output."""
     file = stream.file
     is_full = file.content is None or terms.bounds(file.size + more)[1] >= BLOCK_BYTES
-    return is_full or not stream.is_buffered or bool(file.kinds & Kind.DEVICE)
+    return (
+        is_full or not (stream.is_buffered and stream.opened_by) or bool(file.kinds & Kind.DEVICE)
+    )
 
 
 @primitive("ferror")

@@ -31,6 +31,8 @@ def emit(process: Process, stream: Stream, string: String, is_checked: bool) -> 
             return False
     _store(process, stream, string, is_confirmed=is_checked and not stream.is_buffered)
     stream.is_dirty = True
+    if stream.has_read_ahead and stream.file.content and not stream.at_end:
+        process.path.leave_out("output that follows a read with no move between")
     stream.has_unchecked_output |= not is_checked
     return True
 

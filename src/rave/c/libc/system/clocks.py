@@ -50,6 +50,9 @@ def _tick(process: Process, which: Value, unit: Value, fraction: Value) -> Value
     part: Value = path.fresh("fraction", 0, _SECOND // unit - 1, 0) if is_free else 0
     if clock is None:
         start = path.fresh("start", *_STARTS[which])
+        if which == _UPTIME:
+            path.assume((start + 1) * _SECOND > process.slept)
+            path.doubt(start, lambda: start > 0)
         clock = process.parts[f"clock {which}"] = _Clock(start, is_absolute=which == _PROCESSOR)
     elif is_free:
         clock.seconds += _step(process, clock, which, part * unit + unit - 1)
@@ -106,6 +109,8 @@ def _is_interrupted(process: Process) -> int:
 
 @primitive("__rave_pass_time")
 def _pass_time(process: Process, seconds: Value, nanoseconds: Value) -> None:
+    if not _clock(process, _UPTIME) and len(process.machine.threads.all) == 1:
+        process.slept += terms.bounds(seconds * _SECOND + nanoseconds)[0]
     for which in (_WALL, _UPTIME):
         # Threads sleep side by side.
         if (clock := _clock(process, which)) and len(process.machine.threads.all) == 1:

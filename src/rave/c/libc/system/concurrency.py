@@ -15,7 +15,13 @@ from rave.c.machine.threads import ThreadExit
 from rave.c.obligations.weaknesses import Weakness
 
 _RECURSIVE, _CHECKING = 1, 2
+_FIRST_IDENTITY, _THREAD_BYTES = 0x7F12_3456_7740, 0x801000
 _START = Signature(ir.POINTER, (ir.POINTER,), fixed=1)
+
+
+def _identity(number: int) -> int:
+    """glibc's is the address of the thread's own memory."""
+    return _FIRST_IDENTITY - number * _THREAD_BYTES
 
 
 def _address(process: Process, pointer: Value) -> int:
@@ -35,12 +41,12 @@ def _start(process: Process, function: Value, argument: Value) -> int:
         world.check_locks(process, machine.threads.current.number)
         return result
 
-    return machine.threads.start(body).number + 1
+    return _identity(machine.threads.start(body).number)
 
 
 @primitive("pthread_self", "thrd_current")
 def _self(process: Process) -> int:
-    return process.machine.threads.current.number + 1
+    return _identity(process.machine.threads.current.number)
 
 
 @primitive("pthread_exit", "thrd_exit")
@@ -48,16 +54,18 @@ def _exit(process: Process, result: Value) -> None:
     threads = process.machine.threads
     if threads.current.number:
         raise ThreadExit(result)
+    threads.current.result, threads.current.ended = result, True
     threads.wait(lambda: all(thread.ended for thread in threads.all[1:]))
     world.finish(process, 0)
 
 
 @primitive("pthread_join")
 def _join(process: Process, identity: Value, result: Value) -> int:
-    threads, number = process.machine.threads, process.path.each(identity) - 1
+    threads = process.machine.threads
+    number, rest = divmod(_FIRST_IDENTITY - process.path.each(identity), _THREAD_BYTES)
     if number == threads.current.number:
         return errno.EDEADLK
-    if not 0 < number < len(threads.all) or process.path.count(("joined", number)):
+    if rest or not 0 <= number < len(threads.all) or process.path.count(("joined", number)):
         process.path.fail(Weakness.ARGUMENT, identity)
     thread = threads.all[number]
     threads.join(thread)

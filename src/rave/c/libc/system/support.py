@@ -75,6 +75,13 @@ def _any(process: Process, lo: Value, hi: Value, usual: Value) -> Value:
     return value
 
 
+@primitive("__rave_usually")
+def _usually(process: Process, lo: Value, hi: Value, usual: Value) -> Value:
+    value = _any(process, lo, hi, usual)
+    process.path.doubt(value, lambda: value == usual)
+    return value
+
+
 def _text(process: Process, least: Value, most: Value, members: Value, origin: Origin) -> String:
     """`members` lists its characters, or after a `^` those that it lacks."""
     path, listed = process.path, process.string(members).render()
@@ -229,9 +236,10 @@ def _is_fixed(process: Process, pointer: Value) -> int:
 
 @primitive("__rave_has_word")
 def _has_word(process: Process, pointer: Value, pattern: Value) -> int:
-    """Whether the constant parts of a text match a regular expression, in any letter case."""
+    """Whether its constant parts outside quotes match a regular expression, in any case."""
     runs = (String((run,)).fixed for run in process.string(pointer).runs)
     text = b"".join(b"?" if each is None else each for each in runs).decode("latin-1")
+    text = re.sub(r"'[^']*'|\"[^\"]*\"", "''", text)
     return bool(re.search(process.word(pattern), text, re.IGNORECASE | re.DOTALL))
 
 

@@ -111,6 +111,7 @@ class _Generator:
     seed: Value = 1
     drawn: int = 0
     history: list[int] = field(default_factory=list)
+    numbers: list[Value] = field(default_factory=list)
 
     def next(self) -> int:
         if not self.history:
@@ -133,7 +134,17 @@ class _Generator:
 @primitive("srand", "srandom")
 def _srand(process: Process, seed: Value) -> None:
     lo, hi = terms.bounds(seed)
-    process.parts["rand"] = _Generator(process.path.each(seed) if hi - lo < _FEW_SEEDS else seed)
+    seed = process.path.each(seed) if hi - lo < _FEW_SEEDS else seed
+    if isinstance(seed, Term):
+        process.seeds.add(seed.name)
+    process.parts["rand"] = _Generator(seed)
+
+
+def _can_be_seeded(process: Process, generator: _Generator) -> bool:
+    """Whether some seed is likely to give these numbers: there are only a few billion seeds."""
+    lo, hi = terms.bounds(generator.seed)
+    pinned = sum(isinstance(terms.settled(each), int) for each in generator.numbers)
+    return len(process.seeds) == 1 and pinned < 2 and hi - lo > 2**20
 
 
 @primitive("rand", "random")
@@ -154,6 +165,8 @@ def _rand(process: Process) -> Value:
     number: Value = path.variable(
         ("rand", generator.seed.name, generator.drawn), 0, _RAND_MAX, path.hint("rand", usual)
     )
+    generator.numbers.append(number)
+    path.doubt(number, lambda: (number == usual) | _can_be_seeded(process, generator))
     path.note(lambda: f"returns {terms.concrete(number)}", replayable=False, about=number)
     return number
 
