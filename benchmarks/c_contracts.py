@@ -44,6 +44,8 @@ def outcome(program: Path) -> tuple[str, str]:
 
 def measure_set(folder: Path) -> None:
     programs = sorted(folder.glob("*.c"))
+    if not programs:
+        sys.exit(f"{folder} holds no C program")
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(outcome, programs))
     for program, (result, reason) in zip(programs, outcomes, strict=True):
