@@ -20,8 +20,6 @@ MANUAL = Path("/usr/share/man")
 VARIABLES = {"optarg", "opterr", "optind", "optopt"}
 # Their pages are those of another call of the same name, or of several calls at once.
 OTHER_CALLS = {"syslog", "readdir", "sync", "free"}
-# Its flaw needs what every `safe` verdict on such a program says that it rules out.
-AGAINST_AN_ASSUMPTION = {"truncated_device_gives_data": "a file holds what was written to it"}
 SETS = Path(__file__).parents[2] / "benchmarks/contracts"
 
 
@@ -62,6 +60,42 @@ def test_a_model_that_is_only_an_outline_rules_out_safe(tmp_path):
     assert result.unchecked == ["the rarer results of fsync, which are modelled in outline"]
 
 
+def test_a_flaw_that_follows_the_result_of_a_sketch_is_only_suspected(tmp_path):
+    for name, call in (("sketch", "setsid()"), ("realistic", "dup(1)")):
+        (tmp_path / f"{name}.c").write_text(
+            f"#include <unistd.h>\nint main(void) {{ int *p = 0; return {call} > 0 ? *p : 0; }}"
+        )
+    report = check([tmp_path], Settings(jobs=1))
+    statuses = {Path(each.path).stem: each.status for each in report.findings}
+    assert statuses == {"sketch": "suspected", "realistic": "proved"}
+
+
+@pytest.mark.parametrize("call", ["__rave_assume(argc < 2)", "__rave_stand_in_stop()"])
+def test_checked_code_cannot_use_the_primitives_of_the_models(call, tmp_path):
+    (tmp_path / "a.c").write_text(
+        "void __rave_assume(long), __rave_stand_in_stop(void);\n"
+        f"int main(int argc, char **argv) {{ int a[2] = {{0}}; {call}; return a[argc]; }}"
+    )
+    [result] = check([tmp_path / "a.c"], Settings(jobs=1)).programs
+    assert result.verdict in ("suspected", "bounded-safe")
+
+
+@pytest.mark.parametrize(
+    ("use", "cwe"),
+    [
+        ('snprintf(text, 99, "sleep %s", argv[1]); system(text);', 78),
+        ('snprintf(text, 99, "pages/%s", argv[1]); remove(text);', 22),
+    ],
+)
+def test_atoi_does_not_validate_the_rest_of_a_text(use, cwe, tmp_path):
+    (tmp_path / "a.c").write_text(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(int argc, char **argv) {\n"
+        f"char text[99]; if (argc != 2 || atoi(argv[1]) < 1) return 1;\n{use} }}"
+    )
+    report = check([tmp_path / "a.c"], Settings(jobs=1))
+    assert [(each.cwe, each.status) for each in report.findings] == [(cwe, "proved")]
+
+
 def test_a_model_without_an_entry_may_fail_with_any_error(tmp_path, monkeypatch):
     monkeypatch.setitem(registry.PRIMITIVES, "brand_new", lambda process: 0)
     (tmp_path / "a.c").write_text(
@@ -83,9 +117,7 @@ def test_no_false_safe_and_no_false_proof(program, tmp_path):
 
     [result] = report.programs
     assert result.verdict not in ("error", "unsupported"), result
-    if program.stem in AGAINST_AN_ASSUMPTION:
-        assert AGAINST_AN_ASSUMPTION[program.stem] in " ".join(result.assumed)
-    elif label.startswith("// flawed"):
+    if label.startswith("// flawed"):
         assert result.verdict != "safe"
     else:
         assert [each.message for each in report.findings if each.status == "proved"] == []

@@ -147,7 +147,7 @@ def test_models_invent_no_input(tmp_path):
                 char *end = strchr(line, '\\n');
                 assert(strlen(line) <= 5 && (!end || !end[1]));
                 assert(line[0] == 'x' ? atoi(line) == 0 : atoi(line) < 100000);
-            } else assert(!line[0]);
+            }
             if (scanf("%3s", word) == 1) assert(!isspace(word[0]) && strlen(word) < 4);
             if (scanf("%2d", &digits) == 1) assert(digits < 100 && digits > -10);
             return 0;

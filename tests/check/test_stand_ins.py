@@ -33,6 +33,17 @@ def test_only_the_flaws_that_rest_on_no_stand_in_are_found(report, name):
     assert all(found[place] == status for place, status in expected.items() if status)
 
 
+def test_a_statement_that_hides_a_call_is_named_and_exits_2(tmp_path):
+    (tmp_path / "a.c").write_text(
+        "#include <absent.h>\n#include <stdlib.h>\n"
+        "int main(int argc, char **argv) {\n  system(argv[1], 2, 3);\n  return 0;\n}\n"
+    )
+    report = check([tmp_path])
+    [program] = report.programs
+    assert (report.exit_code, program.unanalysed, program.functions) == (2, ["main"], 1)
+    assert "part of main in a.c" in program.problem
+
+
 def test_a_dropped_function_is_named_counted_and_exits_2(tmp_path):
     dropped = "int odd(int a, int a) { return a; }\n"
     (tmp_path / "a.c").write_text(f"#include <absent.h>\n{dropped}int main(void) {{}}\n")

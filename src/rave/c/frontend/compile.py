@@ -90,6 +90,8 @@ class Unit:
     """The headers that were not found, and the build's macros that were not defined."""
     lost: tuple[str, ...] = ()
     """The functions that do not compile without them, even with stand-ins."""
+    incomplete: tuple[str, ...] = ()
+    """Those of which a statement does not."""
     gaps: tuple[str, ...] = ()
     """How else it may differ from what its build makes of it."""
     entries: tuple[str, ...] = ()
@@ -194,8 +196,13 @@ class _Compilation:
             "which do not compile"
             for path, lines in repair.skipped.items()
         )
-        gaps = (*unit.gaps, *skipped)
-        return replace(unit, missing=(*headers, *macros), lost=tuple(repair.lost), gaps=gaps)
+        return replace(
+            unit,
+            missing=(*headers, *macros),
+            lost=tuple(repair.lost),
+            incomplete=tuple(repair.incomplete),
+            gaps=(*unit.gaps, *skipped),
+        )
 
     def _compiled(self, result: Result) -> Unit:
         assert result.ir is not None

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rave.c.frontend.module import Module
+from rave.c.frontend.preconditions import PREFIX
 
 MAIN = "main"
 
@@ -28,9 +29,7 @@ class Linked:
         self.has_main = MAIN in first.exports and MAIN in first.function_texts
         exported = [name for name in first.function_texts if name in first.exports]
         names = (
-            [MAIN]
-            if self.has_main
-            else [each for each in exported if not each.startswith("__rave")]
+            [MAIN] if self.has_main else [each for each in exported if not each.startswith(PREFIX)]
         )
         self.entries = [Symbol(first, name) for name in first.unit.entries or names]
         self.other_roots: list[Symbol] = []
@@ -55,7 +54,7 @@ class Linked:
     def owns(self, symbol: Symbol) -> bool:
         """A library's other files are programs of their own."""
         is_in_own_file = self.has_main or symbol.module is self.modules[0]
-        return is_in_own_file and not symbol.name.startswith("__rave")
+        return is_in_own_file and not symbol.name.startswith(PREFIX)
 
     @cached_property
     def reached(self) -> list[Symbol]:

@@ -17,11 +17,13 @@ def under_contract(
     """`running` gives the process of the run that is going on."""
     contract = contracts.of(name)
     may_fail = contract.when is When.BEFORE or (contract.when is When.AFTER and signature.used)
-    if not may_fail and not contract.clobbers:
+    is_guess = signature.used and not contracts.is_realistic(name)
+    if not (may_fail or contract.clobbers or is_guess):
         return model
 
     def call(depth: int, *arguments: Any) -> Any:
         process = running()
+        process.path.guessed |= is_guess
         if may_fail and contract.when is When.BEFORE:
             process.checkpoint_after_failure()
             if process.may_fail(name):

@@ -1,5 +1,6 @@
 """A loaded program: its translated functions, bound to memory and to the library."""
 
+import re
 import weakref
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -25,6 +26,10 @@ CODE = "__code__"
 """In the globals of every translated function: its `Code`."""
 _STEPS_PER_INSTRUCTION = 600
 _translations: weakref.WeakKeyDictionary[Module, dict[str, Code]] = weakref.WeakKeyDictionary()
+
+
+_FOR_MODELS_ONLY = re.compile(r"__rave_(?!stand_in_)")
+"""With these primitives, checked code could tell the engine what to believe."""
 
 
 class Library(Protocol):
@@ -177,7 +182,7 @@ class Machine:
     def _link(self, target: Symbol | str, signature: Signature, by_user: bool) -> calls.Routine:
         if isinstance(target, str):
             name, model = target, self._library.primitive(target, signature)
-            if model is None:
+            if model is None or (by_user and _FOR_MODELS_ONLY.match(name)):
                 return calls.guess(self.memory, target, signature)
         else:
             if target.name not in target.module.function_texts:

@@ -189,6 +189,8 @@ class Text(Source):
         self.bytes: dict[int, Value] = {}
         self.zero: Value | None = None
         self.number: Number | None = None
+        self._asked: tuple[Any, ...] = ()
+        """How it was parsed. Another way can give another number."""
         self.stop: Value | None = None
         """The byte after the number."""
         self.after_number = b""
@@ -264,9 +266,10 @@ class Text(Source):
 
         With `whole`, the caller does not ask where it ends.
         """
+        asked = (length.name if isinstance(length, Term) else length, lo, hi)
         if self.number:
-            value = self.number.value
-            return self.number if type(value.low) is type(lo) and not whole else None
+            return self.number if asked == self._asked and not whole else None
+        self._asked = asked
         longest = terms.bounds(length)[1]
         if not self.is_unread or self.first & DIGITS != DIGITS or not self.allowed >> ord("-") & 1:
             return None
@@ -284,7 +287,10 @@ class Text(Source):
         if isinstance(lo, int):
             self.path.assume(width(value) - (value == 0) <= span)
         else:
-            self.path.assume(reals.apply(spelled_width, (value,), 1, 24) - (value == 0) <= span)
+            # Few characters can spell a number that Python prints in many, as 9e3 does.
+            least = reals.apply(spelled_width, (value,), 1, 24) - (value == 0)
+            self.path.assume((value == 0) | (span > 0))
+            self.path.doubt(value + span, lambda: least <= span)
         self.number = Number(value, span)
         return self.number
 

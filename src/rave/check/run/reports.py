@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
 from rave.check.outcome import ProgramReport
 from rave.core.verdict import Verdict
@@ -29,11 +30,11 @@ def without_entry_points(program: Linked) -> ProgramReport:
 def with_dropped_functions(report: ProgramReport, program: Linked) -> ProgramReport:
     """A library's other files are programs of their own, and have their own reports."""
     units = [each.unit for each in program.modules[: None if program.has_main else 1]]
-    if not (lacking := [unit for unit in units if unit.lost]):
+    if not (lacking := [unit for unit in units if unit.lost or unit.incomplete]):
         return report
     dropped = [name for unit in lacking for name in unit.lost]
     problem = "; ".join(
-        f"{', '.join(sorted(unit.lost))} in {os.path.basename(unit.path)} cannot be compiled "
+        f"{_what_is_lacking(unit)} in {os.path.basename(unit.path)} cannot be compiled "
         f"without the missing {', '.join(unit.missing)}"
         for unit in lacking
     )
@@ -43,9 +44,13 @@ def with_dropped_functions(report: ProgramReport, program: Linked) -> ProgramRep
     return replace(
         report,
         problem=". ".join(filter(None, (report.problem, problem))),
-        unanalysed=dropped,
+        unanalysed=[*dropped, *(name for unit in lacking for name in unit.incomplete)],
         functions=report.functions + len(dropped),
     )
+
+
+def _what_is_lacking(unit: Unit) -> str:
+    return ", ".join([*sorted(unit.lost), *(f"part of {name}" for name in unit.incomplete)])
 
 
 def merged(reports: Sequence[ProgramReport]) -> ProgramReport:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 UNKNOWN = "__rave_unknown"
 """A function without a body: it may return anything, and change what it is given."""
-STOP = "__rave_stop()"
+STOP = "__rave_stand_in_stop()"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ _START = f"""\
 typedef %s {NUMBER};
 long {UNKNOWN}(__RAVE_ANY) __asm__("a stand-in");
 void *{UNKNOWN}_pointer(__RAVE_ANY) __asm__("a stand-in for a pointer");
-void __rave_stop(void), __rave_stand_in_access(const volatile void *);
+void __rave_stand_in_stop(void), __rave_stand_in_access(const volatile void *);
 void *__rave_stand_in_object(void *);
 #define __RAVE_IS_POINTER(p) (__builtin_classify_type(p) == 5)
 #define __RAVE_TOUCH(p) __rave_stand_in_access(__RAVE_IS_POINTER(p) ? (void *)(long)(p) : "")

@@ -52,6 +52,8 @@ class Edits:
         """The functions that were dropped."""
         self.skipped: set[int] = set()
         """The lines of the statements that were replaced whole."""
+        self.incomplete: list[str] = []
+        """The functions in which such a statement hid a call or an index."""
         self._edits: dict[Span, Edit] = {}
         self._blanked: set[tuple[int, int]] = set()
 
@@ -142,6 +144,8 @@ class Edits:
             is_loop = _LOOP.search(text[head.first])
             template = "while (%s)" if is_loop else "switch (%s) default:"
             return self._replace_value(head, function, template)
+        if any(is_name(text[at]) and text[at + 1] in ("(", "[") for at in span.indices):
+            self.incomplete.append(function.function)
         template = "return %s" if text[span.first] == "return" else "%s"
         return self._replace_value(span, function, template + ";" * (text[span.last + 1] in "{}"))
 

@@ -73,6 +73,11 @@ class Repair:
         return list(dict.fromkeys(name for each in self._files.values() for name in each.lost))
 
     @property
+    def incomplete(self) -> list[str]:
+        names = {name for each in self._files.values() for name in each.incomplete}
+        return sorted(names.difference(self.lost))
+
+    @property
     def skipped(self) -> dict[str, list[int]]:
         """By file, the lines of the statements that are taken for calls of an unknown function."""
         return {path: sorted(each.skipped) for path, each in self._files.items() if each.skipped}

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from string import ascii_letters
 from typing import NamedTuple
 
 from rave.c.libc.state.process import Process
@@ -17,15 +18,12 @@ from rave.c.machine.terms import Term, Value
 from rave.c.obligations.weaknesses import Weakness
 
 _CLIMB = b"/../"
+_LETTERS = ascii_letters.encode()
 _UNSEEN = 4
 """Of input that the program has not looked at, so many bytes stand for all the rest."""
 _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"'\"\\"
 _SHELL = {0: b";|&`\n><", _QUOTE: b"'", _DOUBLE_QUOTE: b'`"'}
 _SQL = {0: b" ;'(\"\t\n\r\f=|/*<>", _QUOTE: b"'", _DOUBLE_QUOTE: b'"'}
-_SHELL_WITHIN = re.compile(
-    rb"\$[('{]|`|<<|#|\b(eval|exec|(ba|da|z|k)?sh|ssh|su|sudo|xargs|find|awk|sed|perl|python[\d.]*)\b"
-)
-"""After these, quotes no longer mean what they seem to, or the text is run a second time."""
 _SQL_WITHIN = re.compile(rb"--|/\*|[`\[]")
 
 
@@ -68,9 +66,10 @@ def _characters(process: Process, string: String) -> Iterator[_Character]:
                 yield _Character(source.peek(index), length > index - first, True, source.remote)
 
 
-def _refuse(process: Process, harmful: Value, weakness: Weakness, is_certain: bool = True) -> None:
+def _refuse(process: Process, harmful: Value, weakness: Weakness, payload: Value = 1) -> None:
+    """`safe` needs nothing `harmful` to get through. A proof needs a whole `payload` to."""
     if not process.path.holds(1 - harmful, weakness):
-        process.path.guessed |= not is_certain
+        process.path.guessed |= not payload
         # Passing on a command or a format may be just what an exported function is for.
         blocks = process.memory.blocks.values()
         process.path.needs_caller |= any(each.storage is Storage.CALLERS for each in blocks)
@@ -78,9 +77,10 @@ def _refuse(process: Process, harmful: Value, weakness: Weakness, is_certain: bo
 
 
 def check_format(process: Process, string: String) -> None:
-    for character in _characters(process, string):
+    for character, following in itertools.pairwise([*_characters(process, string), _Character(0)]):
         if character.is_input:
-            _refuse(process, character.among(b"%"), Weakness.FORMAT)
+            payload = following.among(b"ns")
+            _refuse(process, character.among(b"%"), Weakness.FORMAT, payload)
 
 
 def check_path(process: Process, string: String) -> None:
@@ -88,31 +88,34 @@ def check_path(process: Process, string: String) -> None:
     if string.fixed is not None:
         return
     characters = list(_characters(process, string))
-    _check_after_number(process, string, characters)
+    if any(each.known == ord("/") or each.remote for each in characters):
+        _check_after_number(process, string, _CLIMB, Weakness.PATH)
     in_folder = False
     for index, character in enumerate(characters):
         in_folder = in_folder or (not character.is_input and character.known == ord("/"))
         window = characters[index : index + 3]
-        if character.is_input and (in_folder or character.remote) and len(window) == 3:
+        is_steered = any(each.is_input for each in window[:2])
+        if is_steered and (in_folder or character.remote) and len(window) == 3:
             climbs = window[0].among(b".") & window[1].among(b".")
             climbs &= window[2].among(b"/")
-            if index and characters[index - 1].is_input:
+            if index and (characters[index - 1].is_input or not character.is_input):
                 climbs &= characters[index - 1].among(b"/")
             _refuse(process, climbs, Weakness.PATH)
 
 
-def _check_after_number(process: Process, string: String, characters: list[_Character]) -> None:
+def _check_after_number(
+    process: Process, string: String, payload: bytes, weakness: Weakness
+) -> None:
     """A program that has only parsed the start of a text as a number knows nothing of the rest."""
-    in_folder = any(each.known == ord("/") or each.remote for each in characters)
-    for source, start, length in string.runs if in_folder else ():
-        if isinstance(source, Text) and source.number and source.allowed >> ord(".") & 1:
+    for source, start, length in string.runs:
+        if isinstance(source, Text) and source.number:
+            process.path.leave_out("the other spellings of a number, and what follows it")
             value, span = source.number
-            if isinstance(value, reals.Real) or span is not length:
-                process.path.leave_out("what follows a number in the name of a file")
-                continue
-            climbs = start + length >= width(value) + len(_CLIMB)
-            source.after_number = _CLIMB if terms.concrete(climbs) else b""
-            _refuse(process, climbs, Weakness.PATH)
+            is_allowed = not terms.byte_set(payload) & ~source.allowed
+            if is_allowed and not isinstance(value, reals.Real) and span is length:
+                fits = start + length >= width(value) + len(payload)
+                source.after_number = payload if terms.concrete(fits) else b""
+                _refuse(process, fits, weakness)
 
 
 def _skeleton(characters: list[_Character]) -> bytes:
@@ -159,14 +162,19 @@ def _program(process: Process, pointer: Value) -> None:
 @primitive("__rave_shell")
 def _shell(process: Process, pointer: Value) -> None:
     string = process.string(pointer)
+    if process.environment or process.names.entries or process.descriptors.has_more_than_standard:
+        process.path.leave_out("what a command does with the program's variables and files")
     if string.fixed is not None:
         _check_wide_command(process, pointer)
         return
     characters = list(_characters(process, string))
     skeleton = _skeleton(characters)
-    if _SHELL_WITHIN.search(skeleton):
-        process.path.leave_out("input in a command that has commands or documents within it")
+    if any(each.is_input for each in characters):
+        process.path.leave_out("the rarer ways in which a shell can run a text from input")
     is_nested = skeleton.count(b"$(") > skeleton.count(b")") or skeleton.count(b"`") % 2
+    is_plain = not is_nested and not re.search(rb"<<|#", skeleton)
+    if is_plain and not re.search(rb"['\"]", skeleton):
+        _check_after_number(process, string, b";id", Weakness.SHELL)
     quote, escaped = 0, False
     for character, following in itertools.pairwise([*characters, _Character(0)]):
         if escaped:
@@ -179,7 +187,12 @@ def _shell(process: Process, pointer: Value) -> None:
                 process.path.leave_out("what follows a backslash, a quote or a $ in a command")
             if quote != _QUOTE:
                 harmful |= character.among(b"$") & following.among(b"(")
-            _refuse(process, harmful, Weakness.SHELL, is_certain=not re.search(rb"<<|#", skeleton))
+            _refuse(
+                process,
+                harmful,
+                Weakness.SHELL,
+                is_plain or (is_nested and not re.search(rb"<<|#|'", skeleton)),
+            )
         elif character.known == _BACKSLASH:
             escaped = quote != _QUOTE
         else:
@@ -207,8 +220,11 @@ def _check_wide_command(process: Process, pointer: Value) -> None:
 
 @primitive("__rave_sql")
 def _sql(process: Process, pointer: Value) -> None:
-    characters = list(_characters(process, process.string(pointer)))
+    string = process.string(pointer)
+    characters = list(_characters(process, string))
     is_plain = not _SQL_WITHIN.search(_skeleton(characters))
+    if is_plain and not any(each.known in (_QUOTE, _DOUBLE_QUOTE) for each in characters):
+        _check_after_number(process, string, b" OR 1", Weakness.SQL)
     if not is_plain:
         process.path.leave_out("input in a statement that has comments or quoted names")
     quote = index = 0
@@ -217,7 +233,9 @@ def _sql(process: Process, pointer: Value) -> None:
         if quote and pair == [quote, quote]:
             index += 1  # a quote that is doubled stands for itself
         elif character.is_input:
-            _refuse(process, character.among(_SQL[quote]), Weakness.SQL, is_plain)
+            following = characters[index + 1 : index + 2] or [_Character(0)]
+            payload = 1 if quote else following[0].among(_LETTERS)
+            _refuse(process, character.among(_SQL[quote]), Weakness.SQL, is_plain & payload)
         else:
             quote = _quoting(quote, character.known)
         if not quote and index and (character.is_input or character.is_number):

@@ -185,6 +185,7 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *gi
     int is_fixed = !service || __rave_is_fixed(service);
     unsigned port = service && is_fixed ? strtoul(service, &end, 10) : 0;
     int is_named = *end || !is_fixed;
+    if (is_named && hints.ai_flags & AI_NUMERICSERV) __rave_approximate("whether a service is a number");
     if (is_named) port = __rave_guess(0, 65535);
     Address address = {.v6.sin6_port = __builtin_bswap16(port)};
     int is_known = name && (is_numeric || __rave_is_fixed(name)) && parse_numeric(name, &address, family);

@@ -53,6 +53,7 @@ mode_t umask(mode_t mask) {
 int access(const char *path, int mode) {
     if (mode & ~7) return __rave_refuse(EINVAL);
     if (__rave_reach("access", path, 0)) return -1;
+    if (mode && __rave_is_new()) __rave_doubt(); /* how it was made decides */
     if (mode) __rave_vouch(path, 1);
     return 0;
 }
@@ -81,7 +82,13 @@ static int fill_in(char *pattern) {
     return 0;
 }
 
-int mkstemp(char *pattern) { return fill_in(pattern) ? -1 : __rave_make_unique(pattern); }
+int mkstemp(char *pattern) {
+    static char last; /* of the name that was made before */
+    if (fill_in(pattern)) return -1;
+    __rave_real_if(pattern[strlen(pattern) - 1] != last);
+    last = pattern[strlen(pattern) - 1];
+    return __rave_make_unique(pattern);
+}
 
 char *mktemp(char *pattern) {
     if (fill_in(pattern) || __rave_fails("mktemp")) *pattern = 0;
@@ -207,6 +214,7 @@ struct dirent *readdir(DIR *handle) {
         folder->has_ended = 1;
         return NULL;
     }
+    int is_first = !folder->listed;
     folder->listed += folder->listed < 2;
     entry->d_ino = __rave_any(1, -1ul >> 1, 12);
     entry->d_off = __rave_guess(0, -1ul >> 1);
@@ -214,7 +222,7 @@ struct dirent *readdir(DIR *handle) {
     /* One more than DT_REG, DT_DIR and the other types, as a text cannot hold DT_UNKNOWN. */
     entry->d_type = __rave_one_of("\11\5\13\1\2\3\7\15") - 1;
     __rave_any_text(entry->d_name, 1, sizeof entry->d_name - 1, "^/");
-    __rave_real_if((entry->d_name[0] != '.') | (entry->d_type == DT_DIR));
+    __rave_real_if((entry->d_name[0] != '.') | ((entry->d_type == DT_DIR) & is_first));
     return entry;
 }
 
@@ -222,8 +230,8 @@ void *mmap(void *hint, size_t length, int protection, int flags, int descriptor,
     if (!length || offset & (PAGE - 1) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
         return __rave_refuse(EINVAL), MAP_FAILED;
     if (length > 1ul << 36) return __rave_refuse(ENOMEM), MAP_FAILED;
-    if (flags & (MAP_SHARED | MAP_FIXED) || protection != (PROT_READ | PROT_WRITE))
-        __rave_leave_out("the protection, the sharing and the placing of mapped memory");
+    if (flags & ~(MAP_PRIVATE | MAP_ANONYMOUS) || (!(flags & MAP_ANONYMOUS) && (__rave_access(descriptor) & O_ACCMODE)))
+        __rave_approximate("the sharing and the placing of mapped memory");
     if (!(flags & MAP_ANONYMOUS)) {
         long type = __rave_examine_open(descriptor);
         if (type != S_IFREG) return type < 0 ? 0 : __rave_refuse(ENODEV), MAP_FAILED;

@@ -54,11 +54,14 @@ int socket(int domain, int kind, int protocol) {
 
 int bind(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t length) {
     __rave_reads(address.__sockaddr__, length);
-    return on_socket(descriptor);
+    if (on_socket(descriptor)) return -1;
+    if (__rave_fact(RAVE_HAS_ADDRESS, 0, 0, 0)) __rave_doubt(); /* the first try may have failed */
+    return __rave_set_fact(RAVE_HAS_ADDRESS, 1), 0;
 }
 
 int connect(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t length) {
-    if (bind(descriptor, address, length)) return -1;
+    __rave_reads(address.__sockaddr__, length);
+    if (on_socket(descriptor)) return -1;
     return __rave_set_fact(RAVE_IS_CONNECTED, 1), 0;
 }
 

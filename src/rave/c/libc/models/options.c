@@ -15,6 +15,7 @@ char *getenv(const char *);
 static int is_strict;  /* whether the first operand ends the options, as POSIX says */
 static char *letters; /* the rest of a group such as -abc */
 static int passed;    /* how many operands stand just before optind */
+static int left_at;   /* what optind was after the last argument that was taken */
 static int taken;     /* how many arguments the last call took from behind those */
 
 /* Move those arguments in front of the operands. glibc does so only when it is called again. */
@@ -26,7 +27,7 @@ static void keep_operands_last(char **argv) {
     }
 }
 
-static char *next_argument(char **argv) { return taken += passed > 0, argv[optind++]; }
+static char *next_argument(char **argv) { return taken += passed > 0, left_at = optind + 1, argv[optind++]; }
 
 static int missing(const char *known) { return known[*known == '+' || *known == '-'] == ':' ? ':' : '?'; }
 
@@ -76,6 +77,7 @@ int getopt_long(int argc, char **argv, const char *known, const struct option *o
     if (!has_started) optopt = 0, has_started = 1;
     optarg = NULL;
     if (!optind) optind = 1, letters = NULL, passed = taken = 0;
+    if (passed && optind != left_at) __rave_approximate("where getopt puts operands after optind was changed");
     if (!letters) keep_operands_last(argv);
     while (!letters) {
         char *argument = optind < argc ? argv[optind] : NULL;

@@ -127,7 +127,7 @@ int __rave_is_socket(int descriptor);
 /* And these tell of that file. A fact stays the same until it is set. */
 enum {
     RAVE_MODE, RAVE_SIZE, RAVE_USER, RAVE_GROUP, RAVE_BLOCK_SIZE, RAVE_IS_LOCKED,
-    RAVE_FAMILY, RAVE_TYPE, RAVE_IS_CONNECTED, RAVE_IS_LISTENING, RAVE_IS_SHUT,
+    RAVE_FAMILY, RAVE_TYPE, RAVE_IS_CONNECTED, RAVE_IS_LISTENING, RAVE_HAS_ADDRESS, RAVE_IS_SHUT,
 };
 long __rave_fact(int key, long lowest, long highest, long usual);
 void __rave_set_fact(int key, long value);

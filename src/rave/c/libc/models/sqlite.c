@@ -18,7 +18,7 @@ typedef struct { const char *bytes; int length; void (*destroy)(void *); } Bound
 typedef struct Column { void *value; struct Column *next; } Column;
 typedef struct {
     Database *database;
-    int has_rows, has_any_rows, has_one_row, is_on_row, is_old, writes, last_error, is_running;
+    int has_rows, has_any_rows, has_filter, has_one_row, is_on_row, is_old, writes, last_error, is_running;
     Column *columns; /* the pointers that it has given out for this row */
     Bound bound[MOST_BOUND];
 } Statement;
@@ -106,10 +106,11 @@ int sqlite3_prepare_v2(Database *database, const char *given, int most, Statemen
     char *sql = __rave_lasting(length + 1);
     memcpy(sql, given, length);
     sql[length] = 0;
+    if (__rave_has_word(sql, "--|/\\*")) __rave_approximate("where a statement with comments ends");
     if (__rave_is_fixed(sql)) sql[length = first_statement(sql, length)] = 0;
     __rave_sql(sql);
     int code = database ? outcome("sqlite3_prepare", database, 0) : MISUSE;
-    if (tail && __rave_has_word(sql, ";.|--|/\\*|\\btrigger\\b")) __rave_approximate("where the first of several statements ends");
+    if (tail && __rave_has_word(sql, ";.|\\btrigger\\b")) __rave_approximate("where the first of several statements ends");
     long parsed = code && tail ? __rave_guess(0, 1 << 24) : length;
     __rave_assume(parsed <= length);
     if (tail) *tail = given + parsed;
@@ -119,6 +120,7 @@ int sqlite3_prepare_v2(Database *database, const char *given, int most, Statemen
         (*statement)->writes = changes_data(sql);
         (*statement)->has_rows = !changes_data(sql) || __rave_has_word(sql, "\\b(returning|explain)\\b");
         (*statement)->has_any_rows = !database->is_in_memory && __rave_has_word(sql, "^\\s*select\\b[^(]*\\bfrom\\b(?!.*\\blimit\\b)");
+        (*statement)->has_filter = __rave_has_word(sql, "\\b(where|distinct|group|join)\\b");
         (*statement)->has_one_row = __rave_has_word(sql, ONE_ROW);
         database->statements++;
     }
@@ -150,10 +152,12 @@ int sqlite3_step(Statement *statement) {
     if (!statement) return MISUSE;
     leave_row(statement);
     for (int at = 0; at < MOST_BOUND; at++) read_bound(statement->bound[at].bytes, statement->bound[at].length);
+    int was_running = statement->is_running;
     statement->is_running = 1;
     if ((statement->last_error = outcome("sqlite3_step", statement->database, statement->writes))) return statement->last_error;
     if (!statement->has_rows) return DONE;
     if (statement->has_one_row) return (statement->is_on_row ^= 1) ? ROW : DONE;
+    if (statement->has_filter && was_running) __rave_doubt(); /* a key may allow only one row */
     if (statement->has_any_rows) return __rave_more() ? ROW : DONE;
     __rave_doubt(); /* the statement itself decides how many rows there are */
     return __rave_more() ? ROW : DONE;

@@ -102,7 +102,9 @@ int asprintf(char **text, const char *format, ...) { FORWARD(format, vasprintf(t
 int vdprintf(int descriptor, const char *format, va_list rest) {
     char *text;
     int length = __rave_print(&text, format, rest, 0);
-    if (length > 0 && write(descriptor, text, length) != length) length = -1;
+    long written = length > 0 ? write(descriptor, text, length) : length;
+    if (written >= 0 && written < length) __rave_doubt(); /* it would go on with the rest */
+    if (written != length) length = -1;
     free(text);
     return length;
 }

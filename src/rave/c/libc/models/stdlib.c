@@ -38,14 +38,16 @@ int posix_memalign(void **result, size_t alignment, size_t size) {
 }
 
 /* A merge sort, as in glibc, so that the same pairs are compared and equal items keep order. */
-static void sort(char *items, size_t count, size_t size, Order *order, void *extra, char *spare) {
+static void sort(char *items, size_t count, size_t size, Order *order, void *extra, char *spare, int may_allocate) {
     if (count < 2) return;
     size_t left = count / 2, right = count - left;
     char *a = items, *b = items + left * size, *out = spare;
-    sort(a, left, size, order, extra, spare);
-    sort(b, right, size, order, extra, spare);
+    sort(a, left, size, order, extra, spare, may_allocate);
+    sort(b, right, size, order, extra, spare, may_allocate);
     for (; left && right; out += size) {
-        if (order(a, b, extra) <= 0) {
+        int side = order(a, b, extra);
+        if (may_allocate && !side) __rave_leave_out("the order of equal items when qsort lacks memory");
+        if (side <= 0) {
             memcpy(out, a, size);
             a += size, left--;
         } else {
@@ -60,7 +62,7 @@ static void sort(char *items, size_t count, size_t size, Order *order, void *ext
 void qsort_r(void *items, size_t count, size_t size, Order *order, void *extra) {
     __rave_writes(items, count * size);
     char *spare = __rave_handle(count * size);
-    sort(items, count, size, order, extra, spare);
+    sort(items, count, size, order, extra, spare, count * size >= 1024);
     __rave_release(spare);
 }
 

@@ -38,7 +38,8 @@ class Contract:
 
 
 NEVER = Contract(when=When.NEVER)
-UNKNOWN = Contract(listed=tuple(number for number in sorted(errno.errorcode) if number < 128))
+_ANY_ERROR = tuple(number for number in sorted(errno.errorcode) if number < 128)
+UNKNOWN = Contract(listed=_ANY_ERROR)
 _COMPUTING: set[str] = set()
 
 
@@ -56,6 +57,11 @@ def is_complete(name: str) -> bool:
     return _is_our_own(name) or name in _table().complete
 
 
+def is_realistic(name: str) -> bool:
+    """Whether its model gives only results that can happen, or marks them as guesses."""
+    return is_complete(name) or name in _table().realistic
+
+
 def _is_our_own(name: str) -> bool:
     return name in _COMPUTING or name.startswith(("__rave", "llvm."))
 
@@ -63,21 +69,27 @@ def _is_our_own(name: str) -> bool:
 class _Table(NamedTuple):
     contracts: dict[str, Contract]
     complete: set[str]
+    realistic: set[str]
 
 
 @functools.cache
 def _table() -> _Table:
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
-    complete, infallible = entries.pop("complete"), entries.pop("cannot-fail")
-    contracts = dict.fromkeys(" ".join(infallible.values()).split(), NEVER)
+    computing = entries["cannot-fail"]["computing"].split()
+    complete, realistic, infallible = (
+        set(" ".join(entries.pop(key).values()).split())
+        for key in ("complete", "realistic", "cannot-fail")
+    )
+    contracts = dict.fromkeys(infallible, NEVER)
     for names, entry in entries.items():
         contracts |= dict.fromkeys(names.split(), _contract(entry))
-    return _Table(contracts, set(" ".join([*complete.values(), infallible["computing"]]).split()))
+    return _Table(contracts, complete.union(computing), realistic)
+
+
+def _numbers(names: str) -> tuple[int, ...]:
+    return _ANY_ERROR if names == "any" else tuple(getattr(errno, name) for name in names.split())
 
 
 def _contract(entry: dict[str, Any]) -> Contract:
-    errors, listed = (
-        tuple(getattr(errno, name) for name in entry.pop(key, "").split())
-        for key in ("errors", "listed")
-    )
+    errors, listed = (_numbers(entry.pop(key, "")) for key in ("errors", "listed"))
     return Contract(errors, listed, When(entry.pop("when", When.BEFORE)), **entry)

@@ -36,6 +36,10 @@ class Descriptors:
     def __iter__(self) -> Iterator[Stream]:
         return iter(self.streams.values())
 
+    @property
+    def has_more_than_standard(self) -> bool:
+        return any(slot >= STANDARD for slot in self.streams)
+
     def add(self, stream: Stream) -> int:
         """Its slot, or -1 if the table is full."""
         free = (each for each in range(MOST_DESCRIPTORS) if each not in self.streams)

@@ -193,6 +193,8 @@ class File:
         path, is_real = self.path, isinstance(lo, float)
         self.next = ANY_BYTE & ~terms.byte_set(_DIGITS_OF_BASE[base])
         self.is_abridged = True
+        if most and (is_real or most == 1):
+            path.leave_out("the rarer spellings of a number in so short a field")
         if path.happens("no number"):
             # What follows stands for the rest of the input, whether or not a sign was taken.
             self.add(literal(b"-"))

@@ -29,6 +29,9 @@ class Entry:
     is_link: bool | None = None
     is_new: bool = False
     """Whether the program has made it."""
+    was_opened: bool = False
+    """Whether the program has tried to."""
+    was_only_written: bool = True
     first_file: File | None = None
     """What was there when the program started, if it has found something."""
     error: Value | None = None
@@ -48,7 +51,8 @@ class Entry:
         self.is_taken = self.has_file = self.is_link = self.is_new = False
 
     def state(self) -> Any:
-        return (self.file, self.is_taken, self.has_file, self.is_link, self.is_new, self.error)
+        known = (self.is_taken, self.has_file, self.is_link, self.is_new)
+        return (self.file, known, self.was_opened, self.was_only_written, self.error)
 
 
 class Names:

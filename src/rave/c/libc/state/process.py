@@ -312,9 +312,14 @@ class Process:
                 has_failed,
                 self.has_forked,
                 self.has_handlers,
+                self.slept if self._asks_uptime else None,
                 [(at, *held[:2]) for at, held in sorted(self.locks.items())],
             ),
         )
+
+    @property
+    def _asks_uptime(self) -> bool:
+        return "clock_gettime" in self.imports
 
     @property
     def _flushes(self) -> bool:

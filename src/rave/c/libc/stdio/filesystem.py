@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Iterator
 
 from rave.c.libc.basic import sinks
 from rave.c.libc.state.files import ANY_KIND, File, Kind
@@ -119,10 +120,9 @@ def _attempt(
     length = entry.spelling.length
     process.path.assume(length > 0)
     process.path.assume(length < _PATH_MAX)
-    folder = entry
-    while parent := process.names.parent(folder):
-        parent.find()
-        folder, parent.has_file, parent.file.kinds = parent, True, Kind.FOLDER
+    for folder in _folders(process, entry):
+        folder.find()
+        folder.has_file, folder.file.kinds = True, Kind.FOLDER
     if is_exclusive:
         entry.is_taken = False
     if not is_exclusive and not (creates and entry.has_file is False):
@@ -130,6 +130,12 @@ def _attempt(
         entry.has_file = entry.has_file or follows or None
         entry.file.kinds = entry.file.kinds & kinds or entry.file.kinds
     return True
+
+
+def _folders(process: Process, entry: Entry) -> Iterator[Entry]:
+    """Those that it is in, as far as the program knows them."""
+    while parent := process.names.parent(entry):
+        yield (entry := parent)
 
 
 def _new_file(process: Process, kind: Kind) -> File:
@@ -149,6 +155,7 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
         origin, is_for_safety = process.checked_paths[entry.key]
         if is_for_safety or not creates:
             path.flag(Weakness.CHECK_THEN_USE, origin=origin, certain=False)
+    _note_use(process, entry, flags)
     if flags & ~_UNDERSTOOD or access == os.O_ACCMODE:
         path.approximate("a rare flag of open")
     kinds = _CAN_BE_OPENED & (_NO_FOLDER if access or creates else ANY_KIND)
@@ -180,7 +187,20 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
     access_modes = (access != os.O_WRONLY, access != 0, bool(flags & os.O_APPEND))
     stream = Stream(file, *access_modes, opened_by=path.stack())
     stream.offset.waits = not flags & os.O_NONBLOCK
+    if flags & os.O_APPEND:
+        process.clobber_errno()  # fopen moves to the end, which a FIFO does not have
     return streams.add(process, stream)
+
+
+def _note_use(process: Process, entry: Entry, flags: int) -> None:
+    """`safe` covers a file that is read once, or that is only ever written."""
+    only_writes = flags & (os.O_ACCMODE | os.O_CREAT | os.O_EXCL) == os.O_WRONLY | os.O_CREAT
+    is_again = entry.was_opened and not (only_writes and entry.was_only_written)
+    if is_again or flags & os.O_ACCMODE == os.O_RDWR:
+        process.path.leave_out("the rarer ways in which a file can differ from its last use")
+    if process.names.children(entry) or any(each.was_opened for each in _folders(process, entry)):
+        process.path.leave_out("a folder that is opened beside a file in it")
+    entry.was_opened, entry.was_only_written = True, entry.was_only_written and only_writes
 
 
 def _special(process: Process, entry: Entry) -> File:
@@ -192,6 +212,8 @@ def _special(process: Process, entry: Entry) -> File:
     file.is_special, file.never_ends = True, is_random
     if not is_random and entry.key not in (b"/dev/tty", b"/dev/stdin"):
         file.origin = Origin.GUESS
+        if not is_null:
+            process.path.approximate("what the kernel's own files give and take")
     return file
 
 

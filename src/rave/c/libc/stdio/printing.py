@@ -336,7 +336,7 @@ def _to_buffer(
     if size is None or size > 0:
         string = whole if size is None else whole.prefix(size - 1)
         for pointer, length in printer.strings:
-            _check_apart(process, buffer, string.length + 1, pointer, length + 1)
+            _check_apart(process, buffer, string.length + 1, pointer, length)
         strings.write(process.memory, buffer, string)
         if size is not None and len(process.path.flaws) == flaws:
             check_size(process, buffer, size)

@@ -4,7 +4,7 @@ import errno
 
 from rave.c.libc.basic import heap
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
-from rave.c.libc.state.process import Process
+from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio import seeking, streams
@@ -168,9 +168,21 @@ def _fgets(process: Process, buffer: Value, size: Value, pointer: Value) -> Valu
             return 0
     if size > 1 and line.length == 0:
         process.fall_short(stream.file)
+        if not process.sees_errors and not is_result_ignored():
+            _leave_indeterminate(process, buffer)
         return 0
     strings.write(process.memory, buffer, line)
     return buffer
+
+
+def _leave_indeterminate(process: Process, buffer: Value) -> None:
+    """The program cannot tell the end of input from an error that came after part of a line."""
+    path, block = process.path, process.memory.block_of(buffer)
+    what = "what fgets leaves in its buffer when a read fails"
+    if block and isinstance(block.size, int) and block.base == buffer:
+        block.bury(0, block.size).on_read = lambda: path.leave_out(what)
+    else:
+        path.leave_out(what)
 
 
 @primitive("gets")
@@ -313,6 +325,8 @@ def _available(process: Process, stream: Stream, count: Value) -> String:
     if file.was_short:
         path.note(lambda: "is given what has arrived by then", replayable=False)
     data = _some(file, count)
+    if file.never_ends:
+        path.doubt(data.length, lambda: data.length == count)
     stream.caught_up()
     file.was_short = terms.concrete(data.length) < terms.concrete(count)
     return data

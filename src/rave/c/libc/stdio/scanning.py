@@ -210,10 +210,11 @@ class _Scanner:
 
     def _integer(self, conversion: _Conversion, bits: int) -> Value:
         base, signed = _BASES[conversion.letter], conversion.letter in b"di"
-        # With a width, a minus sign is the only way to the large values of an unsigned type.
+        # In a short text, a minus sign is the only way to the large values of an unsigned type.
         lo = -(1 << bits - 1) if signed else 0
         hi = lo + (1 << bits) - 1
-        lo = -hi if conversion.most and not signed else lo
+        is_short = conversion.most or isinstance(self._reader, Cursor)
+        lo = -hi if is_short and not signed else lo
         if conversion.most and bits < 64:  # a number that does not fit wraps around
             lo, hi = -(1 << bits), 1 << bits
         number: Value | None = None

@@ -138,6 +138,8 @@ def _seek(
     if (excuse := _cannot_seek(process, stream)) is not None:
         return excuse
     look_again(process, file, through)
+    if stream.appends and whence == os.SEEK_CUR and not stream.has_moved:
+        process.path.approximate("where a stream that appends stands")
     if whence > os.SEEK_END:
         process.path.approximate("the holes in a file")
     if whence == os.SEEK_END:

@@ -74,6 +74,8 @@ def stream_of(process: Process, pointer: Value) -> Stream:
 def add(process: Process, stream: Stream) -> Value:
     """Its descriptor."""
     slot = process.descriptors.add(stream)
+    if 0 <= slot < STANDARD:
+        process.path.leave_out("what a standard stream holds when its descriptor is replaced")
     return process.refuse(errno.EMFILE) if slot < 0 else process.descriptors.number(slot)
 
 
@@ -278,12 +280,21 @@ def _isatty(process: Process, descriptor: Value) -> int:
 
 @primitive("close")
 def _close(process: Process, descriptor: Value) -> int:
-    if described(process, descriptor, Weakness.DOUBLE_CLOSE) is None:
+    stream = described(process, descriptor, Weakness.DOUBLE_CLOSE)
+    if stream is None:
         return -1
     slot = _slot(process, descriptor)
     assert slot is not None
     process.descriptors.close(slot)
+    if not is_result_ignored() and process.may_fail("close", is_real=_is_on_disk(stream.file)):
+        process.fail("close")
+        return -1
     return 0
+
+
+def _is_on_disk(file: File) -> bool:
+    """Whether it can be on a file system that tells of an error only when a file is closed."""
+    return bool(file.kinds & Kind.REGULAR) and not (file.is_in_memory or file.is_special)
 
 
 @primitive("dup")
@@ -384,10 +395,8 @@ def fails_to_write(process: Process, stream: Stream, is_real: bool = True) -> bo
         process.path.note(lambda: "goes on, as SIGPIPE is ignored", replayable=False)
         return bool(process.refuse(errno.EPIPE))
     function = "send" if file.remote else "write"
-    is_reliable = file.is_in_memory or file.name == "/dev/null"
-    if file.name != "/dev/full" and not process.may_fail(
-        function, is_real=is_real and not is_reliable
-    ):
+    is_reliable = file.is_in_memory or file.is_special
+    if not process.may_fail(function, is_real=is_real and not is_reliable):
         return False
     unreal = [errno.EBADF] if stream.opened_by else []
     unreal += [errno.EPIPE, errno.EAGAIN] if file.kinds is Kind.REGULAR else []
@@ -434,7 +443,7 @@ def _fclose(process: Process, pointer: Value) -> int:
         return process.refuse(errno.EBADF)
     if is_result_ignored():
         return 0
-    if process.may_fail("fclose", is_real=not (stream.file.is_in_memory or stream.file.is_pipe)):
+    if process.may_fail("fclose", is_real=_is_on_disk(stream.file)):
         process.fail("fclose", unreal=[errno.EBADF] if stream.opened_by else [])
         return EOF
     stream.file.unconfirmed = None

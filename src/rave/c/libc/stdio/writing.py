@@ -93,6 +93,7 @@ def _written(process: Process, stream: Stream, count: Value) -> Value:
         return count
     if not path.happens("short write"):
         return count
+    path.guessed |= file.is_special
     taken: Value = path.fresh("written", 1, most - 1, max(1, terms.concrete(count) - 1))
     path.assume(taken < count)
     path.note(lambda: f"takes only {terms.concrete(taken)} bytes", replayable=False)

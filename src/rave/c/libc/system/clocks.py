@@ -1,5 +1,6 @@
 """Clocks, and waiting."""
 
+from calendar import timegm
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +18,7 @@ _LONGEST_STEP = 3600
 _LONGEST_UPTIME = 2**31
 _MOST_READINGS = 80
 _STARTS = {
-    _WALL: (_NOW - 10**8, _NOW + 10**8, _NOW),
+    _WALL: (timegm((2023, 1, 1, 0, 0, 0)), timegm((2031, 1, 1, 0, 0, 0)) - 1, _NOW),
     _UPTIME: (0, _LONGEST_UPTIME, 1000),
     _PROCESSOR: (0, _LONGEST_STEP, 0),
 }

@@ -26,6 +26,11 @@ def _used(process: Process) -> None:
     process.path.guessed = True
 
 
+@primitive("__rave_stand_in_stop")
+def _stop(process: Process) -> None:
+    process.path.give_up("what follows a stand-in that is taken not to return")
+
+
 @primitive("__rave_stand_in_contents")
 def _contents(process: Process, variable: Value) -> None:
     """Its type may be an array, which a function sets without being given its address."""

@@ -136,6 +136,8 @@ def _srand(process: Process, seed: Value) -> None:
     lo, hi = terms.bounds(seed)
     seed = process.path.each(seed) if hi - lo < _FEW_SEEDS else seed
     if isinstance(seed, Term):
+        if seed.name in process.seeds:
+            process.path.leave_out("the numbers that a seed gives when it is used again")
         process.seeds.add(seed.name)
     process.parts["rand"] = _Generator(seed)
 
@@ -144,7 +146,7 @@ def _can_be_seeded(process: Process, generator: _Generator) -> bool:
     """Whether some seed is likely to give these numbers: there are only a few billion seeds."""
     lo, hi = terms.bounds(generator.seed)
     pinned = sum(isinstance(terms.settled(each), int) for each in generator.numbers)
-    return len(process.seeds) == 1 and pinned < 2 and hi - lo > 2**20
+    return len(process.seeds) == 1 and pinned < 2 and hi - lo > 2**24
 
 
 @primitive("rand", "random")
