@@ -32,7 +32,7 @@ test-slurm: setup
 	.venv/bin/pytest -m slurm
 
 # Each runs even if another has missed a limit. Needs clang and cppcheck: see docs/evaluation.md.
-BENCHMARKS := c_generated.py 'real_programs.py results/real-programs' \
+BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
   'python_suites.py owasp --held-out' 'python_suites.py xast --held-out' \
   'python_suites.py securityeval' python_speed.py study.py
 

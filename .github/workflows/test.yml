@@ -24,7 +24,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: envs/requirements.txt
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq clang cppcheck
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq clang cppcheck libsqlite3-dev libssl-dev manpages-dev
       - run: make test
 
   # The study needs Bandit 1.7.5, and so a Python below 3.14. The checker does not.

@@ -24,11 +24,13 @@ from rave.c.libc.state import contracts
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import PRIMITIVES, UNUSED, parameters
 from rave.c.libc.stdio import (  # noqa: F401
+    descriptors,
     filesystem,
     printing,
     reading,
     scanning,
     seeking,
+    status,
     streams,
     writing,
 )

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import stat
 from collections.abc import Iterator
 
 from rave.c.libc.basic import sinks
@@ -36,10 +35,9 @@ _UNDERSTOOD = (
     | os.O_SYNC
 )
 _RANDOM_DEVICES = (b"/dev/random", b"/dev/urandom")
-_IS_BLOCK_DEVICE = -1
 
 
-def _entry(process: Process, pointer: Value) -> Entry:
+def entry_of(process: Process, pointer: Value) -> Entry:
     name = process.string(pointer)
     sinks.check_path(process, name)
     if process.names.are_shared and process.names.key(name) in process.names.entries:
@@ -99,7 +97,7 @@ def _fail(
     return -1
 
 
-def _attempt(
+def attempt(
     process: Process,
     function: str,
     entry: Entry,
@@ -148,7 +146,7 @@ def _new_file(process: Process, kind: Kind) -> File:
 def _open(process: Process, pointer: Value, flags: Value) -> Value:
     path = process.path
     process.checkpoint()
-    entry, flags = _entry(process, pointer), path.each(flags)
+    entry, flags = entry_of(process, pointer), path.each(flags)
     access, creates = flags & os.O_ACCMODE, bool(flags & os.O_CREAT)
     is_exclusive = creates and bool(flags & os.O_EXCL)
     if entry.key in process.checked_paths and access and not flags & os.O_EXCL:
@@ -159,7 +157,7 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
     if flags & ~_UNDERSTOOD or access == os.O_ACCMODE:
         path.approximate("a rare flag of open")
     kinds = _CAN_BE_OPENED & (_NO_FOLDER if access or creates else ANY_KIND)
-    if not _attempt(
+    if not attempt(
         process,
         "creat" if creates else "open",
         entry,
@@ -225,9 +223,9 @@ def _vouch(process: Process, pointer: Value, is_for_safety: Value) -> None:
 
 @primitive("__rave_reach")
 def _reach(process: Process, function: Value, pointer: Value, needs_folder: Value) -> int:
-    entry = _entry(process, pointer)
+    entry = entry_of(process, pointer)
     kinds = Kind.FOLDER if needs_folder else ANY_KIND
-    if not _attempt(process, process.word(function), entry, kinds):
+    if not attempt(process, process.word(function), entry, kinds):
         return -1
     process.examined = entry.file
     return 0
@@ -236,7 +234,7 @@ def _reach(process: Process, function: Value, pointer: Value, needs_folder: Valu
 @primitive("__rave_resolve")
 def _resolve(process: Process, pointer: Value) -> int:
     """For `realpath`, which is how a program guards against a path that leaves its folder."""
-    return -(not _attempt(process, "realpath", process.names.entry(process.string(pointer))))
+    return -(not attempt(process, "realpath", process.names.entry(process.string(pointer))))
 
 
 @primitive("__rave_current_folder")
@@ -261,18 +259,10 @@ def _shares_files(process: Process) -> None:
     process.names.are_shared = True
 
 
-@primitive("__rave_map")
-def _map(process: Process, block: Value, offset: Value, most: Value) -> None:
-    """Copy from the file that was examined last."""
-    file = process.examined
-    if file.content and (left := file.size - offset) > 0:
-        process.memory.put(block, file.content.part(offset, left if left < most else most))
-
-
 @primitive("chdir")
 def _chdir(process: Process, pointer: Value) -> int:
-    entry = _entry(process, pointer)
-    if not _attempt(process, "chdir", entry, Kind.FOLDER):
+    entry = entry_of(process, pointer)
+    if not attempt(process, "chdir", entry, Kind.FOLDER):
         return -1
     if entry.spelling.fixed is None:
         process.path.approximate("the files in a folder that input names")
@@ -282,8 +272,8 @@ def _chdir(process: Process, pointer: Value) -> int:
 
 @primitive("__rave_make")
 def _make(process: Process, pointer: Value, is_folder: Value) -> int:
-    entry = _entry(process, pointer)
-    if not _attempt(process, "mkdir", entry, follows=False, creates=True, is_exclusive=True):
+    entry = entry_of(process, pointer)
+    if not attempt(process, "mkdir", entry, follows=False, creates=True, is_exclusive=True):
         return -1
     entry.make(_new_file(process, Kind.FOLDER if is_folder else Kind.FIFO))
     for child in process.names.children(entry):
@@ -294,7 +284,7 @@ def _make(process: Process, pointer: Value, is_folder: Value) -> int:
 @primitive("__rave_make_unique")
 def _make_unique(process: Process, pointer: Value) -> Value:
     """For `mkstemp`, which has found a name that is free."""
-    entry = _entry(process, pointer)
+    entry = entry_of(process, pointer)
     if obstacle := _obstacle(process, entry, False, ANY_KIND, creates=True):
         return process.refuse(obstacle)
     entry.is_taken = False
@@ -303,12 +293,12 @@ def _make_unique(process: Process, pointer: Value) -> Value:
 
 
 def _remove(process: Process, function: str, pointer: Value, kinds: Kind) -> int:
-    entry = _entry(process, pointer)
+    entry = entry_of(process, pointer)
     if entry.spelling.fixed and os.path.basename(entry.key) in (b"", b".", b".."):
         return process.refuse(errno.EINVAL)
     is_full = any(child.is_taken for child in process.names.children(entry))
     obstacle = errno.ENOTEMPTY if is_full else 0
-    if not _attempt(process, function, entry, kinds, follows=False, obstacle=obstacle):
+    if not attempt(process, function, entry, kinds, follows=False, obstacle=obstacle):
         return -1
     entry.remove()
     return 0
@@ -334,7 +324,7 @@ def _remove_any(process: Process, pointer: Value) -> int:
 
 @primitive("rename")
 def _rename(process: Process, old: Value, new: Value) -> int:
-    source, target = _entry(process, old), _entry(process, new)
+    source, target = entry_of(process, old), entry_of(process, new)
     obstacle = _obstacle(process, source, False, ANY_KIND, creates=False)
     obstacle = obstacle or _obstacle(process, target, False, source.file.kinds, creates=True)
     if obstacle or process.may_fail("rename"):
@@ -355,91 +345,3 @@ def _rename(process: Process, old: Value, new: Value) -> int:
         target.has_file, target.is_link = source.has_file, source.is_link
         source.remove()
     return 0
-
-
-def _is_link(process: Process, entry: Entry, usually: bool) -> bool:
-    if entry.is_link is None:
-        entry.is_link = process.path.happens("link", usually)
-        if entry.is_link:
-            process.path.note(lambda: "finds a symbolic link", replayable=False)
-        else:
-            entry.has_file = True
-    return entry.is_link
-
-
-@primitive("__rave_link")
-def _link(process: Process, pointer: Value) -> int:
-    """For `readlink`."""
-    entry = _entry(process, pointer)
-    if not _attempt(process, "readlink", entry, follows=False):
-        return -1
-    if entry.is_link:
-        process.path.approximate("that a link leads to the same place each time")
-    return 0 if _is_link(process, entry, usually=True) else process.refuse(errno.EINVAL)
-
-
-@primitive("__rave_examine")
-def _examine(process: Process, pointer: Value, follows: Value) -> Value:
-    entry = _entry(process, pointer)
-    if not _attempt(process, "stat", entry, follows=bool(follows)):
-        return -1
-    if not follows and _is_link(process, entry, usually=False):
-        process.examined = File(process.path, "the link", Kind.DEVICE)
-        process.examined.is_new = True  # so that all about it is guessed
-        return stat.S_IFLNK
-    return _type_of(process, entry.file)
-
-
-@primitive("__rave_examine_open")
-def _examine_open(process: Process, descriptor: Value) -> Value:
-    stream = streams.described(process, descriptor)
-    return _type_of(process, stream.file) if stream else -1
-
-
-def _type_of(process: Process, file: File) -> Value:
-    process.examined = file
-    if file.is_special:
-        process.path.approximate("what the kernel tells of its own files")
-    if file.is_a(Kind.REGULAR):
-        return stat.S_IFREG
-    if file.is_a(Kind.FOLDER):
-        return stat.S_IFDIR
-    if file.is_a(Kind.FIFO):
-        return stat.S_IFIFO
-    if file.is_a(Kind.SOCKET, usually=False):
-        return stat.S_IFSOCK
-    return terms.choose(_fact(process, _IS_BLOCK_DEVICE, 0, 1, 0), stat.S_IFBLK, stat.S_IFCHR)
-
-
-@primitive("__rave_size")
-def _size(process: Process) -> Value:
-    """Of the regular file that was examined last."""
-    file = process.examined
-    if file.is_special:
-        return 0
-    seeking.look_again(process, file)
-    file.decide_size()
-    return file.size
-
-
-@primitive("__rave_fact")
-def _fact(process: Process, key: Value, lo: Value, hi: Value, usual: Value) -> Value:
-    """A number about the file that was examined last, which is the same each time."""
-    path, file = process.path, process.examined
-    key, lo, hi, usual = map(terms.concrete, (key, lo, hi, usual))
-    if key not in file.facts:
-        # What a file of the program's own is like follows from how it was made.
-        origin = Origin.GUESS if file.is_new else Origin.INPUT
-        fact = file.facts[key] = path.fresh("fact", lo, hi, usual, origin)
-        path.note(lambda: f"comes up with {terms.concrete(fact)}", False, about=fact)
-    return file.facts[key]
-
-
-@primitive("__rave_set_fact")
-def _set_fact(process: Process, key: Value, value: Value) -> None:
-    process.examined.facts[terms.concrete(key)] = value
-
-
-@primitive("__rave_is_new")
-def _is_new(process: Process) -> int:
-    return process.examined.is_new

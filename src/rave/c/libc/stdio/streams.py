@@ -1,11 +1,10 @@
-"""Descriptors and the streams over them: making, duplicating, flushing and closing."""
+"""Streams: finding, making, flushing and closing them."""
 
 import errno
 import os
-import select
 
 from rave.c.libc.basic import heap
-from rave.c.libc.state.descriptors import MOST_DESCRIPTORS, STANDARD
+from rave.c.libc.state.descriptors import STANDARD
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive
@@ -110,34 +109,6 @@ def _channel(process: Process, kind: Value) -> Value:
     return number
 
 
-@primitive("pipe")
-def _pipe(process: Process, ends: Value) -> int:
-    file = File(process.path, "the pipe", Kind.FIFO, is_kept=True)
-    file.is_pipe = file.is_new = file.is_replayable = True
-    process.memory.store(ends, 4, 4, add(process, Stream(file, readable=True)))
-    process.memory.store(ends + 4, 4, 4, add(process, Stream(file, writable=True, appends=True)))
-    return 0
-
-
-@primitive("pipe2")
-def _pipe2(process: Process, ends: Value, flags: Value) -> int:
-    _pipe(process, ends)
-    if flags & ~(os.O_CLOEXEC | os.O_NONBLOCK):
-        process.path.approximate("a rare flag of pipe2")
-    for at in (0, 4):
-        _set_flags(process, process.memory.load(ends + at, 4, 4), flags)
-    return 0
-
-
-@primitive("__rave_set_flags")
-def _set_flags(process: Process, descriptor: Value, flags: Value) -> None:
-    """Reads from outside can fail with EAGAIN as it is, so only a pipe needs to know of that."""
-    stream = described(process, descriptor)
-    if stream and stream.file.content:
-        stream.offset.waits = not flags & os.O_NONBLOCK
-        stream.appends = stream.file.is_pipe or bool(flags & os.O_APPEND)
-
-
 def described(
     process: Process,
     descriptor: Value,
@@ -146,7 +117,7 @@ def described(
     has_own_errors: bool = False,
 ) -> Stream | None:
     """`has_own_errors` says that the call's contract covers one that was closed from the start."""
-    slot = _slot(process, descriptor)
+    slot = slot_of(process, descriptor)
     stream = None if slot is None else process.descriptors.get(slot)
     if stream and not has_own_errors and stream.may_be_closed and not is_result_ignored():
         stream = None if was_closed(process, stream) else stream
@@ -171,7 +142,7 @@ def was_closed(process: Process, stream: Stream) -> bool:
     return True
 
 
-def _slot(process: Process, descriptor: Value) -> int | None:
+def slot_of(process: Process, descriptor: Value) -> int | None:
     path = process.path
     if isinstance(descriptor, Term) and descriptor.variables & (path.callers | path.guesses):
         return _inherited(process, descriptor)
@@ -191,134 +162,15 @@ def _inherited(process: Process, descriptor: Value) -> int | None:
     return slot
 
 
-@primitive("__rave_is_open")
-def _is_open(process: Process, descriptor: Value) -> int:
-    """It also becomes the file that was examined last."""
-    if stream := described(process, descriptor):
-        process.examined = stream.file
-    return stream is not None
-
-
-@primitive("__rave_is_known")
-def _is_known(process: Process, descriptor: Value) -> int:
-    """Likewise, but it is no error if it is not."""
-    slot = _slot(process, descriptor)
-    return (
-        slot is not None and slot in process.descriptors.streams and _is_open(process, descriptor)
-    )
-
-
-@primitive("__rave_is_socket")
-def _is_socket(process: Process, descriptor: Value) -> int:
-    """The program takes it for one, so it is one if it can be, even if it was inherited."""
-    stream = described(process, descriptor)
-    if stream is None:
-        return 0
-    if not stream.file.is_a(Kind.SOCKET):
-        return process.refuse(errno.ENOTSOCK) + 1
-    stream.file.remote, process.examined = True, stream.file
-    return 1
-
-
-@primitive("__rave_readiness")
-def _readiness(process: Process, descriptor: Value) -> int:
-    stream = described(process, descriptor)
-    assert stream
-    file = stream.file
-    if file.kinds is Kind.REGULAR:
-        return select.POLLIN | select.POLLOUT | select.POLLRDNORM | select.POLLWRNORM
-    if not file.is_pipe or process.has_forked:
-        return -1
-    if len(process.machine.threads.all) > 1 or terms.bounds(file.size)[1] > BLOCK_BYTES:
-        process.path.approximate("when a pipe is ready that is shared or may be full")
-        return -1
-    has_partner = has_other_end(process, stream)
-    if stream.writable:
-        return select.POLLOUT | select.POLLWRNORM | select.POLLERR * (not has_partner)
-    has_data = bool(stream.position < file.size)
-    return (select.POLLIN | select.POLLRDNORM) * has_data | select.POLLHUP * (not has_partner)
-
-
 def has_other_end(process: Process, stream: Stream) -> bool:
     """Whether the pipe is still open for the other direction."""
     ends = (each for each in process.descriptors if each.file is stream.file)
     return any(each.readable != stream.readable for each in ends)
 
 
-@primitive("__rave_access")
-def _access_mode(process: Process, descriptor: Value) -> int:
-    stream = described(process, descriptor)
-    if stream is None:
-        return -1
-    access = os.O_RDWR if stream.readable and stream.writable else int(stream.writable)
-    appends = stream.appends and not stream.file.is_pipe
-    return access | os.O_APPEND * appends | os.O_NONBLOCK * (not stream.offset.waits)
-
-
-@primitive("isatty")
-def _isatty(process: Process, descriptor: Value) -> int:
-    stream = described(process, descriptor)
-    if stream is None:
-        return 0
-    file = stream.file
-    if IS_TERMINAL not in file.facts:
-        may_be = file.kinds & Kind.DEVICE and (not file.is_special or file.origin is Origin.INPUT)
-        is_terminal = bool(may_be) and not file.never_ends and process.path.happens("terminal")
-        file.facts[IS_TERMINAL] = is_terminal
-        if is_terminal:
-            file.kinds = Kind.DEVICE
-            process.path.note(lambda: "finds a terminal", replayable=False)
-    if file.facts[IS_TERMINAL]:
-        return 1
-    if process.reads_errno:
-        errors = terms.byte_set((errno.ENOTTY, errno.EBADF, errno.EINVAL, errno.EIO))
-        error = process.path.one_of("error", errors, errno.ENOTTY)
-        process.path.doubt(error, lambda: error == errno.ENOTTY)
-        process.set_errno(error)
-    return 0
-
-
-@primitive("close")
-def _close(process: Process, descriptor: Value) -> int:
-    stream = described(process, descriptor, Weakness.DOUBLE_CLOSE)
-    if stream is None:
-        return -1
-    slot = _slot(process, descriptor)
-    assert slot is not None
-    process.descriptors.close(slot)
-    if not is_result_ignored() and process.may_fail("close", is_real=_is_on_disk(stream.file)):
-        process.fail("close")
-        return -1
-    return 0
-
-
-def _is_on_disk(file: File) -> bool:
+def is_on_disk(file: File) -> bool:
     """Whether it can be on a file system that tells of an error only when a file is closed."""
     return bool(file.kinds & Kind.REGULAR) and not (file.is_in_memory or file.is_special)
-
-
-@primitive("dup")
-def _dup(process: Process, descriptor: Value) -> Value:
-    stream = described(process, descriptor)
-    return add(process, stream.duplicate()) if stream else -1
-
-
-@primitive("dup2")
-def _dup2(process: Process, descriptor: Value, target: Value) -> Value:
-    stream = described(process, descriptor)
-    if stream is None or target < 0:
-        return process.refuse(errno.EBADF)
-    slot = process.descriptors.slot(target)
-    if slot is None:
-        process.path.leave_out("other numbers for its descriptors")
-        if target >= MOST_DESCRIPTORS:
-            return process.refuse(errno.EBADF)
-        slot = process.descriptors.adopt(target)
-    if (replaced := process.descriptors.get(slot)) is not stream:
-        if replaced and replaced.is_dirty and stream.file.content:
-            process.path.approximate("the output in a stream whose descriptor was replaced")
-        process.descriptors.put(slot, stream.duplicate())
-    return target
 
 
 @primitive("__rave_stream")
@@ -332,7 +184,7 @@ def _stream(process: Process, descriptor: Value, flags: Value) -> int:
         if stream.opened_by or stream.file.is_pipe:
             return process.refuse(errno.EINVAL) + 1
         process.path.approximate("the other direction of a standard stream")
-    slot = _slot(process, descriptor)
+    slot = slot_of(process, descriptor)
     assert slot is not None
     stream.descriptor = slot
     stream.appends |= bool(flags & os.O_APPEND)
@@ -443,7 +295,7 @@ def _fclose(process: Process, pointer: Value) -> int:
         return process.refuse(errno.EBADF)
     if is_result_ignored():
         return 0
-    if process.may_fail("fclose", is_real=_is_on_disk(stream.file)):
+    if process.may_fail("fclose", is_real=is_on_disk(stream.file)):
         process.fail("fclose", unreal=[errno.EBADF] if stream.opened_by else [])
         return EOF
     stream.file.unconfirmed = None
