@@ -18,22 +18,21 @@ def under_contract(
     contract = contracts.of(name)
     may_fail = contract.when is When.BEFORE or (contract.when is When.AFTER and signature.used)
     is_guess = signature.used and not contracts.is_realistic(name)
-    if not (may_fail or contract.clobbers or is_guess):
+    if contract.when is When.NEVER and not is_guess:
         return model
 
     def call(depth: int, *arguments: Any) -> Any:
         process = running()
         process.path.guessed |= is_guess
+        if contract.when is not When.NEVER:
+            process.clobber_errno()  # only a call that fails says what errno is afterwards
         if may_fail and contract.when is When.BEFORE:
             process.checkpoint_after_failure()
             if process.may_fail(name):
                 return _failure(process, name, contract, signature)
-        failures = len(process.path.failures)
         result = model(depth, *arguments)
         if may_fail and contract.when is When.AFTER and process.may_fail(name):
             return _failure(process, name, contract, signature)
-        if contract.clobbers and len(process.path.failures) == failures:
-            process.clobber_errno()
         return result
 
     return call

@@ -11,6 +11,7 @@ from rave.c.machine.terms import ANY_BYTE, Term, Value
 
 DIGITS = terms.byte_set(b"0123456789")
 EXTENDS_A_NUMBER = DIGITS | terms.byte_set(b".eExXiInN(")
+_IN_REALS = terms.byte_set(b".einaf")
 MAX_TEXT = 2**24
 """The longest line, word or file of input."""
 
@@ -195,6 +196,8 @@ class Text(Source):
         """The byte after the number."""
         self.after_number = b""
         """What follows the number, if a check has settled that and the program has not."""
+        self.was_spelled_out = False
+        """Whether the program has read the characters of the number."""
         self.is_blank = False
         """Whether it has only spaces, unless the program has looked at a byte."""
         self.meant: Callable[[], bytes] | None = None
@@ -207,12 +210,13 @@ class Text(Source):
         if self.zero is not None and index >= self.zero:
             if index == self.zero:
                 return 0
-            return self._variable(self.path.each(index), self.allowed)
+            return self._variable(self.path.each(index), ANY_BYTE if self.meant else self.allowed)
         if self.number is None:
             return self.peek(self.path.each(index))
         if index == self.number.span:
             return self.stop_byte(self.number)
         self.path.leave_out("other input where the program reads a number and its characters")
+        self.was_spelled_out = True
         return terms.wrap(self.render(terms.concrete(index), 1)[0], 8)
 
     def peek(self, index: int) -> Value:
@@ -235,13 +239,15 @@ class Text(Source):
 
     def stop_byte(self, number: Number) -> Value:
         if self.stop is None:
-            allowed = self.allowed & ~DIGITS & ~1
+            is_real = isinstance(number.value, reals.Real)  # a digit can follow `inf`
+            allowed = self.allowed & ~1 & ~(0 if is_real else DIGITS)
             self.stop = self.path.byte((self.key, "stop"), allowed, 122, self.origin)
-            if isinstance(number.value, reals.Real):
+            if is_real:
                 stop, value = self.stop, number.value
                 longer = reals.apply(spelled_width, (value,), 1, 24) + len("inity")
                 is_plain = 1 - terms.among(stop, EXTENDS_A_NUMBER)
                 self.path.doubt(stop, lambda: is_plain | (longer <= number.span))
+                self.path.doubt(stop, lambda: 1 - terms.among(stop, DIGITS))
         return self.stop
 
     def nonzero(self, index: Value, length: Value) -> "Value | None":
@@ -273,7 +279,9 @@ class Text(Source):
         longest = terms.bounds(length)[1]
         if not self.is_unread or self.first & DIGITS != DIGITS or not self.allowed >> ord("-") & 1:
             return None
-        if isinstance(lo, int) and longest < 40:
+        if isinstance(lo, float) and _IN_REALS & ~self.allowed:
+            return None
+        if isinstance(lo, int) and longest < len(str(hi)):
             lo, hi = max(lo, 1 - 10 ** max(0, longest - 1)), min(hi, 10**longest - 1)
         before = self._before.number if self._before else None
         default = terms.concrete(before.value) if before else min(1, terms.concrete(length))
@@ -285,7 +293,12 @@ class Text(Source):
             span = self.path.variable((self.key, "span"), 0, longest, terms.concrete(length))
             self.path.assume(span <= length)
         if isinstance(lo, int):
-            self.path.assume(width(value) - (value == 0) <= span)
+            # A number that does not fit its type wraps around, and so needs no minus sign.
+            fits = width(value) - (value == 0) <= span
+            self.path.assume(
+                fits | (span >= len(str(hi))) if lo < 0 <= longest - len(str(hi)) else fits
+            )
+            self.path.doubt(value + span, lambda: fits)
         else:
             # Few characters can spell a number that Python prints in many, as 9e3 does.
             least = reals.apply(spelled_width, (value,), 1, 24) - (value == 0)

@@ -46,7 +46,10 @@ class Main:
     def enter(self, process: Process) -> NoReturn:
         count = len(self.symbol.module.function(self.symbol.name).parameters)
         arguments: list[Any] = [*world.arguments(process)] if count else []
-        arguments += [process.memory.foreign(Origin.GUESS).base] if count > 2 else []
+        if count > 2:
+            arguments.append(process.memory.foreign(Origin.GUESS).base)
+            if "getenv" in process.imports:
+                process.path.leave_out("how main's third argument and getenv agree")
         status = process.machine.function(self.symbol)(0, *arguments[:count])
         world.finish(process, 0 if status is None else status)
 

@@ -129,7 +129,7 @@ def read_real(path: Path, field: Limited, *, looks_back: bool = True) -> float |
             elif field.taken > field.accepted and not looks_back:
                 field.take_if(terms.ANY_BYTE)
                 return None
-            return sign * value
+            return math.copysign(value, sign)
         if field.taken > before:
             field.take_if(0 if looks_back else terms.ANY_BYTE)
             return None
@@ -255,7 +255,10 @@ def _atoi(process: Process, text: Value) -> Value:
     """A larger number gives no result that a shorter one does not."""
     cursor = Cursor(process, text)
     value: Value | None = number_at(cursor, -(2**31), 2**31 - 1, whole=True)
-    return _atol(process, text) if value is None else value
+    if value is None:
+        return _atol(process, text)
+    process.clobber_errno()  # it may have been out of range
+    return value
 
 
 @primitive("strtod")
@@ -291,7 +294,10 @@ def _is_out_of_range(
 
 @primitive("strtof")
 def _strtof(process: Process, text: Value, end: Value) -> Any:
-    return reals.single(_strtod(process, text, end, least=2.0**-126))
+    value = _strtod(process, text, end, least=2.0**-126)
+    if isinstance(value, float) and math.frexp(value)[0] * 2**25 % 2 == 1:
+        process.path.approximate("how strtof rounds a number that lies midway between two floats")
+    return reals.single(value)
 
 
 @primitive("atof")

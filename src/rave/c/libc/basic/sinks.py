@@ -24,6 +24,7 @@ _UNSEEN = 4
 _QUOTE, _DOUBLE_QUOTE, _BACKSLASH = b"'\"\\"
 _SHELL = {0: b";|&`\n><", _QUOTE: b"'", _DOUBLE_QUOTE: b'`"'}
 _SQL = {0: b" ;'(\"\t\n\r\f=|/*<>", _QUOTE: b"'", _DOUBLE_QUOTE: b'"'}
+_RUNS_TEXT = re.compile(rb"[^\w ./=+-]|sh\b|\b(eval|exec|xargs|source)\b")
 _SQL_WITHIN = re.compile(rb"--|/\*|[`\[]")
 
 
@@ -86,6 +87,8 @@ def check_format(process: Process, string: String) -> None:
 def check_path(process: Process, string: String) -> None:
     """Opening the path that a user names is what a tool is for, unless it is meant to be inside."""
     if string.fixed is not None:
+        if _CLIMB in string.fixed and process.path.values:
+            process.path.leave_out("whether input has chosen the .. in the name of a file")
         return
     characters = list(_characters(process, string))
     if any(each.known == ord("/") or each.remote for each in characters):
@@ -93,14 +96,24 @@ def check_path(process: Process, string: String) -> None:
     in_folder = False
     for index, character in enumerate(characters):
         in_folder = in_folder or (not character.is_input and character.known == ord("/"))
-        window = characters[index : index + 3]
-        is_steered = any(each.is_input for each in window[:2])
-        if is_steered and (in_folder or character.remote) and len(window) == 3:
-            climbs = window[0].among(b".") & window[1].among(b".")
-            climbs &= window[2].among(b"/")
-            if index and (characters[index - 1].is_input or not character.is_input):
-                climbs &= characters[index - 1].among(b"/")
-            _refuse(process, climbs, Weakness.PATH)
+        if in_folder or character.remote:
+            _refuse(process, _climbs(characters, index), Weakness.PATH)
+        elif not characters[0].is_input and _climbs(characters, index):
+            process.path.leave_out("whether the start of a file's name is meant as a folder")
+
+
+def _climbs(characters: list[_Character], index: int) -> Value:
+    """Whether input can make a `..` that starts here, and a slash or the end follows."""
+    dots, rest = characters[index : index + 2], characters[index + 2 :]
+    if len(dots) < 2 or not any(each.is_input for each in dots):
+        return 0
+    climbs = dots[0].among(b".") & dots[1].among(b".")
+    if index:
+        climbs &= characters[index - 1].among(b"/")
+    ends = rest[0].among(b"/") if rest else 0
+    if next((each.known for each in rest if not each.is_input), 0) == ord("/"):
+        ends |= 1 - rest[0].present
+    return climbs & ends
 
 
 def _check_after_number(
@@ -112,7 +125,12 @@ def _check_after_number(
             process.path.leave_out("the other spellings of a number, and what follows it")
             value, span = source.number
             is_allowed = not terms.byte_set(payload) & ~source.allowed
-            if is_allowed and not isinstance(value, reals.Real) and span is length:
+            if (
+                is_allowed
+                and not source.was_spelled_out
+                and not isinstance(value, reals.Real)
+                and span is length
+            ):
                 fits = start + length >= width(value) + len(payload)
                 source.after_number = payload if terms.concrete(fits) else b""
                 _refuse(process, fits, weakness)
@@ -164,6 +182,8 @@ def _shell(process: Process, pointer: Value) -> None:
     string = process.string(pointer)
     if process.environment or process.names.entries or process.descriptors.has_more_than_standard:
         process.path.leave_out("what a command does with the program's variables and files")
+    if _RUNS_TEXT.search(string.render()):
+        process.path.leave_out("what a command does with the variables and input that it inherits")
     if string.fixed is not None:
         _check_wide_command(process, pointer)
         return
@@ -171,6 +191,7 @@ def _shell(process: Process, pointer: Value) -> None:
     skeleton = _skeleton(characters)
     if any(each.is_input for each in characters):
         process.path.leave_out("the rarer ways in which a shell can run a text from input")
+    skeleton = re.sub(rb"\\.", b"__", skeleton)
     is_nested = skeleton.count(b"$(") > skeleton.count(b")") or skeleton.count(b"`") % 2
     is_plain = not is_nested and not re.search(rb"<<|#", skeleton)
     if is_plain and not re.search(rb"['\"]", skeleton):
@@ -234,7 +255,8 @@ def _sql(process: Process, pointer: Value) -> None:
             index += 1  # a quote that is doubled stands for itself
         elif character.is_input:
             following = characters[index + 1 : index + 2] or [_Character(0)]
-            payload = 1 if quote else following[0].among(_LETTERS)
+            # A quote that input opens is harmless as long as input closes it at its end.
+            payload = 1 if quote else following[0].among(_LETTERS) & 1 - character.among(b"'\"")
             _refuse(process, character.among(_SQL[quote]), Weakness.SQL, is_plain & payload)
         else:
             quote = _quoting(quote, character.known)

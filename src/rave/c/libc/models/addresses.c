@@ -120,6 +120,7 @@ struct hostent *gethostbyname(const char *name) {
     struct in_addr address;
     if (__rave_is_fixed(name) && parse_dotted_quad(name, (unsigned char *)&address))
         return describe_host(name, &address, AF_INET, sizeof address);
+    if (__rave_is_fixed(name) && __rave_has_word(name, "^[0-9]")) __rave_approximate("the rarer ways to write an address");
     return describe_host(NULL, NULL, AF_INET, sizeof address);
 }
 
@@ -179,7 +180,7 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *gi
     if (!name && !service) return EAI_NONAME;
     if (family && family != AF_INET && family != AF_INET6) return EAI_FAMILY;
     if (hints.ai_flags & ~(AI_PASSIVE | AI_NUMERICHOST | AI_NUMERICSERV | AI_CANONNAME | AI_ADDRCONFIG)
-        || (unsigned)hints.ai_socktype > SOCK_RAW || (hints.ai_protocol && hints.ai_protocol != IPPROTO_TCP && hints.ai_protocol != IPPROTO_UDP))
+        || (unsigned)hints.ai_socktype > SOCK_DGRAM || (hints.ai_protocol && hints.ai_protocol != IPPROTO_TCP && hints.ai_protocol != IPPROTO_UDP))
         __rave_approximate("a rare hint for getaddrinfo");
     char *end = "";
     int is_fixed = !service || __rave_is_fixed(service);

@@ -68,6 +68,7 @@ int connect(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t length) {
 int listen(int descriptor, int backlog) {
     if (on_socket(descriptor)) return -1;
     if (type() == SOCK_DGRAM) return __rave_refuse(EOPNOTSUPP);
+    if (__rave_is_new() && family() == AF_UNIX && !__rave_fact(RAVE_HAS_ADDRESS, 0, 0, 0)) return __rave_refuse(EINVAL);
     return __rave_set_fact(RAVE_IS_LISTENING, 1), 0;
 }
 
@@ -146,6 +147,7 @@ ssize_t sendto(int descriptor, const void *buffer, size_t size, int flags,
     if (size) __rave_reads(buffer, size);
     if (on_socket(descriptor)) return -1;
     if (__rave_fact(RAVE_IS_SHUT, 0, 0, 0)) return __rave_refuse(EPIPE);
+    if (!is_connected() && (!address.__sockaddr__ || type() == SOCK_STREAM)) __rave_doubt(); /* it fails */
     return write(descriptor, buffer, size);
 }
 

@@ -55,7 +55,6 @@ ADD(MD5_Update)
 ADD(SHA1_Update)
 ADD(SHA256_Update)
 ADD(SHA512_Update)
-ADD(EVP_DigestUpdate)
 FINISH(MD5_Final, 16)
 FINISH(SHA1_Final, 20)
 FINISH(SHA256_Final, 32)
@@ -97,6 +96,10 @@ void EVP_MD_CTX_free(DigestContext *context) { give_back(context); }
 int EVP_DigestInit_ex(DigestContext *context, const Digest *digest, void *engine) {
     if (digest) *context = *digest;
     return context->size > 0;
+}
+
+int EVP_DigestUpdate(DigestContext *context, const void *data, size_t length) {
+    return context->size && SHA256_Update(context, data, length);
 }
 
 int EVP_DigestFinal_ex(DigestContext *context, void *result, unsigned *size) {

@@ -74,6 +74,10 @@ static int short_option(int argc, char **argv, const char *known) {
 
 int getopt_long(int argc, char **argv, const char *known, const struct option *options, int *index) {
     static int has_started;
+    static char first_ordering;
+    char ordering = *known == '+' || *known == '-' ? *known : 0;
+    if (!has_started || !optind) first_ordering = ordering;
+    if (ordering != first_ordering || strstr(known, "W;")) __rave_approximate("a rare use of getopt");
     if (!has_started) optopt = 0, has_started = 1;
     optarg = NULL;
     if (!optind) optind = 1, letters = NULL, passed = taken = 0;

@@ -115,7 +115,7 @@ void __rave_shares_files(void);
 void *__rave_stream(int descriptor, int flags);
 void __rave_reopen(void *stream, int descriptor);
 int __rave_descriptor(void *stream);
-void __rave_unbuffer(void *stream);
+void __rave_set_buffering(void *stream, long is_buffered);
 
 /* Each of these, and __rave_channel, makes a file the one that is examined. */
 int __rave_reach(const char *function, const char *path, int needs_folder);

@@ -11,7 +11,7 @@ static int is_valid(int number) { return (number > 0) & (number < NSIG) & (numbe
 enum { RESTORER = 0x4000000 };
 
 static struct sigaction actions[NSIG];
-static char is_known[NSIG], is_running[NSIG];
+static char is_known[NSIG], is_running[NSIG], was_delivered[NSIG];
 
 /* A process inherits the signals that its parent has ignored. */
 static struct sigaction *action_for(int number) {
@@ -51,13 +51,13 @@ int raise(int number) {
     if (action.sa_handler == SIG_DFL) {
         if (number == SIGCHLD || number == SIGURG || (number >= SIGCONT && number <= SIGTTOU) || number == SIGWINCH) return 0;
         /* It may have been blocked from the start. */
-        if (number != SIGKILL && __rave_any(0, 1, 0)) return 0;
+        if (number != SIGKILL && !was_delivered[number] && __rave_any(0, 1, 0)) return 0;
         __rave_stop();
     }
     for (int other = 1; other < NSIG; other++)
         if (is_running[other]) __rave_approximate("a signal that is raised while a handler runs");
     if (action.sa_flags & SA_RESETHAND) actions[number].sa_handler = SIG_DFL;
-    is_running[number] = 1;
+    is_running[number] = was_delivered[number] = 1;
     ucontext_t context;
     __rave_guess_bytes(&context, sizeof context);
     __rave_guess_bytes(&about.si_code, 16); /* how it was sent, and by whom */

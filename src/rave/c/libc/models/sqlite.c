@@ -13,7 +13,7 @@ enum { MOST_BOUND = 16, MOST_COLUMNS = 2000 };
                 "((?!.*\\b(from|where)\\b)|\\s*(count|sum|avg|total)\\s*\\()"
 #define TRANSIENT ((void (*)(void *))-1)
 
-typedef struct { int statements, is_closing, is_in_memory; char *message; } Database;
+typedef struct { int statements, is_closing, is_in_memory, has_tables; char *message; } Database;
 typedef struct { const char *bytes; int length; void (*destroy)(void *); } Bound;
 typedef struct Column { void *value; struct Column *next; } Column;
 typedef struct {
@@ -36,6 +36,12 @@ static int outcome(const char *function, const Database *database, int writes) {
 }
 
 static int changes_data(const char *sql) { return __rave_has_word(sql, "(^|;)\\s*(insert|update|delete|replace|create|drop)\\b"); }
+
+/* A database in memory has only the tables that the program has made. */
+static void note_tables(Database *database, const char *sql) {
+    database->has_tables |= __rave_has_word(sql, "\\bcreate\\b");
+    if (database->is_in_memory && !database->has_tables && __rave_has_word(sql, "\\b(from|into|update)\\b")) __rave_doubt();
+}
 
 /* What is left open is not reported: SQLite keeps its own pointers to it. */
 int sqlite3_open(const char *path, Database **database) {
@@ -80,6 +86,7 @@ int sqlite3_exec(Database *database, const char *sql, int (*on_row)(void *, int,
     __rave_sql(sql);
     if (!database) return MISUSE;
     int code = outcome("sqlite3_exec", database, changes_data(sql));
+    if (!code) note_tables(database, sql);
     if (on_row && __rave_more()) {
         __rave_approximate("the rows that sqlite3_exec finds");
         char *values[] = {"1", "1", "1", "1", "1", "1", "1", "1"};
@@ -115,11 +122,12 @@ int sqlite3_prepare_v2(Database *database, const char *given, int most, Statemen
     __rave_assume(parsed <= length);
     if (tail) *tail = given + parsed;
     if (!code && !__rave_has_word(sql, "^(\\s|;|--[^\n]*|/\\*.*?\\*/)*$")) {
+        note_tables(database, sql);
         *statement = created(sizeof **statement);
         (*statement)->database = database;
         (*statement)->writes = changes_data(sql);
         (*statement)->has_rows = !changes_data(sql) || __rave_has_word(sql, "\\b(returning|explain)\\b");
-        (*statement)->has_any_rows = !database->is_in_memory && __rave_has_word(sql, "^\\s*select\\b[^(]*\\bfrom\\b(?!.*\\blimit\\b)");
+        (*statement)->has_any_rows = !database->is_in_memory && __rave_has_word(sql, "^\\s*select\\b[^(]*\\bfrom\\s+\\w(?!.*\\blimit\\b)");
         (*statement)->has_filter = __rave_has_word(sql, "\\b(where|distinct|group|join)\\b");
         (*statement)->has_one_row = __rave_has_word(sql, ONE_ROW);
         database->statements++;

@@ -70,8 +70,8 @@ void rewind(FILE *stream) {
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     __rave_descriptor(stream);
     if ((unsigned)mode > UNBUFFERED) return -1;
-    if (mode == UNBUFFERED) return __rave_unbuffer(stream), 0;
-    if (buffer) {
+    __rave_set_buffering(stream, mode != UNBUFFERED);
+    if (buffer && mode != UNBUFFERED) {
         __rave_writes(buffer, size);
         __rave_leave_out("the library's use of a buffer that the program gives it");
     }
@@ -102,7 +102,7 @@ int asprintf(char **text, const char *format, ...) { FORWARD(format, vasprintf(t
 int vdprintf(int descriptor, const char *format, va_list rest) {
     char *text;
     int length = __rave_print(&text, format, rest, 0);
-    long written = length > 0 ? write(descriptor, text, length) : length;
+    long written = length > 0 ? write(descriptor, text, length) : length ? length : __rave_is_open(descriptor) - 1;
     if (written >= 0 && written < length) __rave_doubt(); /* it would go on with the rest */
     if (written != length) length = -1;
     free(text);

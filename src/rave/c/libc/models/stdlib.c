@@ -12,7 +12,7 @@ double strtod(const char *, char **);
 double round(double), rint(double), trunc(double), copysign(double, double);
 double frexp(double, int *);
 
-enum { NO_MEMORY = 12, INVALID = 22 };
+enum { NO_MEMORY = 12, INVALID = 22, LAST_CATEGORY = 12 };
 typedef int Order(const void *, const void *, void *);
 
 void *reallocarray(void *block, size_t count, size_t size) {
@@ -59,10 +59,28 @@ static void sort(char *items, size_t count, size_t size, Order *order, void *ext
     memcpy(items, spare, (count - right) * size);
 }
 
+enum { LARGEST_MOVED = 32 };
+typedef struct { Order *order; void *extra; } Indirect;
+
+static int by_place(const void *a, const void *b, void *given) {
+    Indirect *indirect = given;
+    return indirect->order(*(void **)a, *(void **)b, indirect->extra);
+}
+
 void qsort_r(void *items, size_t count, size_t size, Order *order, void *extra) {
     __rave_writes(items, count * size);
     char *spare = __rave_handle(count * size);
-    sort(items, count, size, order, extra, spare, count * size >= 1024);
+    int may_allocate = (size > LARGEST_MOVED ? 2 * count * sizeof(char *) + size : count * size) >= 1024;
+    if (size <= LARGEST_MOVED) {
+        sort(items, count, size, order, extra, spare, may_allocate);
+    } else { /* large items stay in place while pointers to them are sorted */
+        char **places = __rave_handle(2 * count * sizeof *places);
+        for (size_t at = 0; at < count; at++) places[at] = (char *)items + at * size;
+        sort((char *)places, count, sizeof *places, by_place, &(Indirect){order, extra}, (char *)(places + count), may_allocate);
+        for (size_t at = 0; at < count; at++) memcpy(spare + at * size, places[at], size);
+        memcpy(items, spare, count * size);
+        __rave_release(places);
+    }
     __rave_release(spare);
 }
 
@@ -125,8 +143,9 @@ static int is_name(const char *name) { return name && *name && !strchr(name, '='
 int setenv(const char *name, const char *value, int replaces) {
     __rave_reads_text(value);
     if (!is_name(name)) return __rave_refuse(INVALID);
-    if (replaces || !getenv(name)) __rave_set_variable(name, value);
-    return 0;
+    if (!replaces && getenv(name)) return 0;
+    if (__rave_fails("setenv")) return -1;
+    return __rave_set_variable(name, value), 0;
 }
 
 int unsetenv(const char *name) {
@@ -137,11 +156,13 @@ int unsetenv(const char *name) {
 
 int putenv(char *entry) {
     size_t length = __rave_find(entry, '=');
-    if (entry[length]) return __rave_put_variable(entry), 0;
-    return unsetenv(entry);
+    if (!entry[length]) return unsetenv(entry), 0;
+    if (__rave_fails("putenv")) return -1;
+    return __rave_put_variable(entry), 0;
 }
 
 char *setlocale(int category, const char *name) {
+    if ((unsigned)category > LAST_CATEGORY) return __rave_refuse(INVALID), NULL;
     if (name && __rave_compare(name, "C", 2) && __rave_compare(name, "POSIX", 6)) {
         /* An empty name stands for what the environment says, which can be C. */
         if (*name) __rave_approximate("locales other than C");

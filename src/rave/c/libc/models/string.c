@@ -213,7 +213,8 @@ char *__xpg_basename(char *path) {
     if (!path) return ".";
     size_t length = strlen(path);
     if (!length) return ".";
-    while (length > 1 && path[length - 1] == '/') path[--length] = 0;
+    if (strspn(path, "/") == length) return path + length - 1;
+    while (path[length - 1] == '/') path[--length] = 0;
     char *slash = strrchr(path, '/');
     return slash && slash[1] ? slash + 1 : path;
 }

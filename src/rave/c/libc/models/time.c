@@ -37,7 +37,7 @@ int clock_gettime(clockid_t id, struct timespec *now) {
     int is_processor = id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID || id < 0;
     int clock = is_wall ? RAVE_WALL : is_processor ? RAVE_PROCESSOR : RAVE_UPTIME;
     if (first[clock] == -1) first[clock] = id;
-    if (id != first[clock] || id < 0 || id > CLOCK_BOOTTIME) __rave_leave_out("how two clocks of one kind differ");
+    if (id != first[clock] || id < 0 || id > CLOCK_MONOTONIC_RAW) __rave_leave_out("how two clocks of one kind differ");
     now->tv_sec = __rave_tick(clock, 1, &now->tv_nsec);
     return 0;
 }
@@ -53,6 +53,7 @@ int gettimeofday(struct timeval *now, void *zone) {
 int nanosleep(const struct timespec *wait, struct timespec *left) {
     if (wait->tv_sec < 0 || wait->tv_nsec < 0 || wait->tv_nsec >= SECOND) return __rave_refuse(EINVAL);
     __rave_wait(wait->tv_sec);
+    if (left) __rave_leave_out("what nanosleep stores when the process is stopped and continued");
     if (!__rave_is_interrupted()) return __rave_pass_time(wait->tv_sec, wait->tv_nsec), 0;
     if (left) *left = (struct timespec){0, wait->tv_sec ? SECOND - 1 : wait->tv_nsec};
     return -1;
@@ -182,7 +183,7 @@ static void convert(char *to, char letter, const struct tm *date) {
     case 'u': sprintf(to, "%d", (ranged(date->tm_wday, 7) + 6) % 7 + 1); break;
     case 'w': sprintf(to, "%d", ranged(date->tm_wday, 7)); break;
     case 'y': sprintf(to, "%02d", (date->tm_year % 100 + 100) % 100); break;
-    case 'Y': sprintf(to, "%ld", date->tm_year + 1900l); break;
+    case 'Y': sprintf(to, "%d", date->tm_year + 1900); break;
     case 'p': sprintf(to, "%cM", date->tm_hour > 11 ? 'P' : 'A'); break;
     case 'z': write_offset(to, date); break;
     case 'Z': write_zone(to, date); break;

@@ -25,7 +25,6 @@ class Contract:
     when: When = When.BEFORE
     gives: int | str | None = None
     checked: bool = False
-    clobbers: bool = False
 
     @functools.cached_property
     def real(self) -> int:

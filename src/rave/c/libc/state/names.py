@@ -81,7 +81,8 @@ class Names:
 
     def entry(self, name: String) -> Entry:
         key = self.key(name)
-        if self.entries and b".." in (name.fixed or b"").split(b"/"):
+        parts = (name.fixed or b"").split(b"/")
+        if b".." in (parts if self.entries else parts[1:]):
             self._path.approximate("where .. leads from a folder that may be a link")
         if key not in self.entries:
             spelling = String((*String.of(os.path.join(self.folder, b"")).runs, *name.runs))

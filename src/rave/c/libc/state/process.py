@@ -80,6 +80,7 @@ class Process:
         self.argument_count: Value = 1
         self.arguments: dict[int, String] = {}
         self.environment: dict[bytes, int] = {}
+        self.set_variables: set[bytes] = set()
         self.put_variables: list[Value] = []
         """The texts that were given to `putenv`."""
         self.inherited: dict[bytes, String] = {}
@@ -97,7 +98,7 @@ class Process:
         self.has_forked = self.has_heard_peer = self.has_handlers = False
         self.seeds: set[str] = set()
         """The names of the terms that have seeded `rand`."""
-        self.slept = 0
+        self.slept: Value = 0
         """The nanoseconds that it has slept at least."""
         self.first_from_peer = math.inf
         """How many events there had been when something first came over the network."""
@@ -186,6 +187,7 @@ class Process:
         allowed = contract.allowed & ~terms.byte_set(impossible)
         real = contract.real & allowed & ~terms.byte_set(unreal)
         usual = next((each for each in (*arranged, *contract.errors) if real >> each & 1), 0)
+        path.guessed |= not real
         error = path.one_of("error", allowed, usual)
         path.doubt(error, lambda: terms.among(error, real))
         is_arranged = replayable or terms.concrete(error) in arranged
@@ -302,7 +304,10 @@ class Process:
             files += [stream.file for stream in self.descriptors]
             history = [(each.content, each.size, each.unconfirmed) for each in files]
             history += [stream.position for stream in self.descriptors]
-        output = [(each.is_dirty, each.has_unchecked_output) for each in self.descriptors]
+        output = [
+            (each.is_dirty, each.has_unchecked_output, each.was_written)
+            for each in self.descriptors
+        ]
         has_failed = (bool(self.failed_allocations), self._events_at_failure >= 0)
         return (
             (self.descriptors, self.names, history, output if self._flushes else None),
@@ -318,13 +323,17 @@ class Process:
         )
 
     @property
+    def tests_both_flags(self) -> bool:
+        return {"feof", "ferror"} <= set(map(canonical, self.imports))
+
+    @property
     def _asks_uptime(self) -> bool:
         return "clock_gettime" in self.imports
 
     @property
     def _flushes(self) -> bool:
         return not self.imports.isdisjoint(
-            ("fflush", "ferror", "fflush_unlocked", "ferror_unlocked")
+            ("fflush", "ferror", "fflush_unlocked", "ferror_unlocked", "setvbuf", "setbuf")
         )
 
 

@@ -49,6 +49,11 @@ class Stream:
     is_dirty: bool = False
     """Whether it has output that no flush has yet reported on."""
     is_buffered: bool = True
+    has_chosen_buffer: bool = False
+    """Whether the program has said how it is to be buffered."""
+    was_written: bool = False
+    pending: Value = 0
+    """How many bytes were written since the last flush."""
     has_unchecked_output: bool = False
     """Whether output may have failed that only `ferror` would tell of."""
     has_moved: bool = False
@@ -165,7 +170,12 @@ class Stream:
 
     def state(self) -> Any:
         access = (self.readable, self.writable, self.appends, self.refuses, self.may_be_closed)
-        buffering = (self.is_buffered, self.offset.waits, self.offset.is_ahead)
+        buffering = (
+            self.is_buffered,
+            self.has_chosen_buffer,
+            self.offset.waits,
+            self.offset.is_ahead,
+        )
         flags = (self.at_end, self.failed, self.has_read_ahead, self.unreadable_from)
         position = self.position if self.file.is_pipe else None
         return (

@@ -4,13 +4,14 @@ import errno
 import os
 import select
 
-from rave.c.libc.state.descriptors import MOST_DESCRIPTORS
+from rave.c.libc.state.descriptors import MOST_DESCRIPTORS, STANDARD
 from rave.c.libc.state.files import BLOCK_BYTES, File, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive
 from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio.streams import (
     IS_TERMINAL,
+    REPLACED,
     add,
     described,
     has_other_end,
@@ -139,6 +140,8 @@ def _close(process: Process, descriptor: Value) -> int:
         return -1
     slot = slot_of(process, descriptor)
     assert slot is not None
+    if slot < STANDARD:
+        process.path.leave_out(REPLACED)
     process.descriptors.close(slot)
     if not is_result_ignored() and process.may_fail("close", is_real=is_on_disk(stream.file)):
         process.fail("close")
@@ -164,7 +167,7 @@ def _dup2(process: Process, descriptor: Value, target: Value) -> Value:
             return process.refuse(errno.EBADF)
         slot = process.descriptors.adopt(target)
     if (replaced := process.descriptors.get(slot)) is not stream:
-        if replaced and replaced.is_dirty and stream.file.content:
-            process.path.approximate("the output in a stream whose descriptor was replaced")
+        if replaced and (replaced.has_read_ahead or (replaced.is_dirty and stream.file.content)):
+            process.path.approximate(REPLACED)
         process.descriptors.put(slot, stream.duplicate())
     return target

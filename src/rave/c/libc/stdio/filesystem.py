@@ -72,7 +72,14 @@ def _obstacle(process: Process, entry: Entry, follows: bool, kinds: Kind, create
 
 
 def _fail(
-    process: Process, function: str, entry: Entry, obstacle: int, follows: bool, is_exclusive: bool
+    process: Process,
+    function: str,
+    entry: Entry,
+    obstacle: int,
+    *,
+    follows: bool,
+    is_exclusive: bool,
+    only_reads: bool,
 ) -> int:
     """With any error that does not contradict what the program knows of the name."""
     is_there = entry.has_file if follows else entry.is_taken
@@ -81,6 +88,10 @@ def _fail(
     unreal = [errno.ELOOP] * bool(is_there)
     if is_there is False or not entry.file.kinds & Kind.FOLDER:
         unreal += (errno.EISDIR, errno.ENOTEMPTY)
+    if function == "remove" or only_reads:
+        unreal += [errno.EISDIR]
+    if only_reads:
+        unreal += (errno.EROFS, errno.ETXTBSY, errno.ENOSPC, errno.EDQUOT)
     if entry.spelling.fixed is not None and len(entry.spelling.fixed) <= _NAME_MAX:
         unreal += [errno.ENAMETOOLONG]
     if is_there and entry.file.kinds is Kind.FOLDER:
@@ -113,14 +124,21 @@ def attempt(
     if is_exclusive and entry.is_taken:
         obstacle = errno.EEXIST
     if obstacle or process.may_fail(function):
-        _fail(process, function, entry, obstacle, follows, is_exclusive)
+        only_reads = function == "open" and bool(kinds & Kind.FOLDER)
+        _fail(
+            process,
+            function,
+            entry,
+            obstacle,
+            follows=follows,
+            is_exclusive=is_exclusive,
+            only_reads=only_reads,
+        )
         return False
     length = entry.spelling.length
     process.path.assume(length > 0)
     process.path.assume(length < _PATH_MAX)
-    for folder in _folders(process, entry):
-        folder.find()
-        folder.has_file, folder.file.kinds = True, Kind.FOLDER
+    _find_folders(process, entry)
     if is_exclusive:
         entry.is_taken = False
     if not is_exclusive and not (creates and entry.has_file is False):
@@ -134,6 +152,12 @@ def _folders(process: Process, entry: Entry) -> Iterator[Entry]:
     """Those that it is in, as far as the program knows them."""
     while parent := process.names.parent(entry):
         yield (entry := parent)
+
+
+def _find_folders(process: Process, entry: Entry) -> None:
+    for folder in _folders(process, entry):
+        folder.find()
+        folder.has_file, folder.file.kinds = True, Kind.FOLDER
 
 
 def _new_file(process: Process, kind: Kind) -> File:
@@ -185,8 +209,6 @@ def _open(process: Process, pointer: Value, flags: Value) -> Value:
     access_modes = (access != os.O_WRONLY, access != 0, bool(flags & os.O_APPEND))
     stream = Stream(file, *access_modes, opened_by=path.stack())
     stream.offset.waits = not flags & os.O_NONBLOCK
-    if flags & os.O_APPEND:
-        process.clobber_errno()  # fopen moves to the end, which a FIFO does not have
     return streams.add(process, stream)
 
 
@@ -227,6 +249,8 @@ def _reach(process: Process, function: Value, pointer: Value, needs_folder: Valu
     kinds = Kind.FOLDER if needs_folder else ANY_KIND
     if not attempt(process, process.word(function), entry, kinds):
         return -1
+    if needs_folder and any(each.is_new for each in process.names.entries.values()):
+        process.path.approximate("whether a folder lists the files that the program has made")
     process.examined = entry.file
     return 0
 
@@ -287,6 +311,7 @@ def _make_unique(process: Process, pointer: Value) -> Value:
     entry = entry_of(process, pointer)
     if obstacle := _obstacle(process, entry, False, ANY_KIND, creates=True):
         return process.refuse(obstacle)
+    _find_folders(process, entry)
     entry.is_taken = False
     entry.make(_new_file(process, Kind.REGULAR))
     return streams.add(process, Stream(entry.file, True, True, opened_by=process.path.stack()))
@@ -316,10 +341,7 @@ def _rmdir(process: Process, pointer: Value) -> int:
 
 @primitive("remove")
 def _remove_any(process: Process, pointer: Value) -> int:
-    result = _remove(process, "remove", pointer, ANY_KIND)
-    if not result:
-        process.clobber_errno()  # it tries `unlink` first
-    return result
+    return _remove(process, "remove", pointer, ANY_KIND)
 
 
 @primitive("rename")
@@ -338,6 +360,8 @@ def _rename(process: Process, old: Value, new: Value) -> int:
         )
         return -1
     source.find()
+    _find_folders(process, source)
+    _find_folders(process, target)
     if process.names.children(source) or process.names.children(target):
         process.path.approximate("the files in a folder that is renamed")
     if source is not target:

@@ -30,7 +30,10 @@ class Arguments:
         differs = own != tag if (own | tag) & REAL else tag == POINTER and own & values.SIZE != 8
         if differs or copied or isinstance(value, values.Unset):
             self._process.path.fail(Weakness.FORMAT_ARGUMENTS)
-        return value if tag == POINTER or tag & REAL else values.plain(value)
+        if tag == POINTER or tag & REAL:
+            return value
+        is_widened = own == 4 and tag == 8  # its register's upper half is clear
+        return values.plain(value) & 2**32 - 1 if is_widened else values.plain(value)
 
 
 class ListArguments(Arguments):

@@ -17,6 +17,7 @@ from rave.c.machine.values import POINTER
 from rave.c.obligations.weaknesses import Weakness
 
 _FIRST_LINE_BYTES = 120
+_LEAST_BUFFER_BYTES = 1024
 
 
 def begin(process: Process, stream: Stream) -> bool:
@@ -137,6 +138,8 @@ def _ungetc(process: Process, byte: Value, pointer: Value) -> Value:
     stream = streams.stream_of(process, pointer)
     if byte == EOF:
         return EOF
+    if stream.at_end or not stream.readable:
+        process.path.leave_out("what follows a byte that is put back at the end of a stream")
     stream.pushed.append(byte & 255)
     stream.at_end = False
     return byte & 255
@@ -178,7 +181,7 @@ def _fgets(process: Process, buffer: Value, size: Value, pointer: Value) -> Valu
 def _leave_indeterminate(process: Process, buffer: Value) -> None:
     """The program cannot tell the end of input from an error that came after part of a line."""
     path, block = process.path, process.memory.block_of(buffer)
-    what = "what fgets leaves in its buffer when a read fails"
+    what = "what is left in a buffer when the read of a line fails"
     if block and isinstance(block.size, int) and block.base == buffer:
         block.bury(0, block.size).on_read = lambda: path.leave_out(what)
     else:
@@ -221,9 +224,12 @@ def _getdelim(process: Process, held: Value, room: Value, last: Value, pointer: 
     if end(process, stream) and line.length == 0:
         process.fall_short(stream.file)
     if line.length == 0:
+        if not is_result_ignored():
+            _leave_indeterminate(process, buffer)
         return -1
     if (needed := line.length + 1) > size:
         if process.sees_errors and process.fails("malloc"):
+            _leave_indeterminate(process, buffer)
             return -1
         heap.free(process, buffer)
         size = _grown(process, size, needed)
@@ -261,6 +267,8 @@ def _fread(process: Process, buffer: Value, size: Value, count: Value, pointer: 
     process.checkpoint(buffer, total, reads_input=True)
     if not begin(process, stream):
         return 0
+    if stream.at_end and terms.bounds(total)[1] >= _LEAST_BUFFER_BYTES:
+        process.path.leave_out("what a large fread gets from a terminal after its end")
     length = _deliver(process, stream, buffer, stream.take_bytes(total))
     if stream.ran_out and end(process, stream):
         process.fall_short(stream.file)

@@ -83,6 +83,8 @@ class _Scanner:
                     form = (not star, int(most or 0), bool(allocates), modifier, letter)
                     self._convert(_Conversion(int(position or 0), *form))
         except _InputEndedError:
+            if isinstance(self._reader, Stream) and self._process.tests_both_flags:
+                self._path.leave_out("a scanf that fails for lack of memory, with neither flag")
             self._tell(lambda name: f"meets the end of {name}")
             self._fall_short()
             return self._assigned or EOF
@@ -215,7 +217,9 @@ class _Scanner:
         hi = lo + (1 << bits) - 1
         is_short = conversion.most or isinstance(self._reader, Cursor)
         lo = -hi if is_short and not signed else lo
-        if conversion.most and bits < 64:  # a number that does not fit wraps around
+        if (
+            is_short and bits < 64 and (conversion.most or bits < 32)
+        ):  # a number that does not fit wraps around
             lo, hi = -(1 << bits), 1 << bits
         number: Value | None = None
         if conversion.letter == b"p":

@@ -25,6 +25,7 @@ _MODES = {
 }
 _PEER, _MESSAGES, _FROM_PROGRAM, _TO_PROGRAM, _NEW_FILE, _MEMORY = range(6)
 IS_TERMINAL = -2
+REPLACED = "what a stream holds when its descriptor is closed or replaced"
 _NO_DESCRIPTOR = 2**30
 
 
@@ -63,8 +64,9 @@ def stream_of(process: Process, pointer: Value) -> Stream:
         process.path.fail(Weakness.WILD)
     slot = stream.descriptor
     if slot >= 0 and process.descriptors.get(slot) is not stream:  # it was closed or replaced
-        if stream.is_dirty and stream.is_buffered and (stream.file.content or stream.opened_by):
-            process.path.approximate("the output in a stream whose descriptor was closed")
+        process.path.leave_out(REPLACED)
+        has_output = stream.is_dirty and stream.is_buffered
+        process.path.guessed |= stream.at_end or bool(has_output and stream.opened_by)
         stream = block.resource = process.descriptors.get(slot) or _closed(process, slot)
         stream.descriptor = slot
     return stream
@@ -74,7 +76,7 @@ def add(process: Process, stream: Stream) -> Value:
     """Its descriptor."""
     slot = process.descriptors.add(stream)
     if 0 <= slot < STANDARD:
-        process.path.leave_out("what a standard stream holds when its descriptor is replaced")
+        process.path.leave_out(REPLACED)
     return process.refuse(errno.EMFILE) if slot < 0 else process.descriptors.number(slot)
 
 
@@ -244,6 +246,7 @@ def fails_to_write(process: Process, stream: Stream, is_real: bool = True) -> bo
     if file.is_pipe and not process.has_forked:
         if has_other_end(process, stream):
             return False
+        process.path.guessed |= not is_real
         process.path.note(lambda: "goes on, as SIGPIPE is ignored", replayable=False)
         return bool(process.refuse(errno.EPIPE))
     function = "send" if file.remote else "write"
@@ -252,18 +255,23 @@ def fails_to_write(process: Process, stream: Stream, is_real: bool = True) -> bo
         return False
     unreal = [errno.EBADF] if stream.opened_by else []
     unreal += [errno.EPIPE, errno.EAGAIN] if file.kinds is Kind.REGULAR else []
+    unreal += [] if file.kinds & Kind.REGULAR else [errno.EDQUOT, errno.EFBIG]
     process.fail(function, unreal=unreal)
     return True
 
 
 def flush(process: Process, stream: Stream, *, is_checked: bool) -> bool:
     """Whether it succeeds. Unless the program `is_checked`, that is left open for now."""
-    was_dirty, stream.is_dirty = stream.is_dirty, False
+    may_have_lost_output = may_have_reached_file(stream)
+    was_dirty, stream.is_dirty, stream.pending = stream.is_dirty, False, 0
     if not was_dirty or not is_checked:
+        stream.has_unchecked_output |= was_dirty
         return True
-    if fails_to_write(process, stream):
+    if fails_to_write(process, stream, stream.is_buffered):
         stream.failed = True
         return False
+    if not may_have_lost_output:
+        stream.has_unchecked_output = False
     stream.file.unconfirmed = None
     return True
 
@@ -274,6 +282,8 @@ def _fflush(process: Process, pointer: Value) -> int:
     for stream in [stream_of(process, pointer)] if pointer else list(process.descriptors):
         _update_mirror(process, stream)
         result |= -(not flush(process, stream, is_checked=is_checked))
+        if pointer and stream.readable:
+            process.path.leave_out("what fflush does to a stream that is read")
         if pointer and stream.has_read_ahead and stream.file.content:
             stream.has_read_ahead = stream.offset.is_ahead = False
             stream.position -= len(stream.pushed)
@@ -318,9 +328,12 @@ def _descriptor(process: Process, pointer: Value) -> Value:
     return process.descriptors.number(stream_of(process, pointer).descriptor)
 
 
-@primitive("__rave_unbuffer")
-def _unbuffer(process: Process, pointer: Value) -> None:
-    stream_of(process, pointer).is_buffered = False
+@primitive("__rave_set_buffering")
+def _set_buffering(process: Process, pointer: Value, is_buffered: Value) -> None:
+    stream = stream_of(process, pointer)
+    if stream.has_read_ahead or stream.was_written or stream.pushed:
+        process.path.approximate("a stream whose buffer is changed after it was used")
+    stream.is_buffered, stream.has_chosen_buffer = bool(is_buffered), True
 
 
 @primitive("feof")
@@ -331,18 +344,23 @@ def _feof(process: Process, pointer: Value) -> int:
 def may_have_reached_file(stream: Stream, more: Value = 0) -> bool:
     """Whether glibc could have tried to write by now, with `more` bytes of output."""
     file = stream.file
-    is_full = file.content is None or terms.bounds(file.size + more)[1] >= BLOCK_BYTES
-    return (
-        is_full or not (stream.is_buffered and stream.opened_by) or bool(file.kinds & Kind.DEVICE)
-    )
+    if not stream.is_buffered:
+        return True
+    if file.content is None or stream.has_chosen_buffer:
+        return not stream.has_chosen_buffer
+    is_full = terms.bounds(stream.pending + more)[1] >= BLOCK_BYTES
+    return is_full or not (stream.opened_by or file.is_pipe) or bool(file.kinds & Kind.DEVICE)
 
 
 @primitive("ferror")
 def _ferror(process: Process, pointer: Value) -> int:
     stream = stream_of(process, pointer)
-    if stream.has_unchecked_output and not stream.failed:
+    if stream.was_written and not stream.failed:
+        # glibc also flushes on its own, and does not always tell the call of a failure.
+        is_real = stream.has_unchecked_output and (
+            not stream.is_dirty or may_have_reached_file(stream)
+        )
         stream.has_unchecked_output = False
-        is_real = not stream.is_dirty or may_have_reached_file(stream)
         stream.failed = fails_to_write(process, stream, is_real)
         if not stream.failed and not stream.is_dirty:
             stream.file.unconfirmed = None

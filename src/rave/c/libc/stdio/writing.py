@@ -4,7 +4,7 @@ import errno
 from typing import Any
 
 from rave.c.libc.basic import sinks
-from rave.c.libc.state.files import BLOCK_BYTES, EOF
+from rave.c.libc.state.files import BLOCK_BYTES, EOF, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import UNUSED, primitive, size_t
 from rave.c.libc.state.stream import Stream
@@ -25,12 +25,14 @@ def emit(process: Process, stream: Stream, string: String, is_checked: bool) -> 
         process.refuse(errno.EBADF)
         return False
     if is_checked:
-        is_real = streams.may_have_reached_file(stream, string.length)
+        is_real = streams.may_have_reached_file(stream, string.length) and string.fixed != b""
         if streams.fails_to_write(process, stream, is_real):
             stream.failed = True
             return False
     _store(process, stream, string, is_confirmed=is_checked and not stream.is_buffered)
-    stream.is_dirty = True
+    stream.is_dirty = stream.was_written = True
+    if stream.file.content:
+        stream.pending += string.length
     if stream.has_read_ahead and stream.file.content and not stream.at_end:
         process.path.leave_out("output that follows a read with no move between")
     stream.has_unchecked_output |= not is_checked
@@ -89,7 +91,7 @@ def _written(process: Process, stream: Stream, count: Value) -> Value:
     """How many bytes a write takes. A message, or a little for a pipe, goes whole or not at all."""
     path, file = process.path, stream.file
     most = terms.bounds(count)[1]
-    if most < 2 or file.has_messages or (file.is_pipe and most <= BLOCK_BYTES):
+    if most < 2 or file.has_messages or (file.kinds is Kind.FIFO and most <= BLOCK_BYTES):
         return count
     if not path.happens("short write"):
         return count

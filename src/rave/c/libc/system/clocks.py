@@ -37,6 +37,18 @@ class _Clock:
         return (self.seconds, self.nanoseconds) if self.is_absolute else None
 
 
+@dataclass
+class _Readings:
+    first_way: tuple[int, int]
+    """The clock and the unit of the first."""
+    variables: int = 0
+    """Of those that were taken in that way."""
+    are_mixed: bool = False
+
+    def state(self) -> Any:
+        return self.are_mixed
+
+
 def _clock(process: Process, which: int) -> _Clock | None:
     clock = process.parts.get(f"clock {which}")
     return clock if isinstance(clock, _Clock) else None
@@ -65,9 +77,21 @@ def _tick(process: Process, which: Value, unit: Value, fraction: Value) -> Value
     seconds = clock.seconds
     moment = seconds * _SECOND + clock.nanoseconds
     path.note(lambda: f"finds the clock at {_told(seconds, part, unit)}", False, about=moment)
+    _doubt_agreement(process, which, unit, moment)
     if fraction:
         process.memory.store(fraction, 8, 8, part)
     return seconds
+
+
+def _doubt_agreement(process: Process, which: int, unit: int, moment: Value) -> None:
+    """Each clock runs on its own here, and forgets a fine reading when a coarse one is taken."""
+    path, readings = process.path, process.parts.setdefault("readings", _Readings((which, unit)))
+    assert isinstance(readings, _Readings)
+    readings.are_mixed |= readings.first_way != (which, unit)
+    if readings.are_mixed:
+        path.doubt(moment, lambda: not path.rests_on() & readings.variables)
+    elif isinstance(moment, terms.Term):
+        readings.variables |= moment.variables
 
 
 def _told(seconds: Value, part: Value, unit: int) -> str:
@@ -110,8 +134,8 @@ def _is_interrupted(process: Process) -> int:
 
 @primitive("__rave_pass_time")
 def _pass_time(process: Process, seconds: Value, nanoseconds: Value) -> None:
-    if not _clock(process, _UPTIME) and len(process.machine.threads.all) == 1:
-        process.slept += terms.bounds(seconds * _SECOND + nanoseconds)[0]
+    if len(process.machine.threads.all) == 1:
+        process.slept += seconds * _SECOND + nanoseconds
     for which in (_WALL, _UPTIME):
         # Threads sleep side by side.
         if (clock := _clock(process, which)) and len(process.machine.threads.all) == 1:

@@ -26,7 +26,12 @@ MAX_ARGUMENTS = _COMMAND_LINE_BYTES // 9
 NAME_LENGTH = 9
 _RAND_MAX = 2**31 - 1
 _MOST_FREE_NUMBERS = 80
+_MOST_CHOSEN_NUMBERS = 6
 _FEW_SEEDS = 256
+_READ_THE_ENVIRONMENT = """
+    getenv setenv unsetenv system setlocale tzset localtime localtime_r mktime ctime ctime_r
+    strftime syslog
+""".split()
 _HANDLER = Signature(ir.VOID, (), used=False)
 
 
@@ -59,6 +64,8 @@ def arguments(process: Process) -> tuple[Value, int]:
 @primitive("getenv", "secure_getenv")
 def _getenv(process: Process, pointer: Value) -> Value:
     name, path = process.fixed_string(pointer, "the name of a variable"), process.path
+    if b"=" in name:
+        path.approximate("what getenv finds for a name with an equals sign")
     for entry in process.put_variables:
         if _name_in(process, entry) == name:
             return entry + len(name) + 1
@@ -79,13 +86,18 @@ def _getenv(process: Process, pointer: Value) -> Value:
 @primitive("__rave_set_variable")
 def _set_variable(process: Process, name: Value, value: Value) -> None:
     """Without a value, it is removed."""
-    kept = process.keep(process.string(value)) if value else 0
-    _replace(process, process.fixed_string(name, "the name of a variable"), kept)
+    key = process.fixed_string(name, "the name of a variable")
+    if value and key in process.set_variables:
+        process.path.leave_out("whether setenv uses the text of an earlier value again")
+    process.set_variables.add(key)
+    _replace(process, key, process.keep(process.string(value)) if value else 0)
 
 
 @primitive("__rave_put_variable")
 def _put_variable(process: Process, entry: Value) -> None:
     """The text itself becomes a part of the environment, so a change to it changes that."""
+    if not process.imports.isdisjoint(_READ_THE_ENVIRONMENT):
+        process.path.leave_out("what later changes to its text do to a variable of putenv")
     _replace(process, _name_in(process, entry), 0)
     process.put_variables.append(entry)
 
@@ -111,7 +123,8 @@ class _Generator:
     seed: Value = 1
     drawn: int = 0
     history: list[int] = field(default_factory=list)
-    numbers: list[Value] = field(default_factory=list)
+    numbers: list[tuple[Value, int]] = field(default_factory=list)
+    """Each with what the seed of this run really gives."""
 
     def next(self) -> int:
         if not self.history:
@@ -144,9 +157,13 @@ def _srand(process: Process, seed: Value) -> None:
 
 def _can_be_seeded(process: Process, generator: _Generator) -> bool:
     """Whether some seed is likely to give these numbers: there are only a few billion seeds."""
-    lo, hi = terms.bounds(generator.seed)
-    pinned = sum(isinstance(terms.settled(each), int) for each in generator.numbers)
-    return len(process.seeds) == 1 and pinned < 2 and hi - lo > 2**24
+    seed = generator.seed
+    lo, hi = terms.bounds(seed)
+    pinned = sum(isinstance(terms.settled(number), int) for number, _ in generator.numbers)
+    chosen = sum(terms.concrete(number) != usual for number, usual in generator.numbers)
+    has_gaps = isinstance(seed, Term) and all(abs(factor) > 1 for factor, _ in seed.parts)
+    are_many = len(process.seeds) == 1 and hi - lo > 2**24 and not has_gaps
+    return are_many and pinned < 2 and chosen <= _MOST_CHOSEN_NUMBERS
 
 
 @primitive("rand", "random")
@@ -167,7 +184,7 @@ def _rand(process: Process) -> Value:
     number: Value = path.variable(
         ("rand", generator.seed.name, generator.drawn), 0, _RAND_MAX, path.hint("rand", usual)
     )
-    generator.numbers.append(number)
+    generator.numbers.append((number, usual))
     path.doubt(number, lambda: (number == usual) | _can_be_seeded(process, generator))
     path.note(lambda: f"returns {terms.concrete(number)}", replayable=False, about=number)
     return number
@@ -182,6 +199,8 @@ def _handles_signals(process: Process) -> None:
 @primitive("__rave_forked")
 def _forked(process: Process) -> None:
     process.has_forked = process.names.are_shared = True
+    if len(process.machine.threads.all) > 1:
+        process.path.approximate("the threads that the child of a fork leaves behind")
 
 
 @primitive("__errno_location")
@@ -222,6 +241,8 @@ def finish(process: Process, status: Any) -> NoReturn:
     if not path.count("destructors"):
         for destructor in reversed(machine.program.listed("llvm.global_dtors")):
             machine.function(destructor)(0)
+    while process.exit_handlers:  # a destructor can register more
+        machine.callee(process.exit_handlers.pop(), _HANDLER)(0)
     roots = [list(frame.f_locals.values()) for _, frame in snapshot.frames()]
     if not roots:
         check_locks(process, 0)
