@@ -25,6 +25,7 @@ def under_contract(
         process = running()
         process.path.guessed |= is_guess
         if contract.when is not When.NEVER:
+            process.has_called_since_failure = True
             process.clobber_errno()  # only a call that fails says what errno is afterwards
         if may_fail and contract.when is When.BEFORE:
             process.checkpoint_after_failure()

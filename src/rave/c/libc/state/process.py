@@ -110,6 +110,7 @@ class Process:
         """With how many variables there were then."""
         self._errno: dict[int, Block] = {}
         self._events_at_failure = -1
+        self.has_called_since_failure = False
 
     def string(self, pointer: Value, most: Value = ENDLESS) -> String:
         return strings.read(self.memory, pointer, most)
@@ -215,6 +216,7 @@ class Process:
 
     def mark_failure(self) -> None:
         self._events_at_failure = len(self.path.events)
+        self.has_called_since_failure = False
 
     @property
     def has_just_failed(self) -> bool:

@@ -211,6 +211,8 @@ def _errno(process: Process) -> int:
 @primitive("__assert_fail")
 def _assert_fail(process: Process, text: Value) -> None:
     if process.has_just_failed:
+        if process.has_called_since_failure and not process.failed_allocations:
+            process.path.leave_out("an assertion that fails some calls after a failed one")
         raise PathEndedError  # `assert(file)` is this program's way of giving up
     process.path.fail(Weakness.ASSERTION, process.string(text).render().decode(errors="replace"))
 
