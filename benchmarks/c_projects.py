@@ -50,7 +50,7 @@ def unpacked(folder: Path, name: str) -> Path:
 
 def checked(root: Path, paths: list[str]) -> Report:
     with contextlib.chdir(root):
-        return check(paths, Settings(cache=False, exclude=["debian", "*.py"]))
+        return check(paths, Settings(cache=False, exclude=["debian", ".pc", "*.py"]))
 
 
 def projects(folder: Path) -> None:
