@@ -28,6 +28,20 @@ def summary(findings):
     ]
 
 
+def test_an_unchecked_count_is_one_finding_with_its_uses(findings):
+    code = """
+int main(int argc, char **argv) {
+    char line[64], other[64];
+    long count = read(0, line, 63);
+    if (argc > 1) line[count] = 0;
+    else other[count] = 0;
+}"""
+    [finding] = findings(code)
+    assert summary([finding]) == [(3, 787, "failed-call", [4, 5])]
+    assert "its result is not checked" in finding.message
+    assert any("fails with" in step.note for step in finding.flow)
+
+
 def test_an_unchecked_allocation_is_one_finding_with_its_uses(findings):
     code = """
 int main(int argc, char **argv) {

@@ -42,6 +42,20 @@ def test_flags_change_the_meaning(tmp_path, flags, condition):
     assert [each.cwe for each in check([tmp_path], Settings(jobs=1)).findings] == [369]
 
 
+def test_commands_from_another_machine_are_moved_here(tmp_path):
+    for folder in ("src", "include", "build"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "include/size.h").write_text("#define SIZE (4 - SPARE)\n")
+    (tmp_path / "src/a.c").write_text(
+        "#include <size.h>\nint main(void) { int size = SIZE; return 1 / size; }\n"
+    )
+    command = "cc -I/elsewhere/shop/include -DSPARE=4 -c ../src/a.c"
+    entry = {"directory": "/elsewhere/shop/build", "file": "../src/a.c", "command": command}
+    (tmp_path / "build" / compile_commands.NAME).write_text(json.dumps([entry]))
+    findings = check([tmp_path], Settings(jobs=1)).findings
+    assert [(each.cwe, each.status) for each in findings] == [(369, "proved")]
+
+
 def test_nothing_that_loads_or_writes_is_passed_on(tmp_path):
     flags = "-fplugin=x.so -Xclang -load -Xclang x.so -Wp,-MD,out -MF -Da -o -Db -include-pch p"
     assert database(tmp_path, f"cc {flags} -fwrapv -D X").options == (

@@ -44,6 +44,24 @@ def places(report):
     return sorted((each.path, each.line) for each in report.findings)
 
 
+def test_tests_that_are_imported_through_the_search_path_are_checked():
+    application = 'import sys\nsys.path.insert(0, "tests")\nimport helper\n'
+    write({"app.py": application, "tests/helper.py": INJECTS, "tests/other.py": INJECTS})
+    assert [each.path for each in check(["."]).findings] == ["tests/helper.py"]
+
+
+def test_each_template_in_a_list_of_includes_is_followed():
+    application = """from flask import Flask, render_template, request
+app = Flask(__name__)
+@app.route("/")
+def home():
+    return render_template("page.html", name=request.args["name"])
+"""
+    write({"app.py": application, "templates/part.html": "{{ name|safe }}"})
+    write({"templates/page.html": '{% include ["own.html", "part.html"] %}'})
+    assert [each.path for each in check(["."]).findings] == ["templates/part.html"]
+
+
 def test_scripts_hidden_folders_and_imported_tests_are_checked():
     checked = ["site.wsgi", "window.pyw", ".ci/deploy.py", "tests/helper.py", "fake/app.py"]
     passed = [".venv/lib/a.py", ".mypy_cache/a.py", "made/a.py", "old.py", "tests/test_a.py"]

@@ -43,6 +43,11 @@ def everything_written(report):
 # What stands between « and » is masked, and nothing else is.
 PYTHON = [
     'token: str = "«Zq7-tulip»"',
+    'user, password = "bob", "«tulips»"',
+    'password, user = ("«tulips»", "bob")',
+    'os.system("curl -s -u bob:«tulips» localhost")',
+    'run(["mysql", "--password", "«tulips»", "shop"])',
+    'run(["sshpass", "-p", "«tulips»", "ssh"])',
     'token: Optional[str] = "«marigold»"',
     'self.api_key: Final[str] = b"«Zq7»"',
     'PASSPHRASE = "«correct horse battery staple»"',
@@ -208,6 +213,16 @@ def test_a_secret_in_a_file_without_findings_is_masked_elsewhere_and_not_cached(
     first, second = check(["."]), check(["."])
     assert [each.cwe for each in first.findings] == [78] and first.findings == second.findings
     assert "Zq7" not in everything_written(second)
+
+
+def test_a_secret_that_is_given_with_d_is_masked_and_not_cached():
+    Path("a.c").write_text(
+        "#include <string.h>\n"
+        "int main(int argc, char **argv) { return argc > 1 ? 1 / strcmp(argv[1], API_KEY) : 0; }"
+    )
+    report = check(["a.c"], Settings(jobs=1, define=['API_KEY="Zq7tulip"']))
+    assert [each.cwe for each in report.findings] == [369]
+    assert "tulip" not in everything_written(report)
 
 
 def test_errors_and_detectors_are_masked():

@@ -44,6 +44,22 @@ def test_a_statement_that_hides_a_call_is_named_and_exits_2(tmp_path):
     assert "part of main in a.c" in program.problem
 
 
+@pytest.mark.parametrize("directive", ["include", "embed"])
+def test_nothing_is_proved_of_a_table_whose_content_is_missing(tmp_path, directive):
+    (tmp_path / "a.c").write_text(
+        f'int main(void) {{\n  static const char table[] = {{ 0,\n#{directive} "generated"\n  }};\n'
+        "  int at = 1;\n  return table[at];\n}\n"
+    )
+    report = check([tmp_path])
+    assert report.programs[0].verdict in (Verdict.SUSPECTED, Verdict.BOUNDED_SAFE)
+
+
+def test_a_main_that_a_missing_macro_hides_exits_2(tmp_path):
+    (tmp_path / "a.c").write_text('#include "absent.h"\n#if WITH_TOOL\nint main(void) {}\n#endif\n')
+    report = check([tmp_path])
+    assert (report.exit_code, report.programs[0].unanalysed) == (2, ["main"])
+
+
 def test_a_dropped_function_is_named_counted_and_exits_2(tmp_path):
     dropped = "int odd(int a, int a) { return a; }\n"
     (tmp_path / "a.c").write_text(f"#include <absent.h>\n{dropped}int main(void) {{}}\n")

@@ -90,7 +90,11 @@ class Conclusion:
     def _secrets(self) -> Secrets:
         gathered = self._gathered
         paths = [*gathered.in_c, *gathered.programs, *gathered.scans_left]
-        return Secrets(gathered.findings, paths, self._files)
+        defines = list(self._settings.define)
+        if gathered.scope and gathered.in_c:
+            commands = (each for own in gathered.scope.commands.values() for each in own)
+            defines += (word[2:] for each in commands for word in each.options if word[:2] == "-D")
+        return Secrets(gathered.findings, paths, self._files, defines)
 
     def _gated(self, program: ProgramReport, baseline: Baseline, gate: Gate) -> ProgramReport:
         excused = ""

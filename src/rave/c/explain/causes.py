@@ -34,6 +34,8 @@ def diagnose(flaw: Flaw, ledger: Ledger) -> Diagnosis:
         cause = _source_of_null(flaw, ledger)
     elif flaw.weakness is Weakness.UNINITIALISED:
         cause = _left_unset_by(flaw, ledger)
+    elif flaw.failures and not flaw.failures[-1].is_ordinary:
+        cause = _source_of_minus_one(flaw, ledger)
     is_refused = any(not failure.is_ordinary for failure in flaw.failures)
     # The flaw names a call that met the end of input, or is that very call once again.
     last = flaw.failures[-1].stack[:1] if flaw.failures else None
@@ -54,6 +56,22 @@ def _source_of_null(flaw: Flaw, ledger: Ledger) -> Instruction | None:
                     return call
             if function in running:
                 break
+    return None
+
+
+def _source_of_minus_one(flaw: Flaw, ledger: Ledger) -> Instruction | None:
+    """The call whose result, such as the count of `read`, goes untested into the flaw."""
+    call = next(iter(flaw.failures[-1].stack), None)
+    if call is None or call.type is ir.POINTER:
+        return None
+    function, found = ledger.function(call), [call]
+    if _fate(function, call) is not _Fate.UNTESTED:
+        return None
+    for value in found:  # grows as results are found
+        users = (*intent.uses(function, value.name), *function.users.get(value.name, ()))
+        found += [each for each in dict.fromkeys(users) if each not in found and each.name]
+        if any(each in flaw.stack for each in users):
+            return call
     return None
 
 

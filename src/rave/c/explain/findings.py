@@ -74,7 +74,7 @@ class Explainer:
         return Step(place.path, place.line, note)
 
     def _cause(self, call: Instruction, flaw: Flaw) -> Step:
-        if flaw.weakness is Weakness.NULL:
+        if flaw.weakness is not Weakness.UNINITIALISED:
             return self._step(call, f"{self._code(call)} can fail, and its result is not checked.")
         return self._step(call, f"{self._code(call)} can fail, and then leaves a value unset.")
 

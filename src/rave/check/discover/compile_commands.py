@@ -148,6 +148,12 @@ def _entries(path: Path, boundary: Boundary) -> Iterator[tuple[str, Command]]:
             file = os.path.normpath(os.path.join(folder, entry["file"]))
             if b"\0" in os.fsencode(file):
                 raise ValueError("a file's name has a NUL character")
+            if not os.path.isdir(folder) and (moved := _moved(file, path, boundary)):
+                there, here = moved
+                ends = re.compile(re.escape(there) + "(?=/|$)")
+                file, folder, *words = (
+                    ends.sub(here.replace("\\", "\\\\"), each) for each in (file, folder, *words)
+                )
             yield file, _command(words, folder, boundary)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = f"an entry lacks {error}" if isinstance(error, KeyError) else error
@@ -155,6 +161,17 @@ def _entries(path: Path, boundary: Boundary) -> Iterator[tuple[str, Command]]:
             f"Cannot read {path}: {cause}. It must be a JSON list of entries with a file, a "
             "directory, and a command or arguments."
         ) from error
+
+
+def _moved(file: str, database: Path, boundary: Boundary) -> tuple[str, str] | None:
+    """For a build in a container or on another machine: the project's folder there, and here."""
+    homes = Path(os.path.abspath(database)).parents
+    for top in reversed(Path(file).parents[:-1]):
+        for home in homes:
+            here = home / Path(file).relative_to(top)
+            if boundary.allows(here) and os.path.isfile(here):
+                return str(top), str(home)
+    return None
 
 
 def _command(given: Iterable[str], folder: str, boundary: Boundary) -> Command:

@@ -10,6 +10,8 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _BY_NAME = re.compile(r"""(?:import_module|__import__|include|from_object)\(\s*["']([\w.]+)""")
+_SEARCH_PATH = re.compile(r"sys\.path\b.*|addsitedir\(.*")
+_FOLDERS = re.compile(r"""["'](?:\./)?(\w[\w/-]*)["']""")
 Text = Callable[[str], str]
 """Gives a file's text."""
 _NAME = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)", re.MULTILINE)
@@ -41,6 +43,8 @@ def importers(paths: Sequence[str], among: Sequence[str], root: str, text: Text)
 def _imported(path: str, root: str, text: Text) -> Iterator[str]:
     parents = Path(path).parents
     tops = [*(each for each in parents if each.is_relative_to(root)), Path(root, "src")]
+    added = (name for line in _SEARCH_PATH.findall(text(path)) for name in _FOLDERS.findall(line))
+    tops += [Path(os.path.normpath(top / name)) for name in added for top in tops]
     by_name = [("", "", name) for name in _BY_NAME.findall(text(path))]
     for dots, package, listed in (*_IMPORT.findall(text(path)), *by_name):
         folders = parents[len(dots) - 1 : len(dots)] if dots else tops

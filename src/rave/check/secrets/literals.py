@@ -58,6 +58,8 @@ class _Bracket:
     position: int = 0
     target: str = ""
     """What the current item is assigned to, or in a dictionary its key."""
+    unpacked: list[str] = field(default_factory=list)
+    """What the next items are assigned to, as in `a, b = 1, 2`."""
     rival: str = ""
     """What the current operand is compared with."""
     name: str = ""
@@ -161,6 +163,8 @@ class Statement:
             callee = (inner.name or before) if follows_name else ""
             key = {"(": self._function * bool(callee), "{": self._type}.get(word, "")
             signature = self._signatures.get(key, {})
+            if before == "=" and inner.unpacked:
+                signature = dict(enumerate([inner.target, *inner.unpacked]))
             self._stack.append(_Bracket(word, callee, self._owners(), signature))
         elif word in (")", "]", "}") and len(self._stack) > 1:
             self._close()
@@ -168,6 +172,8 @@ class Statement:
             self._next_item()
         elif word in ("=", ":=", "+="):
             inner.target, inner.annotated = inner.annotated or inner.name, ""
+            if not inner.opener and inner.siblings and self._outline.language == "python":
+                inner.target, *inner.unpacked = *inner.siblings, inner.target
         elif word == ":" and not inner.target:
             if inner.opener == "{":
                 inner.target = inner.name
@@ -194,6 +200,8 @@ class Statement:
         inner.siblings.append(inner.name)
         inner.position += 1
         inner.target = inner.rival = inner.name = inner.annotated = ""
+        if inner.unpacked:
+            inner.target = inner.unpacked.pop(0)
 
     def _close(self) -> None:
         self._next_item()

@@ -42,8 +42,17 @@ _T = TypeVar("_T")
 
 
 class Secrets:
-    def __init__(self, findings: Iterable[Finding], paths: Iterable[str], files: Files) -> None:
-        """Those that `findings` point at, and those that a name or a form betrays in `paths`."""
+    def __init__(
+        self,
+        findings: Iterable[Finding],
+        paths: Iterable[str],
+        files: Files,
+        defines: Iterable[str] = (),
+    ) -> None:
+        """Those that `findings` point at, and those that a name or a form betrays in `paths`.
+
+        `defines` are the macros that are given with -D, as NAME=VALUE.
+        """
         self._files = files
         flagged: dict[str, set[int]] = {path: set() for path in paths}
         for finding in findings:
@@ -64,6 +73,12 @@ class Secrets:
                 self._places[path] += ((span.start, span.end) for span in secret.spans)
                 self._values.add(secret.value)
                 self._spellings.update(_spellings(secret))
+        macros = "".join(
+            f"#define {each.replace('=', ' ', 1)}\n" for each in dict.fromkeys(defines)
+        )
+        for secret in search.secrets_in(Outline(macros, "c"), (), known):
+            self._values.add(secret.value)
+            self._spellings.update(_spellings(secret))
         self._lines: dict[str, list[str]] = {}
 
     def masked(self, value: _T) -> _T:
@@ -163,7 +178,7 @@ class Secrets:
             text = self._files[path].text
             for start, end in places:
                 at = text.find(code, max(0, start - len(code) + 1), start + len(code))
-                if 0 <= at < start or (at == start and len(code) >= end - start):
+                if 0 <= at < start or (at == start and len(code) >= max(end - start, 2)):
                     yield start - at, min(end - at, len(code))
 
     def _in_escaped(self, text: str, in_pieces: bool) -> list[_Place]:

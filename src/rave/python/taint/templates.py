@@ -141,9 +141,10 @@ def _run(state: _Rendering, nodes: list[Tag | Output], path: str, depth: int) ->
             case "set" | "with" | "include" | "extends" | "import" | "from":
                 for name, expression in template_syntax.bindings(node):
                     state.variables[name] = _evaluate(state, expression)
-                if found := re.match(r"""["']([^"']+)["']""", node.text):
+                named = re.match(r"""["'][^"']+["']|\[[^\]]*\]""", node.text)
+                for name in re.findall(r"""["']([^"']+)["']""", named[0] if named else ""):
                     inner = replace(state, escapes=settings[-1])
-                    _include(inner, found[1], path or state.m.module.path, depth + 1)
+                    _include(inner, name, path or state.m.module.path, depth + 1)
             case "macro" if found := re.match(r"(?s)(\w+)\s*\((.*)\)", node.text):
                 body = list(iter(lambda: next(rest, Tag("endmacro", "")), Tag("endmacro", "")))
                 state.macros[found[1]] = (re.findall(r"(?:^|,)\s*(\w+)", found[2]), body, path)

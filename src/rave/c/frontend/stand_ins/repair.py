@@ -63,6 +63,7 @@ class Repair:
         self._compiler, self._attempt = compiler, attempt
         self._files: dict[str, Edits] = {}
         self._stand_ins: dict[str, StandIn] = {}
+        self._is_main_hidden = False
         self._headers: list[str] = []
         """The standard ones that the missing ones seem to include."""
         self._included: set[str] = set()
@@ -70,7 +71,8 @@ class Repair:
 
     @property
     def lost(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self._files.values() for name in each.lost))
+        dropped = (name for each in self._files.values() for name in each.lost)
+        return list(dict.fromkeys([*dropped, *["main"] * self._is_main_hidden]))
 
     @property
     def incomplete(self) -> list[str]:
@@ -93,6 +95,8 @@ class Repair:
             if result.ir is not None and compared.ir is not None:
                 texts = {path: each.text for path, each in self._files.items()}
                 doubtful = unsure.lines(texts, self._stand_ins, undecided)
+                is_empty = "\ndefine " not in result.ir
+                self._is_main_hidden = is_empty and unsure.hides_main(texts, undecided)
                 kept = (
                     each
                     for each in result.diagnostics

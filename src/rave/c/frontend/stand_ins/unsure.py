@@ -53,9 +53,12 @@ class _Conditions:
         return any(name not in self._settled and not name.startswith("_") for name in tested)
 
     def stretches(self, text: Text) -> Iterator[tuple[int, int]]:
-        """From each such test to its `#endif`, by offsets."""
+        """From each such test to its `#endif`, and each `#include` amid code, by offsets."""
         opened: list[int | None] = []
         for each in text.directives:
+            is_unknown = each.name in ("include", "embed") and self._undecided is None
+            if is_unknown and _is_amid_code(text, each):
+                yield each.start, each.end
             opened += [None] * (each.name in OPENS_CONDITION)
             if opened and opened[-1] is None and self.is_unsure(text, each):
                 opened[-1] = each.start
@@ -65,6 +68,24 @@ class _Conditions:
     @staticmethod
     def _without_guard(text: Text, conditions: tuple[Directive, ...]) -> list[Directive]:
         return [each for each in conditions if not text.guard or each.start != text.guard.start]
+
+
+def _is_amid_code(text: Text, directive: Directive) -> bool:
+    item = text.item_at(text.index_at(directive.start))
+    tokens = text.tokens
+    return bool(item and tokens[item.first].start < directive.start < tokens[item.last].start)
+
+
+def hides_main(texts: Mapping[str, Text], undecided: Set[str] | None) -> bool:
+    """Whether `main` stands under a test of a macro whose definition may be missing."""
+    conditions = _Conditions(texts, undecided)
+    return any(
+        start <= text.tokens[each.first].start <= end
+        for text in texts.values()
+        for each in text.functions
+        if each.function == "main"
+        for start, end in conditions.stretches(text)
+    )
 
 
 def _definitions(text: Text, conditions: _Conditions) -> Iterator[tuple[set[str], set[str] | None]]:

@@ -309,8 +309,9 @@ def _read_error(process: Process, stream: Stream) -> int | None:
     file.resume()
     if _is_folder(process, file, can_tell=True) or file.error is not None:
         assert file.error is not None
-        if not file.is_replayable or file.kinds is not Kind.FOLDER:
-            process.path.note(lambda: "fails again", replayable=False)
+        is_folder = file.kinds is Kind.FOLDER
+        words = "fails with EISDIR, as it is a folder" if is_folder else "fails again"
+        process.path.note(lambda: words, replayable=is_folder and file.is_replayable)
         return process.refuse(file.error)
     if file.content and stream.position < file.size:
         seeking.look_again(process, file)
