@@ -42,6 +42,17 @@ int main(int argc, char **argv) {
     assert any("fails with" in step.note for step in finding.flow)
 
 
+def test_a_call_without_a_result_is_no_cause(findings):
+    code = """
+int main(void) {
+    int cells[2] = {0}, at = 2;
+    if (ftell(stdin) == 0) return 0;
+    rewind(stdin);
+    return cells[at];
+}"""
+    assert summary(findings(code)) == [(5, 125, "failed-call", [])]
+
+
 def test_an_unchecked_allocation_is_one_finding_with_its_uses(findings):
     code = """
 int main(int argc, char **argv) {

@@ -62,7 +62,7 @@ def _source_of_null(flaw: Flaw, ledger: Ledger) -> Instruction | None:
 def _source_of_minus_one(flaw: Flaw, ledger: Ledger) -> Instruction | None:
     """The call whose result, such as the count of `read`, goes untested into the flaw."""
     call = next(iter(flaw.failures[-1].stack), None)
-    if call is None or call.type is ir.POINTER:
+    if call is None or not call.name or call.type is ir.POINTER:
         return None
     function, found = ledger.function(call), [call]
     if _fate(function, call) is not _Fate.UNTESTED:
