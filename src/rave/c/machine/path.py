@@ -296,7 +296,9 @@ class Path(terms.Context):
             narrowing.restrict(byte, members)
         frame = sys._getframe(2)
         if reason == "":
-            reason = "branch" if SITES in frame.f_globals else (frame.f_code.co_name, frame.f_lasti)
+            # Not `f_lasti`, which changes when the interpreter specialises code that runs often.
+            in_model = SITES not in frame.f_globals
+            reason = (frame.f_code.co_name, frame.f_lineno) if in_model else "branch"
         so_far = (len(self.values), self._tank - self.fuel)
         site, caller = _site(frame), _site(frame, skipped=1) if passing is not None else None
         self._record(Decision(test, outcome, site, reason, passing, preferred, *so_far, caller))
