@@ -4,7 +4,6 @@ Each folder of benchmarks/contracts/ is one set. The first line of a program say
 flawed or correct. Name folders to measure only those.
 """
 
-import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -21,7 +20,7 @@ SETS = Path(__file__).with_name("contracts")
 def checked(program: Path) -> Report:
     """Alone, and without the line that gives the answer."""
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copy(program, scratch))
+        copy = Path(scratch, program.name)
         copy.write_text("\n" + program.read_text().partition("\n")[2])
         return check([copy], Settings(cache=False, jobs=1))
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 _C_SUFFIXES = (".h", ".c")
@@ -23,17 +24,20 @@ class Boundary:
         spelled, real = os.path.abspath(path), os.path.realpath(path)
         if is_under(spelled, self.system) and os.path.realpath(spelled) == real:
             return True
-        for place in map(os.path.realpath, self.places):
+        for place in self._real_places:
             # The settings in `.git` can hold a token.
             if is_under(real, [place]) and ".git" not in real[len(place) :].split(os.sep):
                 return True
         return spelled == real and real.endswith(_C_SUFFIXES) and is_under(real, self.c_only)
 
+    @cached_property
+    def _real_places(self) -> list[str]:
+        return [os.path.realpath(place) for place in self.places]
+
     @property
     def outline(self) -> list[str]:
         """Paths that hold all that is allowed, for a tool that cannot ask about each file."""
-        real = map(os.path.realpath, self.places)
-        return list(dict.fromkeys([*self.system, *self.places, *real, *self.c_only]))
+        return list(dict.fromkeys([*self.system, *self.places, *self._real_places, *self.c_only]))
 
 
 EVERYWHERE = Boundary((os.sep,))

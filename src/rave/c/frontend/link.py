@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rave.c.frontend.module import Module
+from rave.c.frontend.names import canonical
 from rave.c.frontend.preconditions import PREFIX
 
 MAIN = "main"
@@ -100,6 +101,11 @@ class Linked:
             for reference in module.references(name)
             if not self.resolve(module, reference)
         }
+
+    @cached_property
+    def library_names(self) -> set[str]:
+        """Its imports, by the names that people know."""
+        return set(map(canonical, self.imports))
 
 
 def link(first: Module, others: Iterable[Module]) -> Linked:

@@ -13,7 +13,7 @@ _NAME = r'@(?:"[^"]*"|[-\w.$]+)'
 _FUNCTION = re.compile(rf"^define ([^@\n]*)({_NAME})\(", re.MULTILINE)
 _DECLARED = re.compile(rf"^declare [^@\n]*({_NAME})\(", re.MULTILINE)
 _VARIABLE = re.compile(rf"^({_NAME}) = ([\w ()]*?)\b(global|constant|alias) (.*)", re.MULTILINE)
-_TYPE = re.compile(r"^(%\S+) = type (.*)", re.MULTILINE)
+NAMED_TYPE = re.compile(r"^(%\S+) = type (.*)", re.MULTILINE)
 _REFERENCE = re.compile(rf'c"[^"]*"|({_NAME})')
 _DECLARATION = re.compile(r"\s*#dbg_declare\(ptr (%\S+), .*!(\d+)\)$")
 _NOTE = re.compile(r"!dbg !(\d+)")
@@ -26,7 +26,7 @@ class Module:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         text = unit.ir
-        self._type_texts: dict[str, str] = dict(_TYPE.findall(text))
+        self._type_texts: dict[str, str] = dict(NAMED_TYPE.findall(text))
         self._types: dict[str, Type] = {}
         self._functions: dict[str, Function] = {}
         self._references: dict[str, list[str]] = {}

@@ -318,8 +318,8 @@ class Text(Source):
     def state(self) -> tuple[Any, ...]:
         read = [(index, byte) for index, byte in sorted(self.bytes.items())]
         facts = (self.allowed, self.first, self.origin.value, self.remote, self.is_secret)
-        facts += (self.is_blank, bool(self.meant))  # type: ignore[assignment]
-        return (*facts, self.length, self.zero, self.number, self.stop, read)
+        form = (self.is_blank, bool(self.meant))
+        return (*facts, *form, self.length, self.zero, self.number, self.stop, read)
 
     def render(self, index: int, length: int) -> bytes:
         filler = ord("z") if self.allowed >> ord("z") & 1 else plainest(self.allowed & ~1 or 1)

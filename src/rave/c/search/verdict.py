@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from rave.c.frontend.ir import Instruction, Place
 from rave.c.frontend.link import Linked
-from rave.c.frontend.names import canonical
 from rave.c.frontend.preconditions import PREFIX
 from rave.c.obligations.ledger import Ledger, Obligation, Standing
 from rave.c.search.search import Outcome
@@ -152,8 +151,7 @@ def _gaps(ledger: Ledger, outcome: Outcome) -> Iterator[str]:
 
 def _assumptions(program: Linked) -> Iterator[str]:
     yield from _ALWAYS_ASSUMED
-    used = set(map(canonical, program.imports))
-    yield from (assumption for names, assumption in _ASSUMED_WITH if names & used)
+    yield from (assumption for names, assumption in _ASSUMED_WITH if names & program.library_names)
     if not program.has_main:
         yield "callers pass valid pointers to separate objects, and globals start as declared"
     first = program.modules[0]

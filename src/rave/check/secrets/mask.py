@@ -66,19 +66,16 @@ class Secrets:
         self._paths = list(flagged)
         known = search.signatures(files[path] for path in flagged)
         self._places: dict[str, list[_Place]] = defaultdict(list)
-        self._values: set[str] = set()
-        self._spellings: set[str] = set()
-        for path, lines in flagged.items():
-            for secret in search.secrets_in(files[path], lines, known):
-                self._places[path] += ((span.start, span.end) for span in secret.spans)
-                self._values.add(secret.value)
-                self._spellings.update(_spellings(secret))
         macros = "".join(
             f"#define {each.replace('=', ' ', 1)}\n" for each in dict.fromkeys(defines)
         )
-        for secret in search.secrets_in(Outline(macros, "c"), (), known):
-            self._values.add(secret.value)
-            self._spellings.update(_spellings(secret))
+        found = search.secrets_in(Outline(macros, "c"), (), known)
+        for path, lines in flagged.items():
+            for secret in search.secrets_in(files[path], lines, known):
+                self._places[path] += ((span.start, span.end) for span in secret.spans)
+                found.append(secret)
+        self._values = {secret.value for secret in found}
+        self._spellings = {each for secret in found for each in _spellings(secret)}
         self._lines: dict[str, list[str]] = {}
 
     def masked(self, value: _T) -> _T:

@@ -14,10 +14,10 @@ from dataclasses import dataclass, field
 
 from rave.c.frontend.debug import Debug
 from rave.c.frontend.ir import Place
+from rave.c.frontend.module import NAMED_TYPE
 
 _FUNCTION = re.compile(r"^(define [^@\n]*(@\S+?)\(.*)\n((?s:.*?))\n\}$", re.MULTILINE)
 _GLOBAL = re.compile(r"^(@[-\w.$]+) = (?!private)([\w ]*?\b(?:global|constant)) (.*)", re.MULTILINE)
-_NAMED_TYPE = re.compile(r"^(%\S+) = type (.*)", re.MULTILINE)
 _TYPE_NAME = re.compile(r"%(?:struct|union)\.[\w.$]+")
 _LOCAL = re.compile(r"%(?!struct\.|union\.)[-\w.$]+")
 _REMARKS = re.compile(r",? ![\w.]+ !\d+|, align \d+| #\d+| align \d+")
@@ -43,7 +43,7 @@ class _Compiled:
     def __init__(self, ir: str) -> None:
         self.debug = Debug(ir)
         self.bodies = {name: body.split("\n") for _, name, body in _FUNCTION.findall(ir)}
-        self.types: dict[str, str] = dict(_NAMED_TYPE.findall(ir))
+        self.types: dict[str, str] = dict(NAMED_TYPE.findall(ir))
         self.globals = {name: _REMARKS.sub("", rest) for name, _, rest in _GLOBAL.findall(ir)}
 
     def key(self, line: str) -> tuple[Place | None, str]:

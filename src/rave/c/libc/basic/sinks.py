@@ -103,7 +103,7 @@ def check_path(process: Process, string: String) -> None:
 
 
 def _climbs(characters: list[_Character], index: int) -> Value:
-    """Whether input can make a `..` that starts here, and a slash or the end follows."""
+    """Whether input can make a `..` that starts here, and that a slash follows."""
     dots, rest = characters[index : index + 2], characters[index + 2 :]
     if len(dots) < 2 or not any(each.is_input for each in dots):
         return 0
@@ -193,8 +193,8 @@ def _shell(process: Process, pointer: Value) -> None:
         process.path.leave_out("the rarer ways in which a shell can run a text from input")
     skeleton = re.sub(rb"\\.", b"__", skeleton)
     is_nested = skeleton.count(b"$(") > skeleton.count(b")") or skeleton.count(b"`") % 2
-    is_plain = not is_nested and not re.search(rb"<<|#", skeleton)
-    if is_plain and not re.search(rb"['\"]", skeleton):
+    is_understood = not re.search(rb"<<|#|'" if is_nested else rb"<<|#", skeleton)
+    if is_understood and not is_nested and not re.search(rb"['\"]", skeleton):
         _check_after_number(process, string, b";id", Weakness.SHELL)
     quote, escaped = 0, False
     for character, following in itertools.pairwise([*characters, _Character(0)]):
@@ -208,12 +208,7 @@ def _shell(process: Process, pointer: Value) -> None:
                 process.path.leave_out("what follows a backslash, a quote or a $ in a command")
             if quote != _QUOTE:
                 harmful |= character.among(b"$") & following.among(b"(")
-            _refuse(
-                process,
-                harmful,
-                Weakness.SHELL,
-                is_plain or (is_nested and not re.search(rb"<<|#|'", skeleton)),
-            )
+            _refuse(process, harmful, Weakness.SHELL, is_understood)
         elif character.known == _BACKSLASH:
             escaped = quote != _QUOTE
         else:

@@ -11,7 +11,6 @@ from typing import Any, Protocol
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked
 from rave.c.frontend.loops import innermost, is_meant_to_end
-from rave.c.frontend.names import canonical
 from rave.c.libc.state import contracts
 from rave.c.libc.state.descriptors import Descriptors
 from rave.c.libc.state.files import File
@@ -35,6 +34,7 @@ _BY_DIRECTION = (
     (re.compile(r"v?f?printf|f?put[cs]|putchar|fwrite"), re.compile(r"v?f?wprintf|f?putw\w+")),
     (re.compile(r"v?f?scanf|f?get[cs]|getchar|fread"), re.compile(r"v?f?wscanf|f?getw\w+")),
 )
+_FLAG_TESTS = {"feof", "ferror"}
 _HIGHEST_ERROR = 133
 
 
@@ -58,9 +58,9 @@ class Process:
     def __init__(self, machine: Machine, visited: Visited) -> None:
         self.machine, self.visited = machine, visited
         self.path, self.memory = machine.path, machine.memory
-        self.imports = machine.program.imports
+        self.imports = machine.program.library_names
         self.reads_errno = _reads_errno(machine.program)
-        self.sees_errors = self.reads_errno or _tests_flags(machine.program)
+        self.sees_errors = self.reads_errno or not self.imports.isdisjoint(_FLAG_TESTS)
         """Whether the program can tell a read that failed from one that met the end."""
         # Each bit of an `fd_set` that a variable may select would be a path of its own.
         are_plain = "select" in self.imports
@@ -326,7 +326,7 @@ class Process:
 
     @property
     def tests_both_flags(self) -> bool:
-        return {"feof", "ferror"} <= set(map(canonical, self.imports))
+        return self.imports >= _FLAG_TESTS
 
     @property
     def _asks_uptime(self) -> bool:
@@ -334,14 +334,7 @@ class Process:
 
     @property
     def _flushes(self) -> bool:
-        return not self.imports.isdisjoint(
-            ("fflush", "ferror", "fflush_unlocked", "ferror_unlocked", "setvbuf", "setbuf")
-        )
-
-
-@functools.lru_cache(1)
-def _tests_flags(program: Linked) -> bool:
-    return any(canonical(name) in ("feof", "ferror") for name in program.imports)
+        return not self.imports.isdisjoint(("fflush", "ferror", "setvbuf", "setbuf"))
 
 
 @functools.lru_cache(1)
@@ -354,7 +347,7 @@ def _reads_errno(program: Linked) -> bool:
 @functools.lru_cache(1)
 def _mixes_widths(program: Linked) -> bool:
     """A stream fails for the one kind of call once it has had the other."""
-    names = set(map(canonical, program.imports))
+    names = program.library_names
     return any(
         any(map(narrow.fullmatch, names)) and any(map(wide.fullmatch, names))
         for narrow, wide in _BY_DIRECTION

@@ -217,10 +217,8 @@ class _Scanner:
         hi = lo + (1 << bits) - 1
         is_short = conversion.most or isinstance(self._reader, Cursor)
         lo = -hi if is_short and not signed else lo
-        if (
-            is_short and bits < 64 and (conversion.most or bits < 32)
-        ):  # a number that does not fit wraps around
-            lo, hi = -(1 << bits), 1 << bits
+        if bits < (64 if conversion.most else 32) and is_short:
+            lo, hi = -(1 << bits), 1 << bits  # a number that does not fit wraps around
         number: Value | None = None
         if conversion.letter == b"p":
             self._path.approximate("an address that is read from text")

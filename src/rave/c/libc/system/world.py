@@ -233,18 +233,21 @@ def _atexit(process: Process, handler: Value) -> int:
     return 0
 
 
+def _run_exit_handlers(process: Process) -> None:
+    while process.exit_handlers:
+        process.machine.callee(process.exit_handlers.pop(), _HANDLER)(0)
+
+
 @primitive("exit")
 def finish(process: Process, status: Any) -> NoReturn:
     """The end of the program, after its handlers."""
     machine, path = process.machine, process.path
     machine.threads.pause()
-    while process.exit_handlers:
-        machine.callee(process.exit_handlers.pop(), _HANDLER)(0)
+    _run_exit_handlers(process)
     if not path.count("destructors"):
         for destructor in reversed(machine.program.listed("llvm.global_dtors")):
             machine.function(destructor)(0)
-    while process.exit_handlers:  # a destructor can register more
-        machine.callee(process.exit_handlers.pop(), _HANDLER)(0)
+    _run_exit_handlers(process)  # a destructor can register more
     roots = [list(frame.f_locals.values()) for _, frame in snapshot.frames()]
     if not roots:
         check_locks(process, 0)
