@@ -1,0 +1,196 @@
+"""`rave check` on real flaws that have been published and fixed, before and after each fix.
+
+    python benchmarks/fixes.py python|c|javascript [--clones FOLDER] [--work FOLDER]
+
+fixes/LANGUAGE.csv lists the commits. They come from GitHub, or with --clones or RAVE_CLONES from
+local clones. The projects are read, never built or run. A flaw is found if a finding has one of its
+CWEs in one of its places, and gone if those places have no such finding at the fix.
+"""
+
+import argparse
+import csv
+import difflib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import commits
+from measure import finish, tell
+
+from rave.study.datasets.manifest import read_rows
+from rave.study.datasets.seeded import shuffled
+
+RAVE = Path(sys.executable).with_name("rave")
+GITHUB = "https://github.com"
+SUFFIXES = {
+    "c": (".c", ".h"),
+    "python": (".py",),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"),
+}
+GOALS = {"c": (22, 0), "python": (40, 75), "javascript": (32, 66.7)}
+"""How many flaws are to be found, and what percentage of those is to be gone at the fix."""
+MAX_SECONDS = 1200
+TO_JUDGE = 60
+
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class Checked:
+    tree: Path
+    findings: list[dict]
+    """Their paths start at the top of the repository."""
+
+
+class Checker:
+    def __init__(self, options: argparse.Namespace, work: Path) -> None:
+        self._options, self._work = options, work
+
+    def tree(self, row: Row, commit: str) -> Path:
+        tree = self._work / f"{row['repo'].split('/')[1]}-{commit[:8]}"
+        if not (tree / ".git").exists():
+            if self._options.clones:
+                repository = commits.local_clone(row["repo"], self._options.clones)
+            else:
+                repository = commits.downloaded(row["repo"], commit, self._work, self._options.host)
+            commits.export(repository, commit, tree)
+        return tree
+
+    def check(self, tree: Path, arguments: tuple[str, ...]) -> Checked:
+        command = [RAVE, "check", *arguments, "-f", "json", "--no-cache"]
+        try:
+            run = subprocess.run(command, cwd=tree, capture_output=True, timeout=MAX_SECONDS)
+        except subprocess.TimeoutExpired:
+            print(f"{tree.name}: no report in {MAX_SECONDS} s", flush=True)
+            return Checked(tree, [])
+        if not run.stdout:
+            raise SystemExit(f"{tree.name}: {run.stderr.decode(errors='replace')}")
+        tree.with_name(f"{tree.name}.json").write_bytes(run.stdout)
+        return Checked(tree, json.loads(run.stdout)["findings"])
+
+
+def arguments(row: Row) -> tuple[str, ...]:
+    includes = (f"-I{folder}" for folder in row["include"].split())
+    return (row["root"], *includes, *(f"-D{macro}" for macro in row["define"].split()))
+
+
+def places(row: Row) -> list[Place]:
+    parts = (each.rpartition(":") for each in row["places"].split())
+    return [Place(path, *map(int, lines.split("-"))) for path, _, lines in parts]
+
+
+def moved(place: Place, before: Path, after: Path) -> Place:
+    """The lines that have come to stand for this place, with those that replace any of its own."""
+    if not (after / place.path).exists():
+        return place
+    old, new = ((tree / place.path).read_bytes().splitlines() for tree in (before, after))
+    lines = []
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal":
+            lines += [n - i + k + 1 for n in range(max(i, place.first - 1), min(j, place.last))]
+        elif i <= place.last and j >= place.first:
+            lines += range(k + 1, m + 1)
+    return Place(place.path, min(lines, default=0), max(lines, default=0))
+
+
+def matching(findings: list[dict], row: Row, within: list[Place]) -> list[dict]:
+    cwes = {f"CWE-{number}" for number in row["cwes"].split()}
+    return [
+        each
+        for each in findings
+        if each["cwe"] in cwes
+        and any(each["path"] == at.path and at.first <= each["line"] <= at.last for at in within)
+    ]
+
+
+def score(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None:
+    found = gone = failing = 0
+    for row in rows:
+        flawed, fixed = (checked[row[key], arguments(row)] for key in ("flawed", "fixed"))
+        before = matching(flawed.findings, row, places(row))
+        if language == "c":
+            before = [each for each in before if each["status"] == "proved" and each["fails"]]
+        later = [moved(place, flawed.tree, fixed.tree) for place in places(row)]
+        after = matching(fixed.findings, row, later)
+        found, gone = found + bool(before), gone + bool(before and not after)
+        failing += any(each["fails"] for each in before)
+        outcome = "missed" if not before else "found, still there" if after else "found, gone"
+        print(f"{row['id']:22}{flawed.tree.name:32}{outcome}")
+    least_found, least_gone = GOALS[language]
+    tell(
+        f"Flaws found, of {len(rows)} ({failing} fail the gate)", found, least_found, "", least=True
+    )
+    tell(f"  gone at the fix ({gone})", 100 * gone / max(found, 1), least_gone, "%", least=True)
+
+
+def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: Path) -> None:
+    """Each project counts once, at the flawed commit of its first row."""
+    firsts = {row["repo"]: row for row in reversed(rows)}
+    lines, total, failing = 0, 0, {}
+    for row in firsts.values():
+        each = checked[row["flawed"], arguments(row)]
+        files = (each.tree / row["root"]).rglob("*")
+        files = (path for path in files if path.suffix in SUFFIXES[language] and path.is_file())
+        lines += sum(path.read_bytes().count(b"\n") for path in files)
+        own = [f for f in each.findings if not f["path"].endswith(other_suffixes(language))]
+        total += len(own)
+        for finding in (f for f in own if f["fails"]):
+            key = (each.tree.name, finding["path"], finding["line"], finding["cwe"])
+            failing[str(key)] = key
+    with open(work / "draw.csv", "w", newline="") as stream:
+        csv.writer(stream).writerows(failing[key] for key in shuffled(failing, "fixes")[:TO_JUDGE])
+    tell(
+        f"Findings that fail the gate, in 10,000 of {lines:,} lines",
+        1e4 * len(failing) / lines,
+        4,
+        "",
+    )
+    tell("  all findings", 1e4 * total / lines, 15, "")
+
+
+def other_suffixes(language: str) -> tuple[str, ...]:
+    return tuple(each for name, some in SUFFIXES.items() if name != language for each in some)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", choices=SUFFIXES)
+    parser.add_argument("--clones", type=Path, default=os.environ.get("RAVE_CLONES"))
+    parser.add_argument("--host", default=GITHUB, help="where to fetch from without --clones")
+    parser.add_argument("--manifest", type=Path, help="default: fixes/LANGUAGE.csv")
+    parser.add_argument("--work", type=Path, help="keep the code, the reports and a draw to judge")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    rows = read_rows(options.manifest or Path(__file__).parent / f"fixes/{options.language}.csv")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = (options.work or Path(scratch)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
+        checker = Checker(options, work)
+        trees = {
+            (row[key], arguments(row)): checker.tree(row, row[key])
+            for row in rows
+            for key in ("flawed", "fixed")
+        }
+        with ThreadPoolExecutor(options.jobs) as pool:
+            reports = pool.map(checker.check, trees.values(), (key[1] for key in trees))
+            checked = dict(zip(trees, reports, strict=True))
+        score(rows, checked, options.language)
+        if options.language != "c":
+            noise(rows, checked, options.language, work)
+    finish()
+
+
+if __name__ == "__main__":
+    main()
