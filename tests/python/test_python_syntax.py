@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from python_checks import analysis_of, cwes
 
 from rave.api import check
-from rave.python.resolve import newer_syntax, syntax
 from rave.python.taint import regex
+from rave.source.python import newer_syntax, syntax
 
 NEWER = [
     'os.system(f"{request.args["a"]}")',

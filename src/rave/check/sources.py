@@ -41,7 +41,7 @@ def read(path: str, boundary: Boundary) -> Source:
 
 
 def _python_text(path: str, content: bytes) -> str:
-    from rave.python.resolve import notebook, syntax  # not for a check of C alone
+    from rave.source.python import notebook, syntax  # not for a check of C alone
 
     try:
         text = importlib.util.decode_source(content)

@@ -13,7 +13,7 @@ from rave.python.facts import Facts
 from rave.python.models.library import Library
 from rave.python.resolve.module import WHOLE, digest
 from rave.python.resolve.project import CLASSES, Project
-from rave.python.resolve.syntax import ParseError
+from rave.source.python.syntax import ParseError
 from rave.tools.files import digest_of_folders, from_json, to_json, write_atomically
 
 

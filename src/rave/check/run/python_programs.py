@@ -21,7 +21,8 @@ from rave.patterns import bandit
 from rave.python.analysis import Analysis, analyse
 from rave.python.models import files
 from rave.python.models.library import Library
-from rave.python.resolve import project, syntax
+from rave.python.resolve import project
+from rave.source.python import syntax
 
 _TEST_CODE = "test code, which is no part of the application"
 

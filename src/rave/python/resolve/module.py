@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from rave.python.resolve import syntax
+from rave.source.python import syntax
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 OUTLINE, WHOLE = "", "*"

@@ -10,7 +10,6 @@ from rave.python.facts import Facts, Medium, Place, Store
 from rave.python.models.library import Library
 from rave.python.resolve.module import OUTLINE, Module
 from rave.python.resolve.project import Project
-from rave.python.resolve.syntax import ParseError
 from rave.python.taint import (
     attributes,
     calls,
@@ -36,6 +35,7 @@ from rave.python.taint.values import (
     Value,
     const,
 )
+from rave.source.python.syntax import ParseError
 
 MAX_IMPORT_DEPTH = 60
 _MODULE_CREDIT = 60

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rave.core.program import Program
-from rave.python.resolve import syntax
+from rave.source.python import syntax
 from rave.study.run.neutral import Copy, neutralise
 from rave.tools import clang
 from rave.tools.cache import Cache

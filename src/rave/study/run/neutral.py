@@ -16,7 +16,7 @@ from pathlib import PurePosixPath
 from typing import cast
 
 from rave.core.program import Program
-from rave.python.resolve import syntax
+from rave.source.python import syntax
 
 _remembered = functools.lru_cache(maxsize=256)
 """A dataset's shared files come with every sample, and each sample with every configuration."""

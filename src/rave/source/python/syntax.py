@@ -4,7 +4,7 @@ import ast
 import warnings
 from contextlib import suppress
 
-from rave.python.resolve import newer_syntax
+from rave.source.python import newer_syntax
 
 
 class ParseError(Exception):

@@ -3,7 +3,7 @@
 import json
 import re
 
-from rave.python.resolve.syntax import ParseError
+from rave.source.python.syntax import ParseError
 
 _MAGIC = re.compile(r"([ \t]*)(?:[\w, ]+=\s*)?(?:!(?!=)|%[a-zA-Z]|\?)|([ \t]*)[\w.]+\?\??$")
 _PYTHON_CELL_MAGIC = re.compile(r"%%(time|timeit|capture|prun)\b")

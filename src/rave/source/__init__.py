@@ -1,0 +1,1 @@
+"""One lexer or parser for each language, for everyone who reads source text."""
