@@ -154,10 +154,14 @@ def test_python_is_never_executed_and_never_safe(project, tmp_path):
 
 
 def test_one_flaw_seen_by_two_detectors_is_one_finding(project):
+    class Mine:
+        def scan(self, sources):
+            return Scan([Finding(77, sources[0].path, 6, "A shell.", ("mine",))])
+
     project(a_py=INJECTS)
-    [finding] = report("a.py")["findings"]
-    assert finding["rules"] == ["flow:command-injection", "bandit:B605"]
-    assert finding["status"] == "suspected" and finding["fix"]
+    [finding] = check(["a.py"], Settings(detectors=[Mine()])).findings
+    assert finding.rules == ("flow:command-injection", "mine")
+    assert finding.status == "suspected" and finding.fix
 
 
 def test_flows_go_through_helpers_for_each_call(project):

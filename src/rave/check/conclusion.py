@@ -37,6 +37,8 @@ class Gathered:
     """By file, why a detector could not read it."""
     unchecked: dict[str, Sequence[str]] = field(default_factory=dict)
     scans_left: dict[str, int] = field(default_factory=dict)
+    cpu_seconds: dict[str, float] = field(default_factory=dict)
+    """Each Python file's share of the application's analysis."""
 
 
 class Conclusion:
@@ -139,6 +141,7 @@ class Conclusion:
             verdict=verdict,
             reason=reason,
             problem=program.problem or problem,
+            cpu_seconds=round(self._gathered.cpu_seconds.get(program.path, program.cpu_seconds), 6),
             unanalysed=program.unanalysed or [WHOLE_FILE] * (verdict is Verdict.UNSUPPORTED),
             unchecked=[
                 *program.unchecked,

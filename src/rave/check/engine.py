@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rave.c.frontend.link import Linked
 from rave.check import access, sources
@@ -26,7 +27,7 @@ from rave.check.run.verification import Job
 from rave.check.settings import Settings
 from rave.check.triage.baseline import Baseline
 from rave.check.triage.replay import Replays
-from rave.core.detector import Detector, Source
+from rave.core.detector import Detector, Scan, Source
 from rave.core.errors import RaveError
 from rave.core.verdict import Verdict
 from rave.patterns.c import CPatterns
@@ -71,7 +72,7 @@ class _Check:
         self._builds: dict[str, dict[object, ProgramReport]] = {}
         self._budget = Budget(settings.budget)
         self._stop = threading.Event()
-        self._tasks: list[Future[None]] = []
+        self._tasks: list[Future[Any]] = []
         self._lock = threading.Lock()
 
     def run(self, paths: Sequence[str | Path]) -> Report:
@@ -107,12 +108,14 @@ class _Check:
     def _start(self, given: Sequence[str | Path], pool: ThreadPoolExecutor) -> None:
         settings = self._settings
         self._gathered.scope = scope = Scope(given, settings, self._files)
+        if any(sources.language_of(path) == "python" for path in scope.asked):
+            workers.warm_up(workers.PYTHON)
         detectors = self._detectors()
         readable = [source for path in scope.asked if (source := self._read(path))]
         workspace = Workspace(settings, scope, self._files, self._budget, pool)
         in_c = [source.path for source in readable if source.language == "c"]
         if not all(map(c_references.is_header, in_c)):
-            workers.warm_up()
+            workers.warm_up(workers.C)
         workspace.load(in_c)
         for path in workspace.asked:
             if why := workspace.rejected.get(path):
@@ -135,7 +138,7 @@ class _Check:
 
             application = PythonPrograms(settings, self._cache, self._stop, self._files.boundary)
             self._gathered.scans_left |= {source.path: len(detectors) + 1 for source in python}
-            self._tasks.append(pool.submit(self._scan, application, [*python, *context]))
+            self._tasks.append(pool.submit(self._scan_python, application, python, context))
         for detector in detectors:
             batches = (
                 readable[start : start + _BATCH] for start in range(0, len(readable), _BATCH)
@@ -161,8 +164,8 @@ class _Check:
     def _detectors(self) -> list[Detector]:
         detectors: list[Detector] = [CPatterns()]
         if self._settings.rules:
-            from rave.check.run.python_programs import in_older_syntax
             from rave.patterns import own_rules, rulebook
+            from rave.source.python.syntax import in_older_syntax
 
             rules = rulebook.load([Path(folder) for folder in self._settings.rules])
             detectors.append(own_rules.OwnRules(rules, self._cache, in_older_syntax))
@@ -212,12 +215,21 @@ class _Check:
             self._record(program, reports.without_entry_points(program))
         return bool(program.entries)
 
-    def _scan(self, detector: Detector, batch: list[Source]) -> None:
+    def _scan_python(
+        self, application: Detector, asked: list[Source], context: list[Source]
+    ) -> None:
+        from rave.check.run.python_programs import cpu_shares
+
+        scan = self._scan(application, [*asked, *context])
+        self._gathered.cpu_seconds |= cpu_shares(scan, asked)
+
+    def _scan(self, detector: Detector, batch: list[Source]) -> Scan:
+        scan = Scan()
         try:
             scan = detector.scan(batch)
         except Exception as error:
             if self._stop.is_set():
-                return
+                return scan
             cause = (
                 error
                 if isinstance(error, RaveError)
@@ -235,6 +247,7 @@ class _Check:
                 self._gathered.scans_left[source.path] = (
                     self._gathered.scans_left.get(source.path, 1) - 1
                 )
+        return scan
 
     def _verify(self, job: Job, program: Linked, turn: int) -> None:
         verified = job.recorded(self._cache)

@@ -9,6 +9,7 @@ from typing import Any
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
 from rave.core.finding import Finding
+from rave.patterns import bandit_tests
 from rave.tools import bandit
 from rave.tools.cache import Cache, Record
 from rave.tools.process import Execution, Limits
@@ -16,41 +17,10 @@ from rave.tools.run import Run
 
 _UNCLASSIFIED = 710
 _LIMITS = Limits(cpu_seconds=600, memory_mib=4096)
-# These remark on an import, an assert, an ignored exception or a process started without a
-# shell. None is a flaw in itself, and a gate that stops on them gets switched off.
-_NOISE = ("B101", "B110", "B112", "B4", "B603", "B606", "B607")
-_NOISE_IF_LOW = ("B602", "B604", "B605")  # a shell command that is a constant
-# These are precautions: they are reported, but fail no check by default.
-_ADVICE = (
-    "B104",  # listening on all addresses
-    "B108",  # a path in /tmp
-    "B113",  # a request without a timeout
-    "B504",  # TLS with the default version, which is the best that both sides have
-    "B601",  # any command run over SSH. If input reaches it, our own analysis reports a flaw.
-)
 # Bandit files eval and exec under command injection, and Flask's debug mode under code injection.
 _CORRECTED = {"B102": 95, "B307": 95, "B201": 215, "B701": 79, "B702": 79}
-# These judge from the look of a line, without knowing what reaches it.
-_GUESSES = (
-    *("B105", "B106", "B107"),  # a name like a password's
-    "B311",  # any use of random
-    *("B608", "B610", "B611"),  # text like SQL
-    *("B602", "B604", "B605", "B609"),  # a shell
-    *("B102", "B307", "B301", "B302", "B506"),  # eval, exec and deserialisation
-    *("B308", "B703", "B701", "B702"),  # markup that is not escaped
-    *("B310", "B202"),  # urlopen and extractall
-    *(f"B{number}" for number in range(313, 321)),  # XML
-    *("B303", "B324"),  # a weak hash, which may only make a name
-    "B503",  # a default that negotiates the best version of TLS
-    "B104",  # the text 0.0.0.0
-    "B113",  # a request whose timeout it does not see
-)
 _BATCH = 150
 _ALONE = "source.py"
-
-
-def is_guess(finding: Finding) -> bool:
-    return finding.rules[0].endswith(_GUESSES)
 
 
 class Bandit:
@@ -135,14 +105,10 @@ def read(execution: Execution, *, noise: bool = True) -> Scan:
             line=issue["line_number"],
             message=issue["issue_text"],
             rules=(f"bandit:{issue['test_id']}",),
-            advice=issue["test_id"] in _ADVICE,
+            advice=issue["test_id"] in bandit_tests.ADVICE,
         )
         for issue in report["results"]
-        if noise or not _is_noise(issue["test_id"], issue["issue_severity"])
+        if noise or not bandit_tests.is_noise(issue["test_id"], issue["issue_severity"])
     ]
     unread = {os.path.normpath(error["filename"]): error["reason"] for error in report["errors"]}
     return Scan(findings, unread, execution.cpu_seconds)
-
-
-def _is_noise(test: str, severity: str) -> bool:
-    return test.startswith(_NOISE) or (test in _NOISE_IF_LOW and severity == "LOW")

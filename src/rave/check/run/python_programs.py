@@ -1,37 +1,29 @@
-"""Check Python files as one application: our analysis, and Bandit where it has a say."""
+"""Check Python files as one application: our analysis in a worker, and Bandit beside it."""
 
 import os
 import threading
-import time
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from rave.check.discover import python_imports
+from rave.check.run import workers
 from rave.check.run.private_cache import PrivateCache
+from rave.check.run.requests import PYTHON_MEMORY_BYTES, PythonRequest
+from rave.check.run.serving import Order
 from rave.check.settings import Settings
-from rave.check.triage.merge import same_weakness
 from rave.core.boundary import Boundary
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
-from rave.core.finding import Finding
-from rave.patterns import bandit
-from rave.python.analysis import Analysis, analyse
-from rave.python.models import files
-from rave.python.models.library import Library
+from rave.patterns import bandit, bandit_tests
 from rave.python.resolve import project
 from rave.source.python import syntax
+from rave.tools.process import Ending
 
-_TEST_CODE = "test code, which is no part of the application"
-
-
-def in_older_syntax(text: str) -> str:
-    """For the tools that parse with the running interpreter."""
-    with suppress(syntax.ParseError):
-        return syntax.parse(text)[1]
-    return text
+# The engine ends by its own limits of work. This is for when they fail.
+BACKSTOP_SECONDS, BACKSTOP_SECONDS_PER_LINE = 30, 0.001
+_TEST_CODE = ("test code, which is no part of the application",)
 
 
 class PythonPrograms:
@@ -40,65 +32,97 @@ class PythonPrograms:
     def __init__(
         self, settings: Settings, cache: PrivateCache, stop: threading.Event, boundary: Boundary
     ) -> None:
-        self._boundary = boundary
-        self._library = Library(files.of_user([Path(each) for each in settings.models]))
-        self._folder = cache.folder if cache.is_on_disk else None
-        self._save = cache.put_snapshot
-        self._bandit, self._stop = bandit.Bandit(cache, in_older_syntax), stop
+        self._cache, self._stop, self._boundary = cache, stop, boundary
+        self._models = _read_models(settings.models)
+        self._bandit = bandit.Bandit(cache, syntax.in_older_syntax)
 
     def scan(self, sources: Sequence[Source]) -> Scan:
-        texts = {source.path: source.text for source in sources if source.language == "python"}
-        if not texts:
+        given = {source.path: source.text for source in sources if source.language == "python"}
+        if not given:
             return Scan()
-        root = project.common_folder(texts)
-        tests = {path for path, text in texts.items() if project.is_test(path, text, root)}
-        application = [path for path in texts if path not in tests]
-        if tests:
-            top = os.path.dirname(root)
-            tests.difference_update(
-                python_imports.with_imports(application, top, lambda path: texts.get(path, ""))
-            )
-        tests = tests if application else set()  # then they were asked for
-        texts = {path: text for path, text in texts.items() if path not in tests}
-        started = time.thread_time()
-        ours = analyse(texts, self._library, self._folder, self._stop, self._save, self._boundary)
-        seconds = time.thread_time() - started
-        try:
-            theirs = self._bandit.scan([source for source in sources if source.path in texts])
-        except RaveError as error:
-            theirs = Scan(unread=dict.fromkeys(texts, str(error)))
-        return Scan(
-            [*ours.findings, *_credible(theirs.findings, ours)],
-            {**theirs.unread, **ours.problems},
-            seconds + theirs.cpu_seconds,
-            {**ours.unchecked, **dict.fromkeys(tests, (_TEST_CODE,))},
-            ours.refused,
+        tests = _tests(given)
+        texts = {path: text for path, text in given.items() if path not in tests}
+        with ThreadPoolExecutor(1) as beside:
+            analysis = beside.submit(self._analyse, texts)
+            triggering = {path for path in texts if bandit_tests.may_trigger(texts[path])}
+            first = self._ask_bandit(texts, triggering)
+            ours = analysis.result()
+        second = self._ask_bandit(texts, ours.unread.keys() - {*ours.unsupported, *triggering})
+        credible = (
+            each
+            for each in (*first.findings, *second.findings)
+            if each.path in ours.unread or not bandit_tests.is_guess(each)
+        )
+        return replace(
+            ours,
+            findings=[*ours.findings, *credible],
+            unread={**first.unread, **second.unread, **ours.unread},
+            cpu_seconds=ours.cpu_seconds + first.cpu_seconds + second.cpu_seconds,
+            unchecked={**ours.unchecked, **dict.fromkeys(tests, _TEST_CODE)},
         )
 
+    def _analyse(self, texts: Mapping[str, str]) -> Scan:
+        folder = self._cache.folder.absolute() if self._cache.is_on_disk else None
+        request = PythonRequest(texts, self._models, folder, self._boundary)
+        lines = sum(text.count("\n") for text in texts.values())
+        order = Order(request, BACKSTOP_SECONDS + BACKSTOP_SECONDS_PER_LINE * lines)
+        try:
+            (answer, snapshots), seconds = workers.ask(workers.PYTHON, order, self._stop)
+        except workers.WorkerError as error:
+            if self._stop.is_set():
+                raise InterruptedError from None
+            why = _cause(error.ending, order.cpu_seconds)
+            return Scan(unread=dict.fromkeys(texts, why), cpu_seconds=error.cpu_seconds)
+        except RaveError as error:
+            return Scan(unread=dict.fromkeys(texts, str(error)))
+        scan: Scan = answer
+        for path, snapshot in snapshots.items():
+            self._cache.put_snapshot(snapshot, path)
+        return replace(scan, cpu_seconds=seconds)
 
-def _credible(reports: Iterable[Finding], ours: Analysis) -> Iterator[Finding]:
-    """Bandit's guesses count where our analysis agrees, or cannot tell."""
-    agreeing, doubting = _by_line(ours.findings), _by_line(ours.doubts)
-    for report in reports:
-        place = report.path, report.line
-        if not bandit.is_guess(report) or report.path in ours.problems:
-            yield report
-        elif agreed := _about(report, agreeing[place]):
-            yield replace(agreed, rules=report.rules, flow=(), fix="")  # for the merger to join
-        elif doubt := _about(report, doubting[place]):
-            yield replace(report, flow=doubt.flow, fix=doubt.fix, entry_point=doubt.entry_point)
+    def _ask_bandit(self, texts: Mapping[str, str], paths: Iterable[str]) -> Scan:
+        sources = [Source(path, "python", texts[path]) for path in sorted(paths)]
+        try:
+            return self._bandit.scan(sources)
+        except RaveError as error:
+            return Scan(unread={each.path: str(error) for each in sources})
 
 
-def _about(report: Finding, findings: list[Finding]) -> Finding | None:
-    return next((each for each in findings if same_weakness(report.cwe, each.cwe)), None)
+def cpu_shares(scan: Scan, sources: Sequence[Source]) -> dict[str, float]:
+    """The scan's time, divided by size among those of `sources` that were not passed over."""
+    analysed = [each for each in sources if scan.unchecked.get(each.path) != _TEST_CODE]
+    sizes = {each.path: len(each.text) + 1 for each in analysed or sources}
+    total = sum(sizes.values())
+    return {path: scan.cpu_seconds * size / total for path, size in sizes.items()}
 
 
-def _by_line(findings: Iterable[Finding]) -> dict[tuple[str, int], list[Finding]]:
-    """Each under the lines of its statement, and those that its flow passes."""
-    index = defaultdict(list)
-    for finding in findings:
-        lines = range(finding.line, max(finding.line, finding.end_line) + 1)
-        places = {(finding.path, line) for line in lines}
-        for place in places | {(step.path, step.line) for step in finding.flow}:
-            index[place].append(finding)
-    return index
+def _read_models(places: Sequence[str | Path]) -> Sequence[object]:
+    """Here and not in the worker, so that a bad one ends the check before it starts."""
+    if not places:
+        return ()
+    from rave.python.models import files  # which reads the built-in models, to validate against
+
+    return files.of_user([Path(each) for each in places])
+
+
+def _tests(texts: Mapping[str, str]) -> set[str]:
+    """The test code that the application does not import. If there is no other, it was meant."""
+    root = project.common_folder(texts)
+    tests = {path for path, text in texts.items() if project.is_test(path, text, root)}
+    if not tests or not (application := [path for path in texts if path not in tests]):
+        return set()
+    top = os.path.dirname(root)
+    return tests.difference(
+        python_imports.with_imports(application, top, lambda path: texts.get(path, ""))
+    )
+
+
+def _cause(ending: Ending, cpu_seconds: float) -> str:
+    remedy = "Check fewer files at a time, or leave some out with --exclude"
+    return {
+        Ending.CPU_LIMIT: f"the engine overran its {cpu_seconds:.0f} s of CPU time. {remedy}",
+        Ending.MEMORY_LIMIT: (
+            f"the engine needs more than its {PYTHON_MEMORY_BYTES // 10**9} GB of memory. {remedy}"
+        ),
+        Ending.KILLED: workers.KILLED,
+    }.get(ending, "the engine crashed")

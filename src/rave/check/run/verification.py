@@ -11,6 +11,8 @@ from rave.c.frontend.link import Linked
 from rave.c.obligations.ledger import Ledger
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run import workers
+from rave.check.run.requests import CRequest
+from rave.check.run.serving import Order
 from rave.check.settings import Settings
 from rave.core.verdict import Verdict
 from rave.tools import clang, esbmc
@@ -18,8 +20,8 @@ from rave.tools.cache import Cache, Record
 from rave.tools.files import digest_of_folders, from_json, to_json
 from rave.tools.process import Ending, Execution
 
-KILLED = "the engine was killed from outside"
-_DECIDE_FINDINGS = ("bmc", "c", "check", "core", "patterns", "python", "risk")
+_GRACE_SECONDS = 5
+_DECIDE_FINDINGS = ("bmc", "c", "check", "core", "flow", "patterns", "python", "risk", "source")
 
 
 @functools.cache
@@ -60,9 +62,10 @@ class Job:
         units = [module.unit for module in self._program.modules]
         settings = self._settings
         start = (settings.entry_points, settings.preconditions, self._changed)
-        request = workers.Request(units, settings.timeout, seconds, settings.esbmc, *start)
+        request = CRequest(units, settings.timeout, seconds, settings.esbmc, *start)
+        order = Order(request, seconds + _GRACE_SECONDS)
         try:
-            verified = workers.ask(request, stop)
+            verified: Verified = workers.ask(workers.C, order, stop, _ran_out_of_memory)[0]
         except workers.WorkerError as error:
             if stop.is_set():
                 return Verified(ProgramReport(self.path, "c", Verdict.NOT_RUN, "interrupted"))
@@ -98,7 +101,12 @@ class Job:
         return hashlib.sha256(repr(content).encode()).hexdigest()
 
 
+def _ran_out_of_memory(result: object) -> bool:
+    return isinstance(result, Verified) and result.report.verdict is Verdict.OUT_OF_MEMORY
+
+
 _FAILURES = {
     Ending.CPU_LIMIT: (Verdict.TIMEOUT, "the engine overran the time limit. Raise --timeout"),
-    Ending.KILLED: (Verdict.ERROR, KILLED),
+    Ending.MEMORY_LIMIT: (Verdict.OUT_OF_MEMORY, "the engine needs more than its 1 GB"),
+    Ending.KILLED: (Verdict.ERROR, workers.KILLED),
 }

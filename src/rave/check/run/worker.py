@@ -2,12 +2,7 @@
 
 import functools
 import gc
-import io
-import math
-import pickle
 import re
-import resource
-import sys
 import time
 import traceback
 from dataclasses import replace
@@ -22,7 +17,8 @@ from rave.c.frontend.module import Module
 from rave.c.obligations.ledger import score
 from rave.c.search.verdict import Analysis
 from rave.check.outcome import ProgramReport, Verified
-from rave.check.run.workers import Reply, Request, all_cpu_seconds
+from rave.check.run.requests import CRequest
+from rave.check.run.serving import own_cpu_seconds, serve
 from rave.core.errors import RaveError
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier
@@ -31,9 +27,6 @@ from rave.tools import esbmc
 MEMORY_BYTES = 10**9
 ESBMC_SHARE = 0.05
 """Of the time limit, in whole seconds. docs/verifier.md has what it adds."""
-_GRACE_SECONDS = 5
-_CLOCK_OF_THE_LIMIT = -8
-"""Linux's CPUCLOCK_PROF. It counts ticks, and so drifts away from `process_time` in a long life."""
 _KEPT_MODULES = 32
 _DEEPEST_CALLS = 600_000
 """More than fit in the analysed program's stack."""
@@ -41,8 +34,8 @@ _PLAIN_HEADER = re.compile(rb'["<](?:\w[\w.-]*/)*\w[\w.-]*\.[ch][">]')
 _OUT_OF_MEMORY = Analysis(Verdict.OUT_OF_MEMORY, "the engine needs more than its 1 GB")
 
 
-def verify(request: Request) -> Verified:
-    started = all_cpu_seconds()
+def verify(request: CRequest) -> Verified:
+    started = own_cpu_seconds()
     paths = [unit.path for unit in request.units]
     try:
         analysis = _analyse(request)
@@ -72,7 +65,7 @@ def verify(request: Request) -> Verified:
         checked=analysis.checked,
         assumed=analysis.assumed,
         unchecked=analysis.unchecked,
-        cpu_seconds=round(all_cpu_seconds() - started + compiling, 3),
+        cpu_seconds=round(own_cpu_seconds() - started + compiling, 3),
         log=analysis.log,
         obligations=analysis.obligations,
         functions=analysis.functions,
@@ -88,7 +81,7 @@ def _module(unit: Unit) -> Module:
     return Module(unit)
 
 
-def _analyse(request: Request) -> Analysis:
+def _analyse(request: CRequest) -> Analysis:
     started = time.process_time()
     stated = preconditions.parse(request.preconditions)
     units = (preconditions.added(unit, stated, request.granted) for unit in request.units)
@@ -121,33 +114,5 @@ def _is_plain(unit: Unit) -> bool:
     return not (unit.missing or is_renumbered) and all(map(_PLAIN_HEADER.match, names))
 
 
-def serve() -> None:
-    requests, replies = io.BufferedReader(io.FileIO(0)), sys.stdout.buffer
-    sys.stdout = sys.stderr
-    sys.setrecursionlimit(_DEEPEST_CALLS)
-    _lower(resource.RLIMIT_AS, MEMORY_BYTES)
-    _lower(resource.RLIMIT_CORE, 0)
-    gc.freeze()
-    gc.set_threshold(100_000, 20, 20)
-    while requests.peek(1):
-        request: Request = pickle.load(requests)
-        used = time.clock_gettime(_CLOCK_OF_THE_LIMIT)
-        _lower(resource.RLIMIT_CPU, math.ceil(used + request.granted) + _GRACE_SECONDS)
-        result: Verified | RaveError
-        try:
-            result = verify(request)
-        except RaveError as error:
-            result = error
-        pickle.dump(Reply(result, all_cpu_seconds()), replies)
-        replies.flush()
-        if isinstance(result, Verified) and result.report.cpu_seconds > 0.5:
-            gc.collect()  # so that the next program has all the memory
-
-
-def _lower(kind: int, limit: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard), hard))
-
-
 if __name__ == "__main__":
-    serve()
+    serve(verify, MEMORY_BYTES, _DEEPEST_CALLS)

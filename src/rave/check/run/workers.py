@@ -1,4 +1,4 @@
-"""The processes in which the C engine runs, each under a limit on memory.
+"""The processes in which the engines run. `serving.py` is their side of the pipe.
 
 They stay for the next check, since starting one takes longer than most programs do.
 """
@@ -6,77 +6,68 @@ They stay for the next check, since starting one takes longer than most programs
 import atexit
 import os
 import pickle
-import resource
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
-from rave.c.frontend.compile import Unit
-from rave.check.outcome import Verified
-from rave.core.errors import RaveError
-from rave.core.verdict import Verdict
+import psutil
+
+from rave.check.run.serving import OUT_OF_MEMORY, Order, Reply, own_cpu_seconds
 from rave.tools.process import Ending, ProcessGroup
 
-
-@dataclass(frozen=True)
-class Request:
-    units: Sequence[Unit]
-    """The program's own file comes first."""
-    timeout: float
-    granted: float
-    """Less than the timeout if the budget has no more."""
-    esbmc: str | None
-    entry_points: Sequence[str] = ()
-    preconditions: Sequence[str] = ()
-    changed: Mapping[str, Set[int]] | None = None
-
-
-@dataclass(frozen=True)
-class Reply:
-    result: Verified | RaveError
-    cpu_seconds: float
-    """All that the worker and its children have used since it started."""
+C = "rave.check.run.worker"
+PYTHON = "rave.check.run.python_worker"
+"""The kinds of worker, by the module that each runs. Neither loads the other's engine."""
+KILLED = "the engine was killed from outside"
+_ENDINGS = {
+    -signal.SIGXCPU: Ending.CPU_LIMIT,
+    -signal.SIGKILL: Ending.KILLED,
+    OUT_OF_MEMORY: Ending.MEMORY_LIMIT,
+}
 
 
 class WorkerError(Exception):
-    def __init__(self, status: int) -> None:
-        endings: dict[int, Ending] = {
-            signal.SIGXCPU: Ending.CPU_LIMIT,
-            signal.SIGKILL: Ending.KILLED,
-        }
-        self.ending = endings.get(-status, Ending.CRASHED)
+    """The worker ended without a reply."""
+
+    def __init__(self, status: int, cpu_seconds: float) -> None:
+        self.ending = _ENDINGS.get(status, Ending.CRASHED)
+        self.cpu_seconds = cpu_seconds
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, kind: str) -> None:
         # With -P and this path it finds the same packages, and none in the folder being checked.
         path = os.pathsep.join(folder for folder in sys.path if os.path.isabs(folder))
         self._group = ProcessGroup()
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rave.check.run.worker"],
+            [sys.executable, "-P", "-m", kind],
             env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             process_group=self._group.id,
         )
-        self.owner = os.getpid()
+        self.kind, self.owner = kind, os.getpid()
         self.cpu_seconds = 0.0
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, order: Order) -> tuple[Any, float]:
         assert self.process.stdin and self.process.stdout
+        before = self.cpu_seconds
         try:
-            pickle.dump(request, self.process.stdin)
+            pickle.dump(order, self.process.stdin)
             self.process.stdin.flush()
             reply: Reply = pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
+            with suppress(psutil.Error):  # its times can be read until it is waited for
+                self.cpu_seconds = max(before, sum(psutil.Process(self.process.pid).cpu_times()))
             status = self.process.wait()
             self._group.end()
-            raise WorkerError(status) from None
+            raise WorkerError(status, self.cpu_seconds - before) from None
         self.cpu_seconds = reply.cpu_seconds
-        return reply
+        return reply.result, self.cpu_seconds - before
 
     def end(self) -> None:
         self._group.end()
@@ -88,33 +79,52 @@ _busy: set[_Worker] = set()
 _lock = threading.Lock()
 
 
-def warm_up() -> None:
-    """Start one, which then loads while the compiler runs."""
+def warm_up(kind: str) -> None:
+    """Start one, which then loads while files are read or compiled."""
     with _lock:
-        if not _idle:
-            _idle.append(_Worker())
+        if not _waiting(kind):
+            _idle.append(_Worker(kind))
 
 
-def ask(request: Request, stop: threading.Event) -> Verified:
+def ask(
+    kind: str,
+    order: Order,
+    stop: threading.Event,
+    is_spent: Callable[[Any], bool] = lambda result: False,
+) -> tuple[Any, float]:
+    """The answer, and the worker's CPU time since its last one. Raises `WorkerError`.
+
+    A worker is not used again after an answer of which `is_spent` holds.
+    """
     with _lock:
-        _idle[:] = [
-            each for each in _idle if each.owner == os.getpid() and each.process.poll() is None
-        ]
-        worker = _idle.pop() if _idle else _Worker()
+        if worker := _waiting(kind):
+            _idle.remove(worker)
+        worker = worker or _Worker(kind)
         _busy.add(worker)
     try:
         if stop.is_set():
             worker.process.kill()
-        result = worker.ask(request).result
+        result, cpu_seconds = worker.ask(order)
     finally:
         _busy.discard(worker)
-    if isinstance(result, Verified) and result.report.verdict is Verdict.OUT_OF_MEMORY:
+    if is_spent(result):
         worker.end()
     else:
-        _idle.append(worker)
-    if isinstance(result, RaveError):
+        with _lock:
+            _idle.append(worker)
+    if isinstance(result, Exception):
         raise result
-    return result
+    return result, cpu_seconds
+
+
+def _waiting(kind: str) -> _Worker | None:
+    _idle[:] = [each for each in _own() if each.process.poll() is None]
+    return next((each for each in reversed(_idle) if each.kind == kind), None)
+
+
+def _own() -> list[_Worker]:
+    """A forked process inherits the list, but the workers on it are not its own."""
+    return [each for each in _idle if each.owner == os.getpid()]
 
 
 def kill_busy() -> None:
@@ -124,12 +134,10 @@ def kill_busy() -> None:
 
 def all_cpu_seconds() -> float:
     """Of this process, its finished children, and the workers that are waiting."""
-    own = resource.getrusage(resource.RUSAGE_SELF), resource.getrusage(resource.RUSAGE_CHILDREN)
-    return sum(each.ru_utime + each.ru_stime for each in own) + sum(w.cpu_seconds for w in _idle)
+    return own_cpu_seconds() + sum(worker.cpu_seconds for worker in _own())
 
 
 @atexit.register
 def _end_all() -> None:
-    for worker in _idle:
-        if worker.owner == os.getpid():
-            worker.end()
+    for worker in _own():
+        worker.end()

@@ -29,6 +29,13 @@ def parse(text: str) -> tuple[ast.Module, str]:
         raise ParseError("it is nested too deeply for Python's parser") from error
 
 
+def in_older_syntax(text: str) -> str:
+    """For the tools that parse with the running interpreter."""
+    with suppress(ParseError):
+        return parse(text)[1]
+    return text
+
+
 def _tree(text: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(text)

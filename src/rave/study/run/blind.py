@@ -11,7 +11,7 @@ import msgspec
 from rave.check.engine import check
 from rave.check.outcome import ScoredFinding
 from rave.check.run import workers
-from rave.check.run.verification import KILLED, engine_digest
+from rave.check.run.verification import engine_digest
 from rave.check.settings import Settings
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
@@ -125,6 +125,7 @@ class _Check(Run):
                 for each in _as_scored(report.findings)
             ],
         }
-        ending = Ending.KILLED if program.reason == KILLED else Ending.EXITED
+        is_killed = workers.KILLED in (program.reason, program.problem)
+        ending = Ending.KILLED if is_killed else Ending.EXITED
         output = json.dumps(stored).replace(f"{folder}/", "")
         return Execution(ending, report.exit_code, output, round(cpu, 3), round(wall, 3), 0)
