@@ -17,7 +17,7 @@ from rave.check.triage.replay import Replays
 from rave.check.triage.suppressions import Suppressions
 from rave.check.triage.triage import Triage
 from rave.core.errors import RaveError
-from rave.core.finding import Finding, Status
+from rave.core.finding import Finding, Need, Status
 from rave.core.verdict import Verdict
 
 _FAILURES = (Verdict.TIMEOUT, Verdict.OUT_OF_MEMORY, Verdict.ERROR)
@@ -128,7 +128,7 @@ class Conclusion:
             own = (
                 each
                 for each in self._gathered.findings
-                if each.path in files and not each.entry_point
+                if each.path in files and (program.language == "python" or _stands_alone(each))
             )
             if any(each.status is Status.SUSPECTED for each in own):
                 verdict, reason = Verdict.SUSPECTED, ""
@@ -149,6 +149,11 @@ class Conclusion:
                 *(self._gathered.left_out if program.files else ()),
             ],
         )
+
+
+def _stands_alone(finding: Finding) -> bool:
+    """A suspicion that rests on code or data outside a C program leaves its verdict as it is."""
+    return not finding.entry_point and finding.need != Need.UNKNOWN_ORIGIN
 
 
 def _presented(program: ProgramReport, files: Files) -> ProgramReport:

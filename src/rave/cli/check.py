@@ -40,8 +40,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "--fail-on",
         action="append",
         metavar="WORDS",
-        help="proved, suspected (default), low, medium, high, hostile-caller, advice, never, or "
-        "unproved (any program that is not safe); join with commas, as in proved,high",
+        help="proved, suspected (default), low, medium, high, hostile-caller, unknown-origin, "
+        "advice, never, or unproved (any program that is not safe); join with commas, "
+        "as in proved,high",
     )
     add(
         "--entry-point",

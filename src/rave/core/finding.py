@@ -20,6 +20,9 @@ class Need(StrEnum):
     """A call has to fail, as an allocation or a read can."""
     HOSTILE_CALLER = "hostile-caller"
     """An unknown caller has to pass something that a sensible one might not."""
+    UNKNOWN_ORIGIN = "unknown-origin"
+    """Someone has to control data whose origin could not be traced, such as a file, a setting or
+    a library's result."""
 
 
 @dataclass(frozen=True)

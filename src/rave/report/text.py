@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
@@ -18,6 +18,7 @@ _NEEDS = {
     Need.INPUT: "needs only input",
     Need.FAILED_CALL: "needs a call that fails",
     Need.HOSTILE_CALLER: "needs a hostile caller",
+    Need.UNKNOWN_ORIGIN: "needs control of data whose origin could not be traced",
 }
 _EXCUSES = {"": "", "allowed": " (allowed)", "baseline": " (as in the baseline)"}
 
@@ -26,17 +27,24 @@ def render(report: Report, *, colour: bool = False) -> str:
     def bold(text: str) -> str:
         return f"\0{text}\1"
 
-    lines = [line for finding in report.findings for line in _finding(finding, bold)]
-    quiet = [
-        p
-        for p in report.programs
-        if p.verdict is Verdict.NO_FINDING and not (p.problem or p.unchecked or p.fails)
-    ]
+    failing = [finding for finding in report.findings if finding.fails]
+    passing = [finding for finding in report.findings if not finding.fails]
+    lines = [line for finding in failing for line in _finding(finding, bold)]
+    if failing and passing:
+        lines += [bold(f"Not failing the check ({len(passing)}):"), ""]
+    lines += [line for finding in passing for line in _finding(finding, bold)]
+    quiet = {program.path for program in report.programs if _is_quiet(program)}
     listed = (
-        [p for p in report.programs if p not in quiet] if len(quiet) > _MANY else report.programs
+        [p for p in report.programs if p.path not in quiet]
+        if len(quiet) > _MANY
+        else report.programs
     )
     lines += [line for program in listed for line in _program(program, bold)]
-    lines += [*warnings(report), "", bold(summary(report))]
+    lines += [*warnings(report), ""]
+    if failing and len(passing) > _MANY:  # a terminal shows the end, and they have scrolled off
+        lines += [bold(f"Failing the check ({len(failing)}), in full at the top:")]
+        lines += [*_recap(failing), ""]
+    lines.append(bold(summary(report)))
     # The user's code must not be able to write to the terminal; \0 and \1 are ours.
     styles = {"\0": "\x1b[1m" * colour, "\1": "\x1b[0m" * colour}
     whole = encodable("\n".join(lines))
@@ -131,8 +139,25 @@ def _counted(total: int, noun: str, kinds: Mapping[Any, int]) -> str:
     return f"{total} {noun}{'s' * (total != 1)}" + (f" ({parts})" if parts else "")
 
 
+def _is_quiet(program: ProgramReport) -> bool:
+    """Whether its line would say nothing that the findings do not."""
+    is_scanned = program.language == "python" and program.verdict is Verdict.SUSPECTED
+    has_remarks = program.problem or program.unchecked or program.fails
+    return (is_scanned or program.verdict is Verdict.NO_FINDING) and not has_remarks
+
+
+def _headline(finding: ScoredFinding) -> str:
+    return f"{finding.path}:{finding.line}: {cwe_id(finding.cwe)} {finding.message}"
+
+
+def _recap(findings: Sequence[ScoredFinding]) -> Iterator[str]:
+    yield from (f"  {_headline(finding)}" for finding in findings[:_MANY])
+    if len(findings) > _MANY:
+        yield f"  and {len(findings) - _MANY} more"
+
+
 def _finding(finding: ScoredFinding, bold: Callable[[str], str]) -> Iterator[str]:
-    yield bold(f"{finding.path}:{finding.line}: {cwe_id(finding.cwe)} {finding.message}")
+    yield bold(_headline(finding))
     yield (
         f"  Priority {finding.priority:.2f} ({finding.tier}). "
         f"{evidence(finding)}. [{', '.join(finding.rules)}]"

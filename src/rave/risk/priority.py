@@ -6,7 +6,12 @@ from rave.risk.score import Tier, Weights
 
 # A failed call is discounted until an unchecked allocation (CWE-476) ranks below the mildest
 # flaw that input alone brings about (CWE-369).
-_BY_NEED = {Need.INPUT: 1.0, Need.FAILED_CALL: 0.4, Need.HOSTILE_CALLER: 0.3}
+_BY_NEED = {
+    Need.INPUT: 1.0,
+    Need.FAILED_CALL: 0.4,
+    Need.HOSTILE_CALLER: 0.3,
+    Need.UNKNOWN_ORIGIN: 0.3,
+}
 _BY_EVIDENCE = {Status.PROVED: 1.0, Status.SUSPECTED: 0.9}
 _REMOTE_LIFT = 0.35
 """The share of the way to 1 that a flaw gains if a stranger can reach it."""

@@ -11,7 +11,9 @@ from rave.risk.score import Tier
 
 _TIERS = [each.lower() for each in Tier]
 _ADVICE, _UNPROVED, _NEVER = "advice", "unproved", "never"
-_WORDS = (*Status, *_TIERS, Need.HOSTILE_CALLER, _ADVICE, _UNPROVED, _NEVER)
+_ON_REQUEST = (Need.HOSTILE_CALLER, Need.UNKNOWN_ORIGIN)
+"""A finding with such a need fails only a condition that names the need, or `unproved`."""
+_WORDS = (*Status, *_TIERS, *_ON_REQUEST, _ADVICE, _UNPROVED, _NEVER)
 
 
 class Gate:
@@ -27,14 +29,14 @@ class Gate:
 
     def fails(self, finding: Finding) -> bool:
         statuses: set[str] = {Status.SUSPECTED, finding.status}
-        needs_caller = finding.need is Need.HOSTILE_CALLER
-        # Whoever counts hostile callers expects them, so the tier is not lowered for needing one.
-        reached = tier(replace(finding, need=Need.INPUT) if needs_caller else finding)
+        is_on_request = finding.need in _ON_REQUEST
+        # Whoever counts such a need expects it to be met, so the tier is not lowered for it.
+        reached = tier(replace(finding, need=Need.INPUT) if is_on_request else finding)
         tiers = _TIERS[: _TIERS.index(reached.lower()) + 1]
         return any(
             _meets(words, set(Status), statuses)
             and _meets(words, set(_TIERS), set(tiers))
-            and (not needs_caller or Need.HOSTILE_CALLER in words or _UNPROVED in words)
+            and (not is_on_request or finding.need in words or _UNPROVED in words)
             and (not finding.advice or _ADVICE in words)
             for words in self._conditions
         )
