@@ -1,13 +1,13 @@
 """Make the report from what the engines have found."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rave.check.budget import RAN_OUT
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
-from rave.check.outcome import WHOLE_FILE, ProgramReport, Report
+from rave.check.outcome import WHOLE_FILE, ProgramReport, Report, sum_of_sinks
 from rave.check.run.private_cache import PrivateCache
 from rave.check.secrets.mask import Secrets
 from rave.check.settings import Settings
@@ -36,6 +36,8 @@ class Gathered:
     unread: dict[str, str] = field(default_factory=dict)
     """By file, why a detector could not read it."""
     unchecked: dict[str, Sequence[str]] = field(default_factory=dict)
+    sinks: dict[str, list[Mapping[str, int]]] = field(default_factory=dict)
+    """By file, the counts of each detector that keeps a ledger."""
     scans_left: dict[str, int] = field(default_factory=dict)
     cpu_seconds: dict[str, float] = field(default_factory=dict)
     """Each Python file's share of the application's analysis."""
@@ -136,6 +138,7 @@ class Conclusion:
                 verdict, reason = Verdict.ERROR, problem
             elif any(self._gathered.scans_left.get(path, 0) for path in files[:1]):
                 verdict, reason = Verdict.NOT_RUN, "interrupted"
+        ledgers = self._gathered.sinks.get(program.path, ())
         return replace(
             program,
             verdict=verdict,
@@ -143,6 +146,7 @@ class Conclusion:
             problem=program.problem or problem,
             cpu_seconds=round(self._gathered.cpu_seconds.get(program.path, program.cpu_seconds), 6),
             unanalysed=program.unanalysed or [WHOLE_FILE] * (verdict is Verdict.UNSUPPORTED),
+            sinks=sum_of_sinks(ledgers) if program.language == "python" else {},
             unchecked=[
                 *program.unchecked,
                 *self._gathered.unchecked.get(program.path, ()),

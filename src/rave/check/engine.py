@@ -240,6 +240,8 @@ class _Check:
             self._gathered.findings += scan.findings
             self._gathered.unread |= scan.unread
             self._gathered.unchecked |= scan.unchecked
+            for path, counts in scan.sinks.items():
+                self._gathered.sinks.setdefault(path, []).append(counts)
             for path in scan.unsupported:
                 self._fail(path, Verdict.UNSUPPORTED, scan.unread[path])
         with self._lock:

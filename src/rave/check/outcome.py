@@ -3,11 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from rave.core.detector import SINK_STATES
 from rave.core.finding import Finding, Status, Step
 from rave.core.verdict import Verdict
 from rave.risk.score import Tier
 
 WHOLE_FILE = "*"
+
+
+def sum_of_sinks(ledgers: Sequence[Mapping[str, int]]) -> dict[str, int]:
+    return {state: sum(each.get(state, 0) for each in ledgers) for state in SINK_STATES}
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class ProgramReport:
     """`allowed` or `baseline`, if its problem does not make the check exit 2."""
     fails: bool = False
     """Whether its verdict fails the check, as any but `safe` does with `unproved` in `fail_on`."""
+    sinks: Mapping[str, int] = field(default_factory=dict)
+    """For Python: how many are reached, cleared and open."""
 
     @property
     def needs_review(self) -> bool:
@@ -101,6 +108,18 @@ class Report:
     """By path, why a folder or a source file was left out on purpose."""
     warnings: Sequence[Step] = ()
     """About comments that suppress nothing, and, with line 0, about the cache."""
+
+    @property
+    def sinks(self) -> dict[str, int]:
+        """The totals of the Python programs. Empty if there is none."""
+        ledgers = [program.sinks for program in self.programs if program.language == "python"]
+        return sum_of_sinks(ledgers) if ledgers else {}
+
+    @property
+    def unchecked(self) -> list[str]:
+        """What is left out of every program of a language, and so is listed with none of them."""
+        has_python = any(program.language == "python" for program in self.programs)
+        return ["Crashes and types are not checked in Python."] * has_python
 
     @property
     def exit_code(self) -> int:

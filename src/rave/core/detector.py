@@ -6,6 +6,9 @@ from typing import Protocol
 
 from rave.core.finding import Finding
 
+SINK_STATES = ("reached", "cleared", "open")
+"""A sink is reached by input, cleared by evidence, or neither."""
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,6 +30,8 @@ class Scan:
     """What was left out of a file by design or for a limit, by its path."""
     unsupported: Collection[str] = ()
     """Those of the unread files that are not valid in their language."""
+    sinks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """By path, how many of a file's sinks are in each of `SINK_STATES`."""
 
 
 class Detector(Protocol):

@@ -29,6 +29,8 @@ def render(report: Report) -> str:
         "programs": [
             {**asdict(each), "needs_review": each.needs_review} for each in report.programs
         ],
+        "sinks": report.sinks,
+        "unchecked": report.unchecked,
         "skipped": report.skipped,
         "passed_over": report.passed_over,
         "warnings": [asdict(each) for each in report.warnings],

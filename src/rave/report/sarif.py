@@ -60,6 +60,8 @@ def render(report: Report) -> str:
         ],
         "results": [_result(finding, hashes(finding.path)) for finding in findings],
         "properties": {
+            "sinks": report.sinks,
+            "unchecked": report.unchecked,
             "skipped": report.skipped,
             "passedOver": report.passed_over,
             "suppressed": len(report.suppressed),
@@ -150,6 +152,7 @@ def _properties(program: ProgramReport) -> dict[str, Any]:
     return {
         "verdict": program.verdict,
         "obligations": program.obligations,
+        "sinks": program.sinks,
         "functions": program.functions,
         "functionsEntered": program.functions_entered,
         "unreached": {text.encodable(path): lines for path, lines in program.unreached.items()},

@@ -44,7 +44,7 @@ def render(report: Report, *, colour: bool = False) -> str:
     if failing and len(passing) > _MANY:  # a terminal shows the end, and they have scrolled off
         lines += [bold(f"Failing the check ({len(failing)}), in full at the top:")]
         lines += [*_recap(failing), ""]
-    lines.append(bold(summary(report)))
+    lines += [*filter(None, [ledger(report)]), *report.unchecked, bold(summary(report))]
     # The user's code must not be able to write to the terminal; \0 and \1 are ours.
     styles = {"\0": "\x1b[1m" * colour, "\1": "\x1b[0m" * colour}
     whole = encodable("\n".join(lines))
@@ -72,6 +72,17 @@ def summary(report: Report) -> str:
         causes = Counter(report.passed_over.values())
         text += f" Passed over {_counted(len(report.passed_over), 'path', causes)}."
     return text + " Interrupted: this is what was found so far." * report.interrupted
+
+
+def ledger(report: Report) -> str:
+    """A sentence on the Python programs' sinks, if there is such a program."""
+    if not (sinks := report.sinks):
+        return ""
+    return (
+        f"The Python code has {_counted(sum(sinks.values()), 'sink', {})}: "
+        f"{sinks['reached']} reached by input, {sinks['cleared']} cleared by evidence "
+        f"and {sinks['open']} open."
+    )
 
 
 def warnings(report: Report) -> list[str]:
