@@ -15,9 +15,8 @@ from measure import finish, tell
 
 from rave.core.detector import Source
 from rave.patterns.bandit import Bandit
-from rave.python.analysis import analyse
-from rave.python.models.library import Library
-from rave.python.resolve.project import is_test
+from rave.python.analysis import analyse, library
+from rave.python.testing import is_test
 from rave.tools.cache import Cache
 
 
@@ -28,7 +27,7 @@ def main() -> None:
     texts = {path: text for path, text in texts.items() if not is_test(path, text, str(root))}
     lines = sum(text.count("\n") for text in texts.values())
     started = time.process_time()
-    analyse(texts, Library())
+    analyse(texts, library())
     ours = time.process_time() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
     sources = [Source(path, "python", text) for path, text in texts.items()]

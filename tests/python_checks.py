@@ -3,10 +3,10 @@
 import functools
 import textwrap
 
+from rave.python import analysis
 from rave.python.analysis import analyse
-from rave.python.models.library import Library
 
-library = functools.cache(Library)
+library = functools.cache(analysis.library)
 
 
 def analysis_of(code):

@@ -4,9 +4,10 @@ import pytest
 from python_checks import cwes, write
 
 from rave.api import RaveError, Settings, check
-from rave.python.models import files
+from rave.flow.models import files
+from rave.python import models
 
-MODELS = files.built_in()
+MODELS = models.built_in()
 EXAMPLES = [
     pytest.param(example, id=f"{name}-{number}")
     for name, model in MODELS.items()

@@ -4,7 +4,7 @@ import pytest
 from python_checks import analysis_in, write
 
 from rave.api import check
-from rave.python.web.entries import Entries
+from rave.flow.entries.explorer import Explorer
 
 PROJECT = {
     "src/shop/__init__.py": "from .tools import *\n",
@@ -38,13 +38,13 @@ def test_an_edit_costs_what_depends_on_it(tmp_path, monkeypatch, name, old, new,
     write(folder := tmp_path / "project", PROJECT)
     assert places(analysis_in(folder, tmp_path)) == [("tools.py", 6)]
     (folder / name).write_text((folder / name).read_text().replace(old, new))
-    afresh, analysed, start = analysis_in(folder), set(), Entries.__init__
+    afresh, analysed, start = analysis_in(folder), set(), Explorer.__init__
 
     def noting(self, machine, module):
         analysed.add(module.name.rpartition(".")[2])
         start(self, machine, module)
 
-    monkeypatch.setattr(Entries, "__init__", noting)
+    monkeypatch.setattr(Explorer, "__init__", noting)
     assert analysis_in(folder, tmp_path) == afresh
     assert (places(afresh), analysed) == (expected, again)
 

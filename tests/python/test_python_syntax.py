@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from python_checks import analysis_of, cwes
 
 from rave.api import check
-from rave.python.taint import regex
+from rave.flow.values import regex
 from rave.source.python import newer_syntax, syntax
 
 NEWER = [

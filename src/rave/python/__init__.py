@@ -1,1 +1,1 @@
-"""The Python engine: whole-program analysis of flows and routes. See docs/python.md."""
+"""The front end for Python: its lowering, its built-ins, its templates and its libraries."""

@@ -4,9 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from rave.python.facts import Alert, Place
-from rave.python.resolve.module import Module, digest, statements
-from rave.python.taint import names
+from rave.flow import names
+from rave.flow.program import digest
+from rave.flow.summary import Alert, Place
+from rave.python.lowering.tree import statements
+from rave.python.module import PythonModule
 
 _HINT = re.compile(r"pass[wp]|pwd|_pass|secret|[_ipsegn-]key|token|://\w+:")
 _PASSWORD = re.compile(r"\w*(password|passwd|passphrase|pwd)|\w*(db|admin|mail|smtp|ftp)_pass")
@@ -34,7 +36,7 @@ _LOGIN_KEYS = {"user", "username", "host"}
 _FROM_ENVIRONMENT = re.compile(r"(getenv|environ\.get|environ\.setdefault|config|env|env\.str)$")
 
 
-def alerts(module: Module) -> Iterator[Alert]:
+def alerts(module: PythonModule) -> Iterator[Alert]:
     lines = enumerate(module.text.lower().split("\n"), start=1)
     hinted = {
         n for n, line in lines if ("'" in line or '"' in line or "(" in line) and _HINT.search(line)

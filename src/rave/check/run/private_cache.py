@@ -16,7 +16,7 @@ from rave.tools.cache import Cache, Record
 from rave.tools.files import from_json
 
 if TYPE_CHECKING:
-    from rave.python.snapshot import Snapshot
+    from rave.flow.snapshot import Snapshot
 
 
 class PrivateCache(Cache):
@@ -70,14 +70,18 @@ class PrivateCache(Cache):
 def _without_secrets(snapshot: "Snapshot", secrets: Secrets) -> "Snapshot":
     """A file whose facts quote a secret is left out, and so is analysed again next time."""
     kept = {}
-    for path, facts in snapshot.facts.items():
-        quoting = [facts.alerts, facts.writes, facts.routes, facts.registrations, facts.tables]
-        texts = set(_texts(msgspec.to_builtins([*quoting, facts.unchecked, facts.problem])))
+    for path, each in snapshot.summaries.items():
+        quoting = [each.alerts, each.writes, each.routes, each.registrations, each.gates]
+        questions = list(each.needs.values())
+        quoting_too = [each.tables, each.unchecked, each.problem, questions]
+        texts = set(_texts(msgspec.to_builtins([*quoting, *quoting_too])))
         if all(secrets.masked(text) == text for text in texts - snapshot.parts.keys()):
-            mentions = secrets.without_words(facts.mentions, path)
-            demonstrated = facts.demonstrated.intersection(mentions.split())
-            kept[path] = replace(facts, mentions=mentions, demonstrated=demonstrated)
-    return replace(snapshot, facts=kept)
+            mentions = secrets.without_words(each.mentions, path)
+            words = set(mentions.split())
+            calls = " ".join(sorted(words.intersection(each.calls.split())))
+            demonstrated = each.demonstrated & words
+            kept[path] = replace(each, mentions=mentions, demonstrated=demonstrated, calls=calls)
+    return replace(snapshot, summaries=kept)
 
 
 def _storable(record: Record, secrets: Secrets) -> str | None:

@@ -17,7 +17,7 @@ from rave.core.boundary import Boundary
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
 from rave.patterns import bandit, bandit_tests
-from rave.python.resolve import project
+from rave.python import testing
 from rave.source.python import syntax
 from rave.tools.process import Ending
 
@@ -100,15 +100,15 @@ def _read_models(places: Sequence[str | Path]) -> Sequence[object]:
     """Here and not in the worker, so that a bad one ends the check before it starts."""
     if not places:
         return ()
-    from rave.python.models import files  # which reads the built-in models, to validate against
+    from rave.python import models  # which reads the built-in models, to validate against
 
-    return files.of_user([Path(each) for each in places])
+    return models.of_user([Path(each) for each in places])
 
 
 def _tests(texts: Mapping[str, str]) -> set[str]:
     """The test code that the application does not import. If there is no other, it was meant."""
-    root = project.common_folder(texts)
-    tests = {path for path, text in texts.items() if project.is_test(path, text, root)}
+    root = testing.common_folder(texts)
+    tests = {path for path, text in texts.items() if testing.is_test(path, text, root)}
     if not tests or not (application := [path for path in texts if path not in tests]):
         return set()
     top = os.path.dirname(root)

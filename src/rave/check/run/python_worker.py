@@ -8,8 +8,8 @@ from rave.check.run.requests import PYTHON_MEMORY_BYTES, PythonRequest
 from rave.check.run.serving import serve
 from rave.core.detector import Scan
 from rave.core.errors import RaveError
-from rave.python.analysis import analyse
-from rave.python.models.library import Library
+from rave.flow.models.library import Library
+from rave.python.analysis import analyse, library
 
 _RECURSION_LIMIT = 10_000  # a long chain of `elif` is a deep tree
 _LAST_BYTES = 8 * 2**20
@@ -21,7 +21,7 @@ def scan(request: PythonRequest, built_in: Library) -> tuple[Scan, dict[Path, ob
     try:
         analysis = analyse(
             request.texts,
-            Library(request.models) if request.models else built_in,
+            library(request.models) if request.models else built_in,
             request.cache,
             save=lambda snapshot, path: snapshots.update({path: snapshot}),
             boundary=request.boundary,
@@ -37,6 +37,7 @@ def scan(request: PythonRequest, built_in: Library) -> tuple[Scan, dict[Path, ob
         dict(analysis.problems),
         unchecked=analysis.unchecked,
         unsupported=analysis.refused,
+        sinks=analysis.sinks,
     )
     return found, snapshots
 
@@ -49,7 +50,7 @@ def _has_used_all_memory() -> bool:
 
 
 def main() -> None:
-    built_in = Library()  # before the first request, while the files are still being read
+    built_in = library()  # before the first request, while the files are still being read
     serve(lambda request: scan(request, built_in), PYTHON_MEMORY_BYTES, _RECURSION_LIMIT)
 
 

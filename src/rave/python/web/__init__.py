@@ -1,1 +1,1 @@
-"""The table of routes, and what is judged from it."""
+"""How frameworks find the functions that they call, and what they give them."""

@@ -1,24 +1,21 @@
 """Classes that declare what a framework should do: generic views, and forms made from a model."""
 
 import re
+from dataclasses import replace
 
 from rave.core.finding import Step
-from rave.python.facts import Action, Place, Route, Store, Touch, Trait
-from rave.python.models.schema import Role
-from rave.python.taint import (
-    containers,
-    definitions,
-    externals,
-    instances,
-    names,
-    pieces,
-    sinks,
-    stores,
-    templates,
-)
-from rave.python.taint.machine import Machine
-from rave.python.taint.values import NO_FACTS, NOTHING, NUMBER, Class, External, of
-from rave.python.web import injection, traits
+from rave.flow import il, names
+from rave.flow.entries.views import submitted
+from rave.flow.facts import NO_FACTS, NUMBER
+from rave.flow.machine import Machine
+from rave.flow.models.schema import Role
+from rave.flow.sinks import ledger
+from rave.flow.summary import Action, Place, Route, Store, Touch, Trait
+from rave.flow.tracking import externals, pieces, stores
+from rave.flow.values import layout
+from rave.flow.values.values import NOTHING, Class, External, of
+from rave.python.templates import rendering
+from rave.python.web import traits
 
 _ACTIONS = {
     Action.DELETE: re.compile(r"Delete|Destroy|\.ModelViewSet"),
@@ -29,7 +26,7 @@ _ACTIONS = {
 
 def examine(m: Machine, declared: Class) -> None:
     roles = {role for base in declared.foreign for role in base.known.roles}
-    m.line = declared.node.lineno
+    m.line = declared.code.line
     if Role.MODEL_FORM in roles:
         for meta in declared.fields.get("Meta", NOTHING).atoms:
             if isinstance(meta, Class):
@@ -56,7 +53,7 @@ def _listed(holder: Class, name: str) -> list[str]:
     return (
         [value.string]
         if value.string
-        else [each.string or "" for each in containers.exactly(value) or ()]
+        else [each.string or "" for each in layout.exactly(value) or ()]
     )
 
 
@@ -69,47 +66,41 @@ def _form(m: Machine, meta: Class, form: Class) -> None:
     if "fields" not in meta.fields or fields == ["__all__"]:
         is_user = model and any(base.name.endswith("AbstractUser") for base in model.foreign)
         inherited = ["is_staff", "is_superuser"] if is_user or store == externals.USERS else []
-        fields = [*(definitions.columns(model) if model else ()), *inherited]
+        fields = [*(model.columns() if model else ()), *inherited]
     closed = {*_listed(meta, "exclude"), *_listed(meta, "read_only_fields"), *form.fields}
-    m.line = next(
-        (
-            n.lineno
-            for n in meta.node.body
-            if m.module.text_of(n).lstrip().startswith(("fields", "exclude"))
-        ),
-        m.line,
-    )
+    for statement in meta.code.body:
+        target = statement.targets[0] if isinstance(statement, il.Assign) else None
+        if isinstance(target, il.Variable) and target.name in ("fields", "exclude"):
+            m.line = statement.line
     for name in (each for each in fields if each not in closed):
         column = (model.fields.get(name, NOTHING) if model else NOTHING).atoms
         kinds = [atom.name for atom in column if isinstance(atom, External)]
         is_text = all(re.search("Char|Text|JSON", kind) for kind in kinds)
         if not names.sensitivity(name) and not name.isupper():
-            stores.write(
-                m, store, name, injection.submitted(m, name, NO_FACTS if is_text else NUMBER)
-            )
-    is_for_staff = names.PRIVILEGED.search(form.qualified) or "dashboard" in form.qualified
-    if m.visit.grants and not is_for_staff and "extra_kwargs" not in meta.fields:
-        sinks.misuse(m, "mass-assignment")
+            stores.write(m, store, name, submitted(m, name, NO_FACTS if is_text else NUMBER))
+    if m.visit.grants and "extra_kwargs" not in meta.fields:
+        # Who may send the form is decided by views that this does not show.
+        is_listed = "fields" in meta.fields and _listed(meta, "fields") != ["__all__"]
+        ledger.misuse(m, "mass-assignment", is_open=is_listed)
 
 
 def _view(m: Machine, view: Class) -> None:
     store, model = _model(view)
     if not store:
         return
-    place, bases = Place(m.module.path, view.node.lineno), " ".join(b.name for b in view.foreign)
+    place, bases = Place(m.module.path, view.code.line), " ".join(b.name for b in view.foreign)
     action = next((each for each, name in _ACTIONS.items() if name.search(bases)), None)
-    narrowed = any(instances.method(view, name) for name in ("get_queryset", "get_object"))
+    narrowed = any(view.method(name) for name in ("get_queryset", "get_object"))
     if action and not narrowed:
         key = (Step(place.path, place.line, "input from the URL chooses the record"),)
-        found = frozenset({*traits.of_class(view), Trait.CSRF_BY_DEFAULT})
-        touches = (Touch(store, place, action, key),)
-        m.visit.facts.routes.append(
-            Route(view.qualified, place, None, frozenset(), "", found, touches, (), True)
-        )
+        found = traits.of_class(m, view) | {Trait.CSRF_BY_DEFAULT}
+        touch = Touch(store, place, action, key, guards=found)
+        route = Route(view.qualified, place, None, frozenset({"POST"}), "", found, (touch,))
+        m.visit.summary.routes.append(replace(route, outer_guards=found, class_place=place))
     if model and (template := view.fields.get("template_name", NOTHING).string):
         rows = externals.new(m, "model.objects.all()")
         rows.model, rows.table, rows.touch = model, store, Touch(store, place)
-        name = model.node.name.lower()
+        name = model.code.name.lower()
         words = (
             "object",
             "object_list",
@@ -118,6 +109,6 @@ def _view(m: Machine, view: Class) -> None:
             f"{name}_list",
             *_listed(view, "context_object_name"),
         )
-        templates.show(
+        rendering.show(
             m, template, dict.fromkeys(words, of(rows).holding([pieces.stored(m, store)]))
         )

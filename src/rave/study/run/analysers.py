@@ -12,8 +12,8 @@ from rave.check.triage.merge import merge
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
+from rave.python import models
 from rave.patterns import bandit as bandit_report
-from rave.python.models import files as model_files
 from rave.study.config import Analyser, Configuration
 from rave.study.config.configuration import LINTERS
 from rave.study.config.outputs import TableKind
@@ -89,7 +89,7 @@ def _tested_tools(configuration: Configuration) -> list[Tool]:
     if configuration.models:
         key = f"configurations.{configuration.name}.models"
         digest = external.digest_of(configuration.models, key)
-        model_files.of_user(list(configuration.models))
+        models.of_user(list(configuration.models))
         tools = _tested_tools(replace(configuration, models=()))
         return [*tools, Tool("models", configuration.models[0].name, digest, ())]
     if configuration.tool is Analyser.BANDIT:

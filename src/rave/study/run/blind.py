@@ -15,7 +15,7 @@ from rave.check.run.verification import engine_digest
 from rave.check.settings import Settings
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
-from rave.python.models import files as model_files
+from rave.flow.models import files as model_files
 from rave.risk.priority import rps
 from rave.study.run.neutral import Copy, neutralise
 from rave.study.run.observation import Observation, observed, of_findings

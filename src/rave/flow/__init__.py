@@ -1,0 +1,1 @@
+"""The data-flow engine. It names no language and no library: a front end brings those."""

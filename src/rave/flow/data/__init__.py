@@ -1,0 +1,1 @@
+"""Operations on text and containers that every language has."""

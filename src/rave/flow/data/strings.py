@@ -1,0 +1,65 @@
+"""Building text from constant pieces and holes."""
+
+import os
+from collections.abc import Sequence
+
+from rave.flow.facts import NO_FACTS, Facts, Lacks, Mark, just
+from rave.flow.machine import Machine
+from rave.flow.tracking import pieces
+from rave.flow.values.contexts import HOLE
+from rave.flow.values.taint import Link, Taint, Taints, distinct
+from rave.flow.values.values import Const, Text, Value, texts
+
+MAX_TEXT = 4000
+_MAX_VARIANTS = 4
+_OF_THE_WHOLE = just(Mark.RESOLVED, Mark.RELATIVE)
+
+
+def build(m: Machine, parts: Sequence[Value]) -> Value:
+    variants = [""]
+    placed: list[tuple[Taints, list[str]]] = []
+    for part in parts:
+        if constant := part.string if not part.taints else None:
+            variants = [_shortened(start + constant) for start in variants]
+            continue
+        if taints := pieces.content(m, part):
+            placed.append((taints, variants))
+        options = texts(part)
+        if len(variants) * len(options) > _MAX_VARIANTS:
+            known = [text for text in options if not text.startswith(HOLE)]
+            shared = os.path.commonprefix(known)  # noqa: RUF071 (these are not paths)
+            options = [shared + HOLE] if variants == [""] else [HOLE]
+        variants = [_shortened(start + end) for start in variants for end in options]
+    atoms = tuple(Text(text) if HOLE in text else Const(text) for text in dict.fromkeys(variants))
+    result = [
+        _placed(m, taint, prefix, variants[0])
+        for taints, prefixes in placed
+        for prefix in dict.fromkeys(prefixes)
+        for taint in taints
+    ]
+    return Value(atoms, distinct(tuple(result)))
+
+
+def _placed(m: Machine, taint: Taint, prefix: str, whole: str) -> Taint:
+    lost = _OF_THE_WHOLE if prefix else NO_FACTS
+    facts = taint.facts - lost - {Mark.RESOLVED} if taint.facts else NO_FACTS
+    if prefix.endswith("/") and not taint.before:
+        facts |= {Mark.JOINED}
+    step = taint.then(m.place, "it is built into a text", facts=facts)
+    step.before, step.built = _shortened(prefix + taint.before), (whole, m.frame.function)
+    return step
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_TEXT else text[: MAX_TEXT // 2] + HOLE + text[-MAX_TEXT // 4 :]
+
+
+def with_characters(m: Machine, taints: Taints, added: str) -> Taints:
+    """Input to which these characters may have been added."""
+    lost: Facts = frozenset(map(Lacks, added))
+    return tuple(
+        taint.then(m.place, link=Link.FRESH, facts=facts - lost)
+        if lost & (facts := m.heap.facts(taint))
+        else taint.then(m.place)
+        for taint in taints
+    )

@@ -1,0 +1,1 @@
+"""Where runs start, and with which arguments."""

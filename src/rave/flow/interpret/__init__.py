@@ -1,0 +1,1 @@
+"""The meaning of each form of the intermediate language."""

@@ -1,0 +1,144 @@
+"""Calls of what lies outside the project, as the models describe them."""
+
+from rave.flow.data import matching
+from rave.flow.interpret import callbacks, dispatch, propagation
+from rave.flow.machine import Machine
+from rave.flow.models.library import NO_KNOWLEDGE
+from rave.flow.models.schema import Label, Role, listed
+from rave.flow.summary import NO_TRAITS, Medium, Store, Trait, Traits
+from rave.flow.tracking import conditions, externals, files, pieces
+from rave.flow.values import layout
+from rave.flow.values.contexts import HOLE
+from rave.flow.values.heap import both
+from rave.flow.values.taint import Taints, distinct, having
+from rave.flow.values.values import (
+    Call,
+    External,
+    Slot,
+    Test,
+    Value,
+    held_by,
+    join_all,
+    of,
+    texts,
+)
+from rave.flow.visit import UnreachableError
+from rave.flow.web import guards, records, settings, sql
+
+_RENDERING = frozenset({Role.RENDER, Role.RENDER_TEXT, Role.RENDER_LOADED})
+_SIGNED = frozenset({Trait.SIGNED})
+
+
+def call(m: Machine, callee: External, receiver: Value, call: Call) -> Value:
+    """`receiver` has the taints of the method's object."""
+    if result := m.call_built_in(callee, call):
+        return result
+    known = callee.known
+    callbacks.note_handed(m, callee, call)
+    if known.sinks or known.misuses:
+        externals.check_sinks(m, callee, call, receiver)
+    decided = _play_roles(m, callee, receiver, call) if known.roles else NO_TRAITS
+    if callee.parent and Role.SETTINGS in callee.parent.known.roles:
+        for name, value in (*call.named.items(), *layout.entries_of(join_all(call.positional))):
+            settings.check(m, str(name), value)
+    result = (
+        _of_database(m, callee, receiver, call)
+        or m.call_as_plain_data(callee, receiver, call)
+        or (known is NO_KNOWLEDGE and _of_the_project(m, callee, call))
+        or _by_models(m, callee, receiver, call)
+    )
+    if m.visit.view and not known.roles and not known.propagators and result.taints:
+        decided |= _by_unknown_code(m, callee, receiver, call)
+    if Trait.SIGNED in decided:
+        test = result.test or Test({}, {})
+        holds = both(test.holds, guards.SIGNATURE_HOLDS)
+        result = Value(result.atoms, result.taints, Test(holds, test.fails))
+    return result.holding(guards.decisions(decided)) if decided else result
+
+
+def _of_the_project(m: Machine, callee: External, call: Call) -> Value | None:
+    return callbacks.through_wrapper(m, callee, call) or dispatch.on_unknown_object(m, callee, call)
+
+
+def _by_unknown_code(m: Machine, callee: External, receiver: Value, call: Call) -> Traits:
+    if callee.word in m.special.common or m.project.is_standard(callee.package):
+        return NO_TRAITS
+    traits = guards.of_unknown_call(m, callee, receiver, call)
+    if Trait.OWNER_CHECK in traits and callee.born < 0 and callee.package not in m.library.packages:
+        guards.enforce(m, traits)  # it may raise, for all we know
+    return traits
+
+
+def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Traits:
+    """Returns the guards that its result decides."""
+    if externals.has_role(m, callee, Role.EXIT, call):
+        guards.refuse(m)
+        raise UnreachableError
+    guards.enforce(m, traits := guards.by_models(m, callee, call))
+    if Trait.OTHER_TYPE in traits:
+        m.visit.if_html = []
+    if Trait.ACTS in traits:
+        guards.note_effect(m)
+    for path in externals.arguments(m, callee, Role.SAVE, call):
+        files.write(m, path, join_all([receiver, *(v for v in call.values() if v is not path)]))
+    if Role.SIGNED not in callee.known.roles:
+        return NO_TRAITS
+    guards.note_signature(m, held_by(call.values()))
+    if any(each.raises for each in callee.known.validators):
+        guards.enforce(m, _SIGNED)
+        m.heap.assume(guards.SIGNATURE_HOLDS)
+    return _SIGNED
+
+
+def _of_database(m: Machine, callee: External, receiver: Value, call: Call) -> Value | None:
+    for sink in callee.known.sinks:
+        if "sql" in listed(sink.kind) and conditions.applies(m, sink, callee, call):
+            for text in conditions.select(sink.argument, callee, call)[:1]:
+                rows = sql.run(m, callee, text, call) or records.query(m, callee, call, receiver)
+                if not rows:
+                    result = externals.new(m, f"{callee.name}()", callee)
+                    rows = Value((result,), (pieces.untraced(m, result.name),))
+                if callee.parent and not callee.table:  # a cursor, from which they are fetched
+                    m.heap.write(callee.parent, Slot.REST, Value(rows.atoms, rows.taints))
+                return rows
+    if not callee.table and not callee.known.roles:
+        return None
+    is_field = any(len(taint.fields) == 1 and taint.store for taint in receiver.taints)
+    is_row = callee.word == "get" and callee.touch and call.positional and call.positional[0].string
+    if is_row or (is_field and callee.word in m.special.common and not callee.known.roles):
+        return None
+    return records.query(m, callee, call, receiver)
+
+
+def _by_models(m: Machine, callee: External, receiver: Value, call: Call) -> Value:
+    roles = callee.known.roles
+    result = externals.new(m, f"{callee.name}()", callee)
+    result.call = call
+    if roles:
+        if roles & matching.ROLES:
+            return matching.call(m, callee, call, result)
+        if roles & _RENDERING:
+            m.render(callee, call)
+            return of(result)
+    value = externals.produced(m, result)
+    if Role.OPEN in roles:
+        value = value.holding(_contents(m, callee, call, result))
+    propagator = propagation.propagator(m, callee, call)
+    if propagator and (instead := propagation.instead(m, propagator, callee, call)):
+        return instead
+    taints = propagation.passed(m, propagator, callee, receiver, call)
+    if not pieces.has_data(value.taints) and propagation.may_add(propagator, receiver):
+        taints += (pieces.untraced(m, result.name),)
+    taints = externals.sanitised(m, callee, call, (*value.taints, *taints))
+    test = externals.validation(m, callee, call, receiver) if callee.known.validators else None
+    return Value(value.atoms, distinct(taints), test)
+
+
+def _contents(m: Machine, callee: External, call: Call, opened: External) -> Taints:
+    """A file with a fixed name is a store. A caller who chooses a file chooses its contents."""
+    path = join_all(externals.arguments(m, callee, Role.OPEN, call))
+    written = files.contents(m, path)
+    if HOLE not in (name := texts(path)[0].rpartition("/")[2]):
+        opened.shared = Store(Medium.FILE, name)
+        return (*written, pieces.stored(m, opened.shared))
+    return (*written, *pieces.altered(m, having(path.taints, Label.PARAMETER)))

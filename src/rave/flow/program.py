@@ -1,0 +1,134 @@
+"""What the engine asks of a front end about the files of an application."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Protocol
+
+from rave.flow import il
+
+OUTLINE, WHOLE = "", "*"
+"""Parts of a file, besides its functions: what lies outside them, and all of it."""
+INDEX = ""
+"""Stands in for a path, in what rests on the answer to a `Question`."""
+WORD = re.compile(r"\w+")
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
+
+
+class InvalidCodeError(Exception):
+    """The message says why a file is not valid in its language."""
+
+
+class Span(Protocol):
+    line: int
+    last_line: int
+
+
+class Module(ABC):
+    def __init__(self, path: str, name: str, text: str) -> None:
+        self.path, self.name, self.text = path, name, text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def text_of(self, span: Span) -> str:
+        return "\n".join(self.lines[span.line - 1 : span.last_line])
+
+    @abstractmethod
+    def lowered(self) -> il.Block:
+        """Raises `InvalidCodeError`, as `parts` does."""
+
+    @abstractmethod
+    def parts(self) -> dict[str, str]:
+        """A digest for each outermost function by its name, for the outline and for the whole."""
+
+    @abstractmethod
+    def statement_at(self, line: int) -> tuple[int, int]:
+        """The lines of the statement, so that all who report on it agree on the place."""
+
+    @property
+    @abstractmethod
+    def imports(self) -> frozenset[str]:
+        """The top-level packages that it names."""
+
+    @property
+    @abstractmethod
+    def mentions(self) -> frozenset[str]:
+        """The words in it, other than in comments and where they are defined."""
+
+    @property
+    @abstractmethod
+    def uses(self) -> frozenset[str]:
+        """The same, without its imports, and without the demonstrations that it may end in."""
+
+    @property
+    @abstractmethod
+    def calls(self) -> frozenset[str]:
+        """The names of what it calls."""
+
+    @property
+    @abstractmethod
+    def aliases(self) -> frozenset[str]:
+        """The names that it gives to something that has another."""
+
+    @property
+    @abstractmethod
+    def reassigned(self) -> frozenset[str]:
+        """The globals that a function may change."""
+
+    @property
+    @abstractmethod
+    def changed_attributes(self) -> frozenset[str]:
+        """The attributes that it assigns in more than one place."""
+
+
+class Question(StrEnum):
+    """What is asked of the project as a whole, about one subject."""
+
+    CLASSES_WITH_METHOD = auto()
+    """The qualified names of the classes that define a method of this name."""
+    CLASS_OF_ATTRIBUTE = auto()
+    """That of the class whose objects are kept under this name, if there is no doubt."""
+    EXPORTERS = auto()
+    """Of a path, a colon and a function's name: the package that offers it to its users."""
+    TEMPLATES = auto()
+    """The paths of the templates whose names end like this."""
+
+
+class Project(ABC):
+    """A stem is the path of a module or a package, without a suffix."""
+
+    modules: Mapping[str, Module]
+
+    @abstractmethod
+    def locate(self, name: str, importer: Module) -> str | None:
+        """The stem of what an import means, if that is part of the project."""
+
+    @abstractmethod
+    def outside_name(self, name: str) -> str:
+        """How models know an import that is not. It starts with `?` if it is no library."""
+
+    @abstractmethod
+    def is_standard(self, name: str) -> bool:
+        """Whether this top-level name comes with the language."""
+
+    @abstractmethod
+    def module_at(self, stem: str) -> Module | None: ...
+
+    @abstractmethod
+    def submodule(self, stem: str, name: str) -> str | None: ...
+
+    @abstractmethod
+    def answer(self, question: Question, subject: str) -> Sequence[str]:
+        """A class is given as its module's stem, a colon and its name."""
+
+    @abstractmethod
+    def template(self, path: str) -> str:
+        """Its text, which is empty if it cannot be read."""

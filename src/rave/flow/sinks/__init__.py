@@ -1,0 +1,1 @@
+"""The ledger of sinks, and what each kind of sink tolerates."""

@@ -1,0 +1,1 @@
+"""Abstract values, the heap, and text with its contexts."""

@@ -1,0 +1,51 @@
+"""The table of routes, with what registrations and gates in other modules add to each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+from rave.flow.summary import NO_TRAITS, Route, Summary, Trait
+
+
+def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Route]:
+    registered = defaultdict(list)
+    for registration in (each for summary in summaries for each in summary.registrations):
+        registered[registration.name].append(registration)
+    gates = [
+        gate
+        for summary in summaries
+        for gate in summary.gates
+        if not gate.needs_mention or gate.needs_mention in mentioned
+    ]
+    latest = {(each.name, each.place): each for summary in summaries for each in summary.routes}
+    routes = []
+    for route in latest.values():
+        entries, word = registered.get(route.name, []), route.name.rpartition(".")[2]
+        if not (route.certain or entries) and (word in mentioned or word.startswith("_")):
+            continue
+        outer = NO_TRAITS
+        if Trait.PUBLIC not in route.traits:
+            outer = outer.union(
+                *(each.traits for each in gates if each.router in ("", route.router))
+            )
+        for entry in entries[:1]:
+            methods = route.methods or entry.methods
+            route = replace(route, url=route.url or entry.url, methods=methods)
+            outer |= entry.traits
+        routes.append(
+            replace(route, traits=route.traits | outer, outer_guards=route.outer_guards | outer)
+        )
+    return routes
+
+
+def is_numeric(url: str, name: str) -> bool:
+    """Whether the URL's pattern lets only a number, or as harmless a word, into this parameter."""
+    forms = (
+        rf"<(int|float|uuid|slug|any\(.*?\)):{name}>",
+        rf"[<{{]{name}:(int|float|uuid|\\d\+)[>}}]",
+        rf"\(\?P<{name}>(\\d|\[0-9\]|\[-?\\w-?\]|\\w)\+\)",
+    )
+    groups = re.findall(r"\((?!\?)([^()]*)\)", url)  # unnamed ones are passed by position
+    by_position = bool(groups) and all(re.fullmatch(r"(\\d|\[0-9\])\+", each) for each in groups)
+    return by_position or any(re.search(form, url) for form in forms)

@@ -1,0 +1,1 @@
+"""The built-in functions, methods and operators that models cannot describe."""

@@ -1,0 +1,15 @@
+packages: [yaml, dill, cloudpickle, jsonpickle, joblib, torch, numpy, marshmallow]
+sinks:
+  - match: ["{pickle,cPickle,_pickle,dill,cloudpickle,marshal,joblib}.{load,loads,Unpickler}", "jsonpickle.{decode,loads}", pandas.read_pickle, shelve.open]
+    kind: deserialisation
+    argument: "0"
+  - {match: "yaml.unsafe_load{,_all}", kind: deserialisation, argument: 0|stream, fix: &safe-load Call yaml.safe_load instead.}
+  - {match: "yaml.load{,_all}", kind: deserialisation, argument: 0|stream, when: {1|Loader: 'absent|yaml.*\.C?(Unsafe|Full)?Loader'}, fix: *safe-load}
+  - {match: torch.load, kind: deserialisation, argument: 0|f, when: {weights_only: "False"}, fix: Pass weights_only=True.}
+  - {match: numpy.load, kind: deserialisation, argument: 0|file, when: {allow_pickle: "True"}, fix: Remove allow_pickle=True.}
+sanitisers:
+  - {match: "marshmallow.*.load", kinds: [fields]}
+examples:
+  - {cwe: 502, code: "import base64, pickle\npickle.loads(base64.b64decode(request.cookies['cart']))"}
+  - {cwe: 502, code: "import yaml\nyaml.load(request.data)"}
+  - {code: "import yaml\nyaml.load(request.data, Loader=yaml.SafeLoader)"}

@@ -1,1 +1,0 @@
-"""From files to syntax trees, modules and templates."""

@@ -1,1 +1,0 @@
-"""An abstract interpreter that follows input through the program."""

@@ -1,0 +1,1 @@
+"""Templates of Jinja, Django, Tornado and Bottle, whose syntax is much alike."""
