@@ -17,7 +17,9 @@ def analysis_of(code):
 
 
 def cwes(code):
-    return sorted(finding.cwe for finding in analysis_of(code).findings)
+    """Without the sinks that merely stay open."""
+    findings = analysis_of(code).findings
+    return sorted(each.cwe for each in findings if each.need == "input" or each.entry_point)
 
 
 def write(folder, files):

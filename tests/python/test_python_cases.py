@@ -19,4 +19,4 @@ def test_case(case, expected):
         assert report.exit_code == 0 and (expected == "passes" or not found)
     else:
         assert int(expected.split()[0]) in found
-        assert sum(finding.fails for finding in report.findings) <= 1
+        assert found <= set(map(int, expected.split()))

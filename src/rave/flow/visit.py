@@ -46,6 +46,8 @@ class Frame:
     breaks: Jumps | None = None
     continues: Jumps | None = None
     yields: list[Value] | None = None
+    is_decorating: bool = False
+    """The current expression is a decorator."""
     exits: int = 0
     """How many paths have jumped away."""
     enforced: Traits = NO_TRAITS

@@ -4,7 +4,7 @@ from rave.flow.data import containers
 from rave.flow.interpret import subscripts
 from rave.flow.interpreter import Interpreter
 from rave.flow.machine import SpecialNames
-from rave.flow.models.schema import Role
+from rave.flow.models.schema import Label, Role
 from rave.flow.tracking import externals
 from rave.flow.values.values import (
     NOTHING,
@@ -22,6 +22,7 @@ from rave.flow.values.values import (
     join,
     join_all,
     of,
+    texts,
 )
 from rave.python.builtins import (
     container_methods,
@@ -118,7 +119,9 @@ class PythonInterpreter(Interpreter):
             is_function = "." not in callee.name or is_standard
             return None if is_function else string_methods.call(self, whole, method, call)
         key = call.get(0, "key")
-        is_url = key and (key.string or "x").startswith("/") and not receiver.taints
+        # As in `@app.get("/")`, or in a request that is sent with a client.
+        is_input = any(taint.label is not Label.UNTRACED for taint in receiver.taints)
+        is_url = key and not is_input and (self.frame.is_decorating or texts(key)[0][:1] == "/")
         if not key or is_url or self.library.external[f"{callee.name}()"].sources:
             return None
         found = join(subscripts.read(self, whole, key), call.get(1, "default") or NOTHING)

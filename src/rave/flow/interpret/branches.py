@@ -66,12 +66,13 @@ def jump(m: Machine, target: Jumps | None, value: Value = NOTHING) -> bool:
 def run_try(m: Machine, node: il.Try) -> bool:
     heap = m.heap
     raised = Jumps(start := heap.checkpoint())
+    raised.states.append(heap.capture(start))
     m.visit.handlers.append(raised)
     try:
         ends = True
         stride = 1 + len(node.body) // _MAX_POINTS_OF_FAILURE
         for number, statement in enumerate(node.body):  # any of them may fail
-            if number % stride == 0 or statement is node.body[-1]:
+            if number and (number % stride == 0 or statement is node.body[-1]):
                 raised.states.append(heap.capture(start))
             if not (ends := m.run([statement])):
                 break
@@ -79,7 +80,7 @@ def run_try(m: Machine, node: il.Try) -> bool:
         m.visit.handlers.pop()
     states = [heap.capture(start)] if ends and m.run(node.on_success) else []
     passed = m.visit.guards
-    for handler in node.handlers if raised.states else ():
+    for handler in node.handlers:
         heap.merge(start, raised.states)
         m.line = handler.line
         if handler.variable:

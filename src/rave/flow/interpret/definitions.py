@@ -75,12 +75,14 @@ def _decorator(m: Machine, node: il.Decorator) -> Value:
     """Naming a guard says something of the decorated route, not of the running one."""
     visit, frame = m.visit, m.frame
     before, m.line = (set(visit.traits), visit.guards, frame.enforced), node.line
+    frame.is_decorating = True
     try:
         return m.evaluate(node.value)
     except UnreachableError:
         return NOTHING
     finally:
         visit.traits, visit.guards, frame.enforced = before
+        frame.is_decorating = False
 
 
 def _decorate(m: Machine, decorator: Value, target: Value) -> Value:

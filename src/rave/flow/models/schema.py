@@ -140,6 +140,8 @@ class Role(StrEnum):
     USER = auto()
     COLLECTION = auto()
     QUERY = auto()
+    REFINES = auto()
+    """It narrows or runs a query, and asks nothing of a record."""
     BY_KEY = auto()
     JOIN = auto()
     PROJECTION = auto()

@@ -62,6 +62,9 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
             shown = held(value) if Mark.DECLARED_SAFE in landing.facts else markup(value)
             for each, taints in _by_context(landing, shown):
                 alerts += ledger.alerts(m, each, taints)
+        case "path":  # what was written into a buffer is no part of a path
+            atoms = tuple(atom for atom in value.atoms if not isinstance(atom, External))
+            alerts += ledger.alerts(m, landing, held(Value(atoms, value.taints)))
         case "log":
             alerts += ledger.alerts(m, landing, markup(value))
         case "lines":
@@ -134,7 +137,10 @@ def _is_foreign_text(atom: Atom) -> bool:
     if not isinstance(atom, External):
         return False
     is_column = bool(atom.touch) and not atom.name.endswith(")")
-    return is_column or "text" in atom.word or bool(_FROM_REQUEST.match(atom.name))
+    is_encoded = atom.parent and any(each.removes for each in atom.parent.known.sanitisers)
+    return (
+        is_column or bool(is_encoded) or "text" in atom.word or bool(_FROM_REQUEST.match(atom.name))
+    )
 
 
 def _filter(value: Value, depth: int = 0) -> list[Taint]:

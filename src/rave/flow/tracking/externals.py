@@ -110,7 +110,7 @@ def check_sinks(m: Machine, callee: External, call: Call, receiver: Value | None
     for sink in callee.known.sinks:
         if conditions.applies(m, sink, callee, call):
             selected = conditions.select(sink.argument, callee, call, receiver)
-            values = [v if v.taints else v.holding(pieces.content(m, v)) for v in selected]
+            values = [each.holding(pieces.of_library_variable(m, each)) for each in selected]
             marks = facts.FIXED if sink.unless_seen in m.visit.traits else facts.parse(sink.marks)
             for kind in listed(sink.kind):
                 if kind in _READS_FILES:

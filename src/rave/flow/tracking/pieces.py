@@ -47,12 +47,16 @@ def unknown(m: Machine, name: str, given: Taints) -> Value:
 
 
 def content(m: Machine, value: Value) -> Taints:
-    """All the data in a value. A library's variable gets its taint only here, when it is used."""
-    taints = held(value)
-    for atom in () if taints else value.atoms:
+    """All the data in a value."""
+    return held(value) or of_library_variable(m, value)
+
+
+def of_library_variable(m: Machine, value: Value) -> Taints:
+    """Most of them are modules and functions, so one gets its taint only where it is used as data."""
+    for atom in () if value.taints else value.atoms:
         if type(atom) is External and atom.born < 0 and not m.project.is_standard(atom.package):
             return (untraced(m, atom.name),)
-    return taints
+    return ()
 
 
 def has_data(taints: Taints) -> bool:

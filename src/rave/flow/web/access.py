@@ -78,7 +78,7 @@ class Access:
             _is_administrative(route) and does_anything and Trait.PASSWORD not in route.traits
         ):
             yield Alert("missing-authentication", route.place)
-        elif route.traits & {Trait.URL_INPUT, Trait.ACTS} or changes(route):
+        elif Trait.ACTS in route.traits or (Trait.URL_INPUT in route.traits and not route.touches):
             others = [each for each in self._neighbours[route.place.path] if each is not route]
             guarded = sum(Trait.LOGIN in each.outer_guards for each in others)
             if guarded >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others)):

@@ -7,7 +7,7 @@ from rave.flow.summary import Action, Alert, Medium, Route, Touch, Trait
 from rave.flow.web.access import changes
 
 _UNSAFE_METHODS = frozenset({"POST", "PUT", "PATCH", "DELETE"})
-_NEEDS_A_SECRET = frozenset({Trait.SIGNED, Trait.VERIFIES, Trait.PASSWORD})
+_NEEDS_A_SECRET = frozenset({Trait.SIGNED, Trait.VERIFIES})
 
 
 def alerts(routes: Sequence[Route], *, has_defence: bool) -> Iterator[Alert]:

@@ -322,7 +322,17 @@ FUNCTIONS: dict[str, Callable[[Machine, Call], Value]] = {
     "functools.reduce": _reduce,
     **dict.fromkeys(("next", "anext"), _next),
     **dict.fromkeys(
-        ("identity", "iter", "aiter", "staticmethod", "asyncio.run", "asyncio.wait_for"), _same
+        (
+            "identity",
+            "iter",
+            "aiter",
+            "staticmethod",
+            "asyncio.run",
+            "asyncio.create_task",
+            "asyncio.ensure_future",
+            "asyncio.wait_for",
+        ),
+        _same,
     ),
     "typing.cast": lambda m, call: call.get(1) or UNKNOWN,
     "asyncio.gather": _gather,

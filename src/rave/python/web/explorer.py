@@ -269,10 +269,13 @@ class PythonExplorer(Explorer):
 
     def _run_hooks(self, router: str) -> None:
         """Those of the same module, for what they leave behind for the route."""
+        visit = self.m.visit
+        before = set(visit.traits), visit.guards
         for hook, own in self._hooks:
             if own in ("", router):
                 with suppress(UnreachableError):
                     functions.run(self.m, hook, Call(hook.place))
+        (visit.traits, visit.guards), visit.touches = before, []
 
     @cached_property
     def _hooks(self) -> list[tuple[Function, str]]:

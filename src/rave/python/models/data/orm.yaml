@@ -12,6 +12,8 @@ roles:
   - {match: "*.query", role: manager}
   - {match: "*.{query,select,get,get_or_404,first_or_404,one_or_404,execute,exec,scalar,scalars,paginate,delete,update,insert}", role: query}
   - {match: "*.{get,aget,get_or_404,get_object_or_404,get_by_id}", role: by_key}
+  - match: "*.{first,last,one,one_or_none,scalar_one,scalar_one_or_none,all,filter,filter_by,exclude,where,order_by,limit,offset,options,select_related,prefetch_related,afirst,fetchone,fetchall,fetchmany}"
+    role: refines
   - {match: "*.{join,outerjoin,select_from}", role: join}
   - {match: "*.{count,exists,aggregate,values,values_list,with_entities,only,count_documents}", role: projection}
   - {match: "*.{delete,adelete,delete_instance,delete_one,delete_many,find_one_and_delete}", role: delete}

@@ -11,7 +11,7 @@ sinks:
   - {match: "{open,aiofiles.open,codecs.open,pathlib.*.open}().write", kind: lines, argument: "0", when: {made 1|mode: "'a.*"}}
   - {match: [__import__, importlib.import_module], kind: import, argument: "0"}
   - {match: [open, "{io,codecs,gzip,aiofiles,builtins}.open"], kind: path, argument: 0|file|filename}
-  - {match: [open, aiofiles.open], kind: upload, argument: 0|file, when: {1|mode: "'[wax].*"}}
+  - {match: [open, aiofiles.open], kind: upload, unless_seen: checks_type, argument: 0|file, when: {1|mode: "'[wax].*"}}
   - {match: [bytes, bytearray], kind: size, argument: "0", when: {"0": 'int\(\)'}}
   - {match: ["{time,asyncio}.sleep", os.urandom, "secrets.token_{bytes,hex,urlsafe}"], kind: size, argument: "0"}
 misuses:
@@ -28,7 +28,7 @@ validators:
   - {match: [int, float, uuid.UUID, "ipaddress.ip_{address,network}", "ipaddress.IPv{4,6}Address", "*.strptime"], kinds: [number], raises: true}
 propagators:
   - {match: [print, hasattr, callable, issubclass, open, "{io,codecs,gzip,aiofiles}.open", "*.{exists,is_file,is_dir,isfile,isdir,getsize}"], passes: nothing}
-  - {match: [repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}"], passes: content}
+  - {match: [repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}", "*Error", Exception], passes: content}
   - match: ["*.{to_dict,dict,copy,items,keys,values,lists,group,groups,groupdict}", "urllib.parse.parse_qs{,l}", "{os.path,posixpath}.{dirname,splitext,split,basename}", "*.gettext{,_lazy}", "ast.{parse,literal_eval}", "shlex.{split,quote,join}", "string.Template{,().substitute,().safe_substitute}", "inspect.cleandoc", mimetypes.guess_type, compile, chr, sum, abs, max, min, int, float]
     passes: content
   - {match: ["base64.*decode", binascii.unhexlify, bytes.fromhex, codecs.decode, html.unescape, "urllib.parse.unquote{,_plus}", unicodedata.normalize], passes: decoded}

@@ -15,7 +15,7 @@ sinks:
   - {match: "pathlib.*.{open,mkdir,touch,rename,glob}", kind: path, argument: receiver}
   - {match: "os.path.{exists,isfile}", kind: probe, argument: "0"}
   - {match: "pathlib.*.exists", kind: probe, argument: receiver}
-  - {match: "*.write_bytes", kind: upload, argument: receiver}
+  - {match: "*.write_bytes", kind: upload, argument: receiver, unless_seen: checks_type}
   - {match: ["{zlib,gzip,bz2,lzma}.decompress"], kind: decompression, argument: "0"}
   - {match: "zipfile.ZipFile().{extractall,extract,read}", kind: decompression, argument: receiver, unless_seen: checks_size}
   - {match: ["zipfile.ZipFile().open().read", "{gzip,bz2,lzma}.{open,GzipFile,BZ2File,LZMAFile}().read", "tarfile.*.extractfile().read"], kind: decompression, argument: receiver, when: {"0": absent}, unless_seen: checks_size}

@@ -31,7 +31,8 @@ sources:
   - {match: ["*.{recv,recvfrom}()", "*.receive_{text,json}()", "cgi.FieldStorage()"]}
 sinks:
   - {match: [markupsafe.Markup, Markup, jinja2.Markup], kind: html, argument: "0", marks: [declared safe]}
-  - {match: ["*.save"], kind: [path, upload], argument: 0|dst, when: {receiver: "(?i).*(file|upload|image|PIL).*"}, unless: {receiver: "(?i).*storage.*"}}
+  - {match: "*.save", kind: path, argument: 0|dst, when: &file {receiver: "(?i).*(file|upload|image|PIL).*"}, unless: &storage {receiver: "(?i).*storage.*"}}
+  - {match: "*.save", kind: upload, argument: 0|dst, when: *file, unless: *storage, unless_seen: checks_type}
   # The frameworks' own responses refuse a line break in a header.
   - {match: "*.send_header", kind: header, argument: "1", unless: {"0": "(?i)'(location|access-control.*)'"}}
   - {match: ["*.headers[]=", "*Response()[]=", "*.{set_header,send_header}"], kind: type, argument: "1", when: {"0": "(?i)'content-type'"}, unless: {receiver: "(requests|httpx|urllib).*"}}
