@@ -121,3 +121,87 @@ def test_no_false_safe_and_no_false_proof(program, tmp_path):
         assert result.verdict != "safe"
     else:
         assert [each.message for each in report.findings if each.status == "proved"] == []
+
+
+def checked_body(body, tmp_path):
+    names = ("errno", "stdio", "stdlib", "string", "wchar")
+    headers = "".join(f"#include <{name}.h>\n" for name in names)
+    (tmp_path / "a.c").write_text(
+        f"{headers}int unknown(void);\nint main(int argc, char **argv) {{\n{body}\nreturn 0; }}"
+    )
+    return check([tmp_path / "a.c"], Settings(jobs=1, timeout=2))
+
+
+ALLOCATES = "{ void *p = malloc(1); if (!p) return 0; free(p); }"
+
+
+@pytest.mark.parametrize("calls", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("before", "status"),
+    [
+        ("", "suspected"),
+        ("errno = unknown();", "suspected"),
+        ('if (fopen("a", "r")) return 0;', "suspected"),
+        ("errno = EXDEV;", "proved"),
+        ("errno = getchar();", "proved"),
+    ],
+)
+def test_no_proof_needs_a_call_that_succeeds_to_change_errno(before, status, calls, tmp_path):
+    body = f"int a[1] = {{0}}; {before} {ALLOCATES * calls} return a[errno == EXDEV];"
+    report = checked_body(body, tmp_path)
+    assert [each.status for each in report.findings if each.cwe == 125] == [status]
+
+
+@pytest.mark.parametrize("call", ['system("true") == -1', '!realpath(".", path)'])
+def test_errno_is_open_after_system_and_realpath(call, tmp_path):
+    body = f"char path[4096], a[1] = {{0}}; if ({call}) return 0; return a[errno == EXDEV];"
+    report = checked_body(body, tmp_path)
+    assert [(each.cwe, each.status) for each in report.findings] == [(125, "suspected")]
+
+
+BUFFERS = 'char b[32] = "abcd"; wchar_t w[16] = L"abcd";'
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'sprintf(b + 4, "%s", b)',
+        'snprintf(b + 4, 9, "%s", b)',
+        'sprintf(b + 4, "%.5s", b)',
+        'sprintf(b + 4, "%.*s", -1, b)',
+        'sprintf(b + 4, "%.*s", argc > 1 ? 5 : 4, b)',
+        'sprintf(b + 4, "%s", b + 4)',
+        'b[3] = getchar(); sprintf(b + 4, "%s", b)',
+        "sprintf(b + 4, b, 0)",
+        'sprintf((char *)(w + 4), "%ls", w)',
+        "strncpy(b + 4, b, 5)",
+        "wcsncpy(w + 4, w, 5)",
+        "wcscat(w, w)",
+    ],
+)
+def test_writing_over_the_terminator_of_a_source_is_an_overlap(call, tmp_path):
+    report = checked_body(f"{BUFFERS} {call};", tmp_path)
+    assert [(each.cwe, each.status) for each in report.findings] == [(475, "proved")]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'sprintf(b + 5, "%s", b)',
+        'sprintf(b + 4, "%.4s", b)',
+        'sprintf(b + 4, "%.*s", getchar() & 3, b)',
+        'sprintf(b, "ab%.0s", b + 1)',
+        'snprintf(b + 4, 0, "%s", b)',
+        'snprintf(b, 2, "%s", b + 2)',
+        "sprintf(b + 5, b, 0)",
+        'sprintf((char *)(w + 4), "%.4ls", w)',
+        "strncpy(b + 4, b, 4)",
+        "strncpy(b + 5, b, 9)",
+        "wcsncpy(w + 4, w, 4)",
+        "wcsncat(w, w, 4)",
+    ],
+)
+def test_writing_next_to_a_source_is_no_overlap(call, tmp_path):
+    report = checked_body(f"{BUFFERS} {call};", tmp_path)
+    assert report.findings == []
+    assert report.programs[0].verdict == "safe"

@@ -255,13 +255,20 @@ class Path(terms.Context):
     def _is_real(self) -> bool:
         """Whether its widened results can happen. If not, the search tries for some that can."""
         decided = self.rests_on() if self.doubts else 0
-        for about, is_real in self.doubts:
-            if isinstance(about, Term) and about.variables & decided:
+        pending, known = self.doubts, 0
+        while decided != known:  # the test of one doubt can make the run rest on another
+            known, skipped = decided, []
+            for about, is_real in pending:
+                if not (isinstance(about, Term) and about.variables & decided):
+                    skipped.append((about, is_real))
+                    continue
                 test, positive = terms.as_test(is_real())
                 outcome = self.decide(test, None, positive) if isinstance(test, Term) else test
                 if bool(outcome) != positive:
                     return False
-        return True
+                decided |= test.variables if isinstance(test, Term) else 0
+            pending = skipped[::-1]  # so that a chain back to earlier results takes one pass
+        return not self.guessed  # a test may have rested on a guess
 
     def record_failure(self, is_ordinary: bool = False) -> None:
         """The library call that is going on does not do its work."""

@@ -165,7 +165,6 @@ char *realpath(const char *path, char *resolved) {
     if (__rave_resolve(path)) return NULL;
     __rave_approximate("how the result of realpath follows from its argument");
     if (!resolved) resolved = __rave_reserve(LONGEST_PATH + 1);
-    __rave_clobber_errno();
     return strcpy(resolved, "/resolved");
 }
 

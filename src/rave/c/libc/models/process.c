@@ -151,7 +151,6 @@ static void runs_another_program(const char *command) {
 int system(const char *command) {
     if (!command) return __rave_any(0, 1, 1);
     runs_another_program(command);
-    __rave_clobber_errno();
     if (__rave_is_ignored()) return 0;
     return __rave_fails("system") ? -1 : ending();
 }

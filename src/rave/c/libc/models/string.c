@@ -22,9 +22,9 @@ char *strcpy(char *to, const char *from) {
 }
 
 char *stpncpy(char *to, const char *from, size_t size) {
-    size_t length = strnlen(from, size);
+    size_t length = strnlen(from, size), copied = length + (length < size);
     __rave_writes(to, size);
-    __rave_apart(to, length, from, length);
+    __rave_apart(to, copied, from, copied);
     memset(to, 0, size);
     memcpy(to, from, length);
     return to + length;

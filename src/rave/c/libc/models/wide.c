@@ -31,7 +31,8 @@ wchar_t *wmemset(wchar_t *to, wchar_t character, size_t count) {
 }
 
 wchar_t *wcsncpy(wchar_t *to, const wchar_t *from, size_t size) {
-    size_t length = wcsnlen(from, size);
+    size_t length = wcsnlen(from, size), copied = length + (length < size);
+    __rave_apart(to, 4 * copied, from, 4 * copied);
     wmemset(to + length, 0, size - length);
     return wmemcpy(to, from, length);
 }
@@ -39,6 +40,7 @@ wchar_t *wcsncpy(wchar_t *to, const wchar_t *from, size_t size) {
 wchar_t *wcsncat(wchar_t *to, const wchar_t *from, size_t most) {
     wchar_t *end = to + wcslen(to);
     size_t length = wcsnlen(from, most);
+    __rave_apart(end, 4 * (length + 1), from, 4 * (length + (length < most)));
     wmemcpy(end, from, length);
     end[length] = 0;
     return to;

@@ -50,6 +50,17 @@ class Conversion(NamedTuple):
     letter: str
 
 
+class _Source(NamedTuple):
+    pointer: Value
+    length: Value
+    most: Value = ENDLESS
+    character_bytes: int = 1
+
+    def bytes_read(self) -> Value:
+        """With the terminator, unless the precision stops before it."""
+        return terms.minimum(self.length + 1, self.most) * self.character_bytes
+
+
 @functools.lru_cache(4096)
 def _parse(text: bytes) -> tuple[bytes | Conversion, ...]:
     parts: list[bytes | Conversion] = []
@@ -70,8 +81,8 @@ class _Printer:
         self._process, self._path = process, process.path
         self._arguments, self._needed, self._is_wide = arguments, needed, is_wide
         self._runs: list[Run] = []
-        self.strings: list[tuple[Value, Value]] = []
-        """The address and the length of each string that it has copied."""
+        self.strings: list[_Source] = []
+        """Those that it has copied."""
         self._is_valid = True
 
     def length(self, string: String) -> Value:
@@ -129,7 +140,10 @@ class _Printer:
             if self._needed:
                 yield self._real(conversion, number, least, precision)
         elif letter == "S" or (letter == "s" and modifier == b"l"):
-            yield self._narrowed(wide_string(self._process, take(POINTER), most))
+            pointer = take(POINTER)
+            characters = wide_string(self._process, pointer, most)
+            self.strings.append(_Source(pointer, len(characters), most, 4))
+            yield self._narrowed(characters)
         elif letter == "s":
             pointer = take(POINTER)
             string = strings.read(self._process.memory, pointer, most, exact=self._needed)
@@ -137,7 +151,7 @@ class _Printer:
                 self._is_valid = self._is_valid and string.render().isascii()
                 if string.fixed is None:
                     self._path.leave_out("bytes beyond ASCII that a wide format converts")
-            self.strings.append((pointer, string.length))
+            self.strings.append(_Source(pointer, string.length, most))
             yield from string.runs
         elif letter == "C" or (letter == "c" and modifier == b"l"):
             yield self._narrowed([take(4)])
@@ -331,21 +345,22 @@ def _to_buffer(
 ) -> Value:
     """Without a `size` it writes all."""
     printer = _Printer(process, arguments, needed=True)
-    whole = printer.print(read_format(process, text))
+    form = read_format(process, text)
+    whole = printer.print(form)
     flaws = len(process.path.flaws)
     if size is None or size > 0:
         string = whole if size is None else whole.prefix(size - 1)
-        for pointer, length in printer.strings:
-            _check_apart(process, buffer, string.length + 1, pointer, length)
+        for source in (_Source(text, len(form)), *printer.strings):
+            _check_apart(process, buffer, string.length + 1, source)
         strings.write(process.memory, buffer, string)
         if size is not None and len(process.path.flaws) == flaws:
             check_size(process, buffer, size)
     return printer.length(whole)
 
 
-def _check_apart(process: Process, a: Value, a_length: Value, b: Value, b_length: Value) -> None:
-    if process.memory.block_of(a) is process.memory.block_of(b):
-        check_apart(process, a, a_length, b, b_length)
+def _check_apart(process: Process, buffer: Value, written: Value, source: _Source) -> None:
+    if process.memory.block_of(buffer) is process.memory.block_of(source.pointer) and source.most:
+        check_apart(process, buffer, written, source.pointer, source.bytes_read())
 
 
 @primitive("__rave_check_size")
