@@ -51,6 +51,7 @@ LOGIN = re.compile(
     r"|session)|(get_?)?(current|active|current_?active)_?(user|account|member|customer)"
 )
 """Of a guard that we cannot see: it probably asks for a login, and for no more."""
+SIGNATURE = re.compile(r"(?i)sig|mac|digest|hash|token|secret|key|auth")
 ABOUT_SECURITY = re.compile(r"(?i)passw|secret|token|\bsign|signature|salt|credential|cipher|crypt")
 
 

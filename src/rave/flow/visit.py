@@ -9,8 +9,8 @@ from rave.flow.values.heap import Checkpoint, State
 from rave.flow.values.taint import Taint, Taints
 from rave.flow.values.values import Call, Class, External, Function, Scope, Value
 
-FUEL = 5_000
-ROUTE_FUEL = 20_000
+FUEL = 600
+ROUTE_FUEL = 3_000
 """Statements and calls for one entry point. Once they are spent, no more calls are followed."""
 RESERVE = 50_000
 """What it may spend beyond that to finish the functions that it is in."""
@@ -68,12 +68,26 @@ class Defined:
     """What each decorator was given, and last what the outermost gave."""
 
 
+@dataclass(frozen=True)
+class CallSummary:
+    result: Value
+    given: Taints
+    writes: list[tuple[int, Hashable, Value]]
+    """The position of an argument, one of its fields, and what was put there."""
+    enforced: Traits
+    touches: list[Touch]
+
+
 @dataclass(eq=False)
 class Visit:
     """One run from one entry point."""
 
     summary: Summary
     fuel: int = FUEL
+    floor: int = 0
+    """The current call follows no further ones once the fuel is down to this."""
+    depth: int = 0
+    """How many calls are being followed, without the entry point and what wraps it."""
     reads_memory: bool = True
     """Whether to allow for input that other requests have left in long-lived objects."""
     allowance: int = ALLOWANCE
@@ -87,9 +101,11 @@ class Visit:
     """So that input that is read twice is the same input."""
     files: list[tuple[Value, Taints]] = field(default_factory=list)
     """The paths that input was written to."""
-    repeats: Counter[Hashable] = field(default_factory=Counter)
-    results: dict[Hashable, Value] = field(default_factory=dict)
-    """The summaries of calls, by function and by the sort of the arguments."""
+    calls: dict[Hashable, CallSummary] = field(default_factory=dict)
+    """By function and by the sort of the arguments. The visits of one module share them."""
+    costly_runs: Counter[Function] = field(default_factory=Counter)
+    skipped: set[str] = field(default_factory=set)
+    """The names of the functions whose calls were not followed."""
     reported: set[Hashable] = field(default_factory=set)
     defined: list[Defined] = field(default_factory=list)
     classes: list[Class] = field(default_factory=list)

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rave.flow import names
 from rave.flow.facts import BOUNDED, FIXED, Mark, just, without
 from rave.flow.il import Relation
 from rave.flow.machine import Machine
@@ -13,7 +14,7 @@ from rave.flow.summary import NO_TRAITS, Medium, Trait, Traits
 from rave.flow.tracking import externals
 from rave.flow.values import layout
 from rave.flow.values.heap import both, common, showing
-from rave.flow.values.taint import Checks, Link, has, having
+from rave.flow.values.taint import Checks, Link, Taint, has
 from rave.flow.values.values import (
     ANYTHING,
     NONE,
@@ -49,9 +50,13 @@ def shown(value: Value, outcome: bool) -> Checks:
     if not value.taints:
         return {}
     if outcome:
-        return showing(having(value.taints, Label.REMOTE), _PRESENT)
+        return showing([taint for taint in value.taints if _may_be_signature(taint)], _PRESENT)
     # Input that is false is empty.
     return showing([taint for taint in value.taints if taint.label is not Label.UNTRACED], FIXED)
+
+
+def _may_be_signature(taint: Taint) -> bool:
+    return taint.label is Label.REMOTE and any(map(names.SIGNATURE.search, taint.fields))
 
 
 def outcome(test: Test, traits: Traits = NO_TRAITS) -> Value:

@@ -13,11 +13,13 @@ from functools import cached_property, partial
 
 from rave.flow.entries import views
 from rave.flow.entries.views import View
+from rave.flow.facts import Mark
 from rave.flow.interpret import functions, parameters
 from rave.flow.machine import Machine
+from rave.flow.models.schema import Label
 from rave.flow.program import WORD, Module
 from rave.flow.summary import Summary
-from rave.flow.values.values import Call, Class, External, Function, Scope
+from rave.flow.values.values import Call, Class, External, Function, Scope, held
 from rave.flow.visit import Defined, OutOfFuelError, UnreachableError, Visit
 from rave.flow.web import records
 
@@ -25,6 +27,7 @@ SMALL_MODULE = 5000
 """In characters. In a smaller one every function is an entry point."""
 _ALLOWANCE_IN_SMALL_MODULE = 20
 _ALLOWANCE_NEAR_DANGER = 60
+_PROVIDED = (Label.REMOTE, Label.LOCAL)
 _DEFINES_OR_HOLDS_SECRETS = re.compile(r"\n\s+@|passw|token|secret")
 
 
@@ -37,6 +40,7 @@ class _Entry:
     has_run: bool = False
     heeded: set[str] = field(default_factory=set)
     entered: set[str] = field(default_factory=set)
+    skipped: set[str] = field(default_factory=set)
 
     @cached_property
     def words(self) -> set[str]:
@@ -48,7 +52,7 @@ class Explorer(ABC):
         self.m, self.module = m, module
         self._entries: list[_Entry] | None = None
         self._done: set[object] = set()
-        self._entered: set[str] = set()
+        self._current: _Entry | None = None
         self._is_small = len(module.text) < SMALL_MODULE
         self._significant = m.library.significant_words(module.imports) | module.aliases
         self._dangerous = m.library.dangerous_words(module.imports)
@@ -83,13 +87,13 @@ class Explorer(ABC):
 
     def _consider(self, entry: _Entry, wanted: Set[str]) -> None:
         news = entry.words.intersection(wanted) - entry.heeded - entry.entered if wanted else set()
-        if news or (not entry.has_run and self._matters(entry)):
-            if entry.has_run:
-                self._done.clear()
-            self._entered = entry.entered
-            self._enter(entry.function.scope, entry.action)
-            entry.has_run = True
         entry.heeded |= news
+        if entry.has_run and not news.isdisjoint(entry.skipped):
+            self._done.clear()
+        elif entry.has_run or not (news or self._matters(entry)):
+            return
+        self._current, entry.has_run = entry, True
+        self._enter(entry.function.scope, entry.action)
 
     def _matters(self, entry: _Entry) -> bool:
         if self._is_small or not entry.words.isdisjoint(self._significant):
@@ -134,7 +138,7 @@ class Explorer(ABC):
         entry = _Entry(function, action, has_run=is_view)
         if outermost is not None:
             outermost.append(entry)
-            self._entered = entry.entered
+            self._current = entry
         if is_view or (outermost is None and (function.code.name or self._matters(entry))):
             self._enter(function.scope, action)
 
@@ -148,14 +152,16 @@ class Explorer(ABC):
 
     def _enter(self, scope: Scope, action: Callable[[], None]) -> None:
         m = self.m
-        visit = Visit(m.visit.summary)
+        visit = Visit(m.visit.summary, calls=m.visit.calls, costly_runs=m.visit.costly_runs)
         with m.apart(visit, scope):
             start = m.heap.checkpoint()
             try:
                 with suppress(UnreachableError):
                     action()
                 records.check_strays(m)
-                self._entered.update(function.name for function in visit.called)
+                if self._current:
+                    self._current.entered.update(function.name for function in visit.called)
+                    self._current.skipped |= visit.skipped
                 self._explore(visit)
             except RecursionError:
                 visit.summary.problem = "it is nested too deeply to be analysed in full"
@@ -172,6 +178,7 @@ class Explorer(ABC):
         elif self._is_small:
             m.visit.allowance = _ALLOWANCE_IN_SMALL_MODULE
         call = parameters.from_caller(m, function).having(parameters.receiver(m, function))
-        result = functions.run(m, function, call)
-        if functions.returns_input(result) and function.name not in m.special.common:
+        taints = held(functions.run(m, function, call))
+        returns_input = any(t.label in _PROVIDED and Mark.ALTERED not in t.facts for t in taints)
+        if returns_input and function.name not in m.special.common:
             m.visit.summary.wanted.add(function.qualified)

@@ -17,7 +17,7 @@ from rave.flow.web import guards
 
 Arm = Callable[[], bool]
 """Says whether it reaches its end."""
-_MAX_POINTS_OF_FAILURE = 20
+_MAX_POINTS_OF_FAILURE = 6
 
 
 def fork(m: Machine, test: Value, if_true: Arm, if_false: Arm) -> bool:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from rave.flow.interpret import dispatch, functions, instances, library_calls
+from rave.flow.interpret import dispatch, following, functions, instances, library_calls
 from rave.flow.machine import Machine
 from rave.flow.models.library import NO_KNOWLEDGE
 from rave.flow.tracking import externals, pieces
@@ -36,14 +36,17 @@ def call(m: Machine, callee: Value, call: Call) -> Value:
         return _call_atom(m, atoms[0] if atoms else Const(None), callee, call)
     start, guards, passed = m.heap.checkpoint(), m.visit.guards, m.visit.guards
     states, results = [], []
-    for atom in atoms:
+    floor = m.visit.floor
+    for turn, atom in enumerate(atoms):
+        later = len(atoms) - turn - 1  # each has the same claim to the fuel
+        m.visit.floor = floor + max(0, m.visit.fuel - floor) * later // (later + 2)
         with suppress(UnreachableError):
             results.append(m.heap.settled(_call_atom(m, atom, callee, call)))
             states.append(m.heap.capture(start))
             passed |= m.visit.guards
         m.heap.undo(start)
         m.visit.guards = guards
-    m.visit.guards = passed
+    m.visit.guards, m.visit.floor = passed, floor
     if not m.heap.merge(start, states):
         raise UnreachableError
     result = join_all(results)
@@ -84,11 +87,11 @@ def _call_atom(m: Machine, atom: Atom, callee: Value, call: Call) -> Value:
         case Bound(function) if _is_modelled(m, function.qualified):
             return library_calls.call(m, externals.new(m, function.qualified), atom.receiver, call)
         case Function():
-            return functions.invoke(m, atom, call)
+            return following.invoke(m, atom, call)
         case Bound(function):
             whole = call.having([atom.receiver, *call.positional])
             overridden = function.code.is_abstract and dispatch.overriding(m, function, whole)
-            return overridden or functions.invoke(m, function, whole)
+            return overridden or following.invoke(m, function, whole)
         case Class():
             return instances.construct(m, atom, call)
         case Partial(_, early):
@@ -97,7 +100,7 @@ def _call_atom(m: Machine, atom: Atom, callee: Value, call: Call) -> Value:
             whole.more_named = call.more_named or early.more_named
             return m.call(atom.callee, whole)
         case Instance() if target := atom.of.method(m.special.call):
-            return functions.invoke(m, target, call.having([of(atom), *call.positional]))
+            return following.invoke(m, target, call.having([of(atom), *call.positional]))
     given = held_by([Value((), callee.taints), *call.values()])
     return pieces.unknown(m, "a call", given)
 

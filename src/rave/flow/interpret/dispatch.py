@@ -44,6 +44,7 @@ def on_unknown_object(m: Machine, callee: External, call: Call) -> Value | None:
     if not is_unknown and (is_made_by_library or not is_telling):
         return None
     if word not in m.wanted_words and not has(held_by(call.values()), Label.REMOTE):
+        m.visit.skipped.add(word)
         return None
     if not (targets := _methods(m, word, call)).atoms:
         return None

@@ -1,6 +1,6 @@
 """Making objects of the project's own classes."""
 
-from rave.flow.interpret import functions
+from rave.flow.interpret import following
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Role
 from rave.flow.tracking import externals, pieces
@@ -11,13 +11,13 @@ from rave.flow.web import records
 def construct(m: Machine, of_class: Class, call: Call) -> Value:
     instance = Instance(m.heap.time, of=of_class)
     if allocator := of_class.method(m.special.allocator):
-        made = functions.invoke(m, allocator, call.having([of(of_class), *call.positional]))
+        made = following.invoke(m, allocator, call.having([of(of_class), *call.positional]))
         instance = next((atom for atom in made.atoms if isinstance(atom, Instance)), instance)
     value = of(instance)
     if constructor := of_class.method(m.special.constructor):
         if of_class.table:
             records.create(m, of_class.table, call, writes=False)
-        outcome = functions.invoke(m, constructor, call.having([value, *call.positional]))
+        outcome = following.invoke(m, constructor, call.having([value, *call.positional]))
         return value.holding(outcome.taints)  # which it has only if it was not followed
     if of_class.table:
         records.create(m, of_class.table, call)
@@ -25,7 +25,7 @@ def construct(m: Machine, of_class: Class, call: Call) -> Value:
         return value  # a member of an enumeration
     rest = initialise(m, instance, call)
     if finisher := of_class.method(m.special.after_construction):
-        functions.invoke(m, finisher, Call(call.place, [value]))
+        following.invoke(m, finisher, Call(call.place, [value]))
     return value.holding(rest.taints)
 
 

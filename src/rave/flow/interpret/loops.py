@@ -9,13 +9,14 @@ from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.values import layout
 from rave.flow.values.heap import Checkpoint
-from rave.flow.values.taint import Checks
+from rave.flow.values.taint import Checks, has
 from rave.flow.values.values import ANYTHING, NOTHING, UNKNOWN, Const, Scope, Value, truth
 from rave.flow.visit import Jumps, UnreachableError
 from rave.flow.web import guards
 
 MAX_UNROLLED = 12
 MAX_PASSES = 8
+_CARRIED = (Label.REMOTE, Label.LOCAL, Label.UPLOAD, Label.PASSWORD, Label.RANDOM, Label.MEMBER)
 _MAX_NESTED_TURNS = 150
 """Of the loops around a statement together. Beyond it, each inner loop is run once."""
 
@@ -119,13 +120,18 @@ def _forget_constants(m: Machine, node: il.Loop) -> None:
 
 
 def _input_since(m: Machine, start: Checkpoint) -> set[Hashable]:
-    """Which sorts of input are now where they were not at the start."""
+    """Which sorts of input are now where the next turn can find them, and were not at the start."""
+    earliest = {
+        (target, key): old for target, key, old in reversed(m.heap.journal[start.position :])
+    }
     return {
         (target, key, taint.label)
-        for target, key, _ in m.heap.journal[start.position :]
-        if target.born < start.time
+        for (target, key), old in earliest.items()
+        if target.born < start.time and (old or type(target) is not Scope)
         for taint in target.fields[key].taints
-        if not taint.store and taint.label is not Label.UNTRACED
+        if not taint.store
+        and taint.label in _CARRIED
+        and not (old and has(old.taints, taint.label))
     }
 
 

@@ -75,17 +75,18 @@ class Heap:
                 if not (isinstance(target, Scope) and target.finished):
                     self.write(target, key, value)
             return True
-        for cell in dict.fromkeys(cell for state in states for cell in state.changes):
+        # A check that held on one path alone must stay with that path's values.
+        own = [_beyond(state.checks, self.checks) for state in states]
+        for cell in dict.fromkeys([cell for state in states for cell in state.changes]):
             target, key = cell
-            if isinstance(target, Scope) and target.finished:
+            if type(target) is Scope and target.finished:
                 continue
-            before, merged = target.fields.get(key, NOTHING), NOTHING
-            for state in states:
+            before, merged, last = target.fields.get(key, NOTHING), NOTHING, None
+            for state, checks in zip(states, own, strict=True):
                 if target.born < state.time:
                     value = state.changes.get(cell, before)
-                    # A check that held on this path alone must stay with this path's value.
-                    own = value if state.checks is self.checks else settled(value, state.checks)
-                    merged = join(merged, own)
+                    value = settled(value, checks) if checks else value
+                    merged, last = merged if value is last else join(merged, value), value
             self.write(target, key, merged)
         return True
 
@@ -98,6 +99,10 @@ class Heap:
 
     def facts(self, taint: Taint) -> Facts:
         return facts_of(taint, self.checks)
+
+
+def _beyond(checks: Checks, shared: Checks) -> Checks:
+    return {} if checks is shared else {t: f for t, f in checks.items() if shared.get(t) != f}
 
 
 def facts_of(taint: Taint, checks: Checks) -> Facts:
@@ -114,13 +119,12 @@ def settled(value: Value, checks: Checks) -> Value:
     """The value, with what the checks showed of its input made part of it."""
     if not checks or not value.taints:
         return value
-    taints = tuple(
-        taint
-        if (facts := facts_of(taint, checks)) == taint.facts
-        else taint.then(taint.place, link=Link.SAME, facts=facts)
-        for taint in value.taints
-    )
-    return value if taints == value.taints else Value(value.atoms, taints, value.test)
+    roots = {taint.root or taint for taint in checks}
+    taints = list(value.taints)
+    for position, taint in enumerate(taints):
+        if (taint.root or taint) in roots and (facts := facts_of(taint, checks)) != taint.facts:
+            taints[position] = taint.then(taint.place, link=Link.SAME, facts=facts)
+    return value if tuple(taints) == value.taints else Value(value.atoms, tuple(taints), value.test)
 
 
 def both(a: Checks, b: Checks) -> Checks:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from rave.core.finding import Step
 from rave.flow.facts import INERT, NO_FACTS, Facts
 from rave.flow.models.schema import Label
-from rave.flow.summary import Place, Store
+from rave.flow.summary import Medium, Place, Store
 
 MAX_TAINTS = 16
 INPUT = frozenset(
@@ -21,7 +21,6 @@ INPUT = frozenset(
 """The labels of data that a check can make harmless."""
 FRAGILE = frozenset({Label.PASSWORD, Label.TOKEN, Label.SECRET, Label.ERROR})
 """Labels that an unknown call does not pass on: what it makes of a password is no password."""
-_MAX_PLACINGS = 4
 
 
 class Link(Enum):
@@ -50,6 +49,8 @@ class Taint:
     link: Link = Link.SAME
     origin: object = field(default_factory=object)
     """Equal for all that stem from one piece of input."""
+    root: object = None
+    """Equal for all whose chains share a start."""
     before: str = ""
     """The constant pieces and holes that precede it in the text that holds it."""
     built: tuple[str, object] | None = None
@@ -71,6 +72,7 @@ class Taint:
             self,
             link,
             self.origin,
+            self.root or self,
             self.before,
         )
 
@@ -109,48 +111,51 @@ def distinct(taints: Taints) -> Taints:
     """Of two from one origin in one place, the one that is known to be safer says nothing new."""
     if len(taints) < 2:
         return taints
-    kept: dict[object, list[Taint]] = {}
+    kept: dict[object, Taint] = {}
     for taint in taints:
-        if (others := kept.get(taint.origin)) is None:
-            kept[taint.origin] = [taint]
-        else:
-            _add(taint, others)
+        # The last character is nearly always enough to tell one context from another.
+        key = (taint.origin, taint.before[-1:]) if taint.before else taint.origin
+        other = kept.setdefault(key, taint)
+        if other is not taint and not other.facts <= taint.facts:
+            kept[key if taint.facts <= other.facts else (key, taint.facts)] = taint
     if len(kept) < len(taints):
-        taints = tuple([taint for group in kept.values() for taint in group])
+        taints = tuple(kept.values())
     return _representatives(taints) if len(taints) > MAX_TAINTS else taints
 
 
-def _add(taint: Taint, others: list[Taint]) -> None:
-    # Past a few places, the last character tells one context from another.
-    start = -1 if len(others) >= _MAX_PLACINGS else 0
-    before = taint.before[start:]
-    for other in others:
-        if other is taint or (other.facts <= taint.facts and other.before[start:] == before):
-            return
-    others[:] = [o for o in others if not (taint.facts <= o.facts and o.before == taint.before)]
-    others.append(taint)
-
-
 def _representatives(taints: Taints) -> Taints:
-    """One for each sort of data. A check of one original must not clear those it stands for."""
-    for finely in (True, False):
+    """One for each sort of data, and few enough that the next join does not come here again."""
+    for detail in (_by_column, _by_store, _by_label):
         sorts: dict[object, list[Taint]] = {}
         for taint in taints:
-            fields = taint.fields if taint.label in (Label.STORED, Label.DECISION) else ()
-            detail = (taint.facts, taint.before[-1:], fields) if finely else ()
-            sorts.setdefault((taint.label, taint.store, detail), []).append(taint)
-        if len(sorts) <= 2 * MAX_TAINTS:
+            sorts.setdefault(detail(taint), []).append(taint)
+        if len(sorts) <= MAX_TAINTS * 3 // 4:
             break
-    return tuple(map(_least_safe, sorts.values()))[: 4 * MAX_TAINTS]
+    return tuple(map(_least_safe, sorts.values()))
+
+
+def _by_column(taint: Taint) -> object:
+    fields = taint.fields if taint.label in (Label.STORED, Label.DECISION) else ()
+    return taint.label, taint.store, fields, taint.facts, taint.before[-1:]
+
+
+def _by_store(taint: Taint) -> object:
+    return taint.label, taint.store, taint.label is Label.DECISION and taint.fields
+
+
+def _by_label(taint: Taint) -> object:
+    is_memory = taint.store is not None and taint.store.medium is Medium.MEMORY
+    return taint.label, is_memory, taint.store is None
 
 
 def _least_safe(taints: list[Taint]) -> Taint:
+    """A check of one original must not clear those that it stands for."""
     if len(taints) == 1:
         return taints[0]
     unsafe = [taint for taint in taints if taint.facts.isdisjoint(INERT)] or taints
     first = min(unsafe, key=lambda taint: len(taint.facts))
-    shared = frozenset.intersection(*(taint.facts for taint in unsafe))
+    shared = frozenset.intersection(*[taint.facts for taint in unsafe])
     merged = first.then(first.place, link=Link.FRESH, facts=shared)
-    if any(taint.fields != first.fields for taint in unsafe) and first.label is Label.STORED:
+    if first.label is Label.STORED and any(taint.fields != first.fields for taint in unsafe):
         merged.fields = ()
     return merged
