@@ -23,6 +23,8 @@ class Mark(StrEnum):
     """It does not start with two slashes."""
     JOINED = "joined"
     """It was put below a folder."""
+    FOLDER = "folder"
+    """A path was checked to lie in it."""
     NOT_OPTION = "not -"
     SHELL_WORD = "shell word"
     """It is quoted as one word of a shell's command."""

@@ -102,7 +102,8 @@ class Linker:
                     fix = tolerance.remedy(weakness, facts) or alert.fix
                     steps = alert.cause_steps and len(write.flow) + alert.cause_steps
                     steps = alert.cause_steps if weakness.once_for_input else steps
-                    return replace(alert, flow=write.flow + alert.flow, fix=fix, cause_steps=steps)
+                    flow = write.flow + alert.flow
+                    return replace(alert, flow=flow, facts=facts, fix=fix, cause_steps=steps)
                 is_made_safe = True
         if store.medium is Medium.MEMORY or is_made_safe or not alert.sink:
             return None
@@ -114,19 +115,28 @@ class Linker:
     def _distinct(self, alerts: Iterable[Alert]) -> list[Alert]:
         """Input that comes straight from a request is the best evidence."""
         by_place: dict[object, Alert] = {}
-        for alert in sorted(alerts, key=_weakest_last):
+        for alert in sorted(alerts, key=self._weakest_last):
             key = (self._library.weaknesses[alert.weakness].cwe, alert.place)
             first = by_place.setdefault(key, alert)
             if alert.remote and not alert.is_open:
                 by_place[key] = replace(first, remote=True)
         graver = {(each.weakness, each.flow[:1]) for each in by_place.values()}
         by_cause: dict[object, Alert] = {}
-        for place, alert in sorted(by_place.items(), key=lambda each: _weakest_last(each[1])):
+        for place, alert in sorted(by_place.items(), key=lambda each: self._weakest_last(each[1])):
             weakness = self._library.weaknesses[alert.weakness]
             if (weakness.yields_to, alert.flow[:1]) not in graver:
                 cause = (weakness.id, alert.flow[: alert.cause_steps], alert.cause_scope)
-                by_cause.setdefault(cause if alert.cause_steps else place, alert)
+                by_cause.setdefault(
+                    cause if alert.cause_steps or alert.cause_scope else place, alert
+                )
         return list(by_cause.values())
+
+    def _is_unsure(self, alert: Alert) -> bool:
+        weakness = self._library.weaknesses[alert.weakness]
+        return tolerance.is_unsure(weakness, alert.facts, len(alert.flow))
+
+    def _weakest_last(self, alert: Alert) -> tuple[bool, ...]:
+        return alert.is_open, self._is_unsure(alert), (alert.store is not None) != alert.is_open
 
     def _finding(self, alert: Alert) -> Finding:
         weakness, place, store = self._library.weaknesses[alert.weakness], alert.place, alert.store
@@ -135,11 +145,13 @@ class Linker:
         if alert.is_open:
             subject = f"An argument of {caller}" if caller else "Data of unknown origin"
             message = message.replace("Input ", f"{subject} ", 1)
+        elif self._is_unsure(alert):
+            message = message.replace("Input ", "What may be input ", 1)
         if flow and flow[-1].note == weakness.message:
             flow = (*flow[:-1], replace(flow[-1], note=message))
         elif flow:
             flow += (Step(*place, message),)
-        is_guess = Mark.ASSUMED in alert.facts and Label.UNTRACED not in weakness.doubts
+        is_guess = self._is_unsure(alert)
         return Finding(
             cwe=parse_cwe(weakness.cwe),
             path=place.path,
@@ -154,10 +166,6 @@ class Linker:
             remote=(alert.remote and not is_guess) or weakness.remote,
             advice=weakness.advice,
         )
-
-
-def _weakest_last(alert: Alert) -> tuple[bool, ...]:
-    return alert.is_open, Mark.ASSUMED in alert.facts, (alert.store is not None) != alert.is_open
 
 
 def _once_for_each_literal(alerts: list[Alert]) -> list[Alert]:

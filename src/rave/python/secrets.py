@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rave.flow import names
 from rave.flow.program import digest
 from rave.flow.summary import Alert, Place
-from rave.python.lowering.tree import statements
+from rave.python.lowering.tree import last_word, statements
 from rave.python.module import PythonModule
 
 _HINT = re.compile(r"pass[wp]|pwd|_pass|secret|[_ipsegn-]key|token|://\w+:")
@@ -32,6 +32,9 @@ _IS_A_LABEL = re.compile(
     r"(?i)x-[\w-]+|required|invalid|missing|string|text|hidden|redacted|none|null|true|false|bearer"
     r"|_\w+"
 )
+_IS_A_PLACEHOLDER = re.compile(
+    r"(?i).*(.)\1{5}.*|.*[^\0-\x7f].*|empty|dummy|.*=[a-z_]+|.*your[-_ ].*"
+)
 _LOGIN_KEYS = {"user", "username", "host"}
 _FROM_ENVIRONMENT = re.compile(r"(getenv|environ\.get|environ\.setdefault|config|env|env\.str)$")
 
@@ -48,12 +51,23 @@ def alerts(module: PythonModule) -> Iterator[Alert]:
         if not is_docstring and not hinted.isdisjoint(range(statement.lineno, last + 1)):
             for weakness, literal in _in_statement(statement):
                 first, end = module.statement_at(literal.lineno)
-                yield Alert(
-                    weakness, Place(module.path, first), end, literal=digest(_text(literal))
-                )
+                text, place = _text(literal), Place(module.path, first)
+                is_open = bool(_IS_A_PLACEHOLDER.fullmatch(text)) or _is_unused(module, statement)
+                yield Alert(weakness, place, end, is_open=is_open, literal=digest(text))
     for match in _KNOWN_KEY.finditer(module.text):
         first, end = module.statement_at(module.text.count("\n", 0, match.start()) + 1)
         yield Alert("hard-coded-secret", Place(module.path, first), end)
+
+
+def _is_unused(module: PythonModule, statement: ast.stmt) -> bool:
+    """It fills a table that its module never reads, and that no framework takes for a setting."""
+    if not isinstance(statement, ast.Assign) or statement.col_offset:
+        return False
+    name, value = last_word(statement.targets[0]), statement.value
+    is_table = isinstance(value, ast.Dict) or (
+        isinstance(value, ast.Call) and last_word(value.func).lower().endswith("dict")
+    )
+    return is_table and name.islower() and module.text.count(name) == 1
 
 
 def _in_statement(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from rave.flow import names
 from rave.flow.facts import NO_FACTS, Facts, Mark
 from rave.flow.interpret import functions, parameters
 from rave.flow.machine import Machine
@@ -87,6 +88,8 @@ def serve(m: Machine, view: View) -> None:
     if view.kind is Kind.HOOK:
         shared = refusing | m.frame.enforced | (visit.traits & {Trait.COOKIE_SESSION})
         shared &= {Trait.COOKIE_SESSION, *guards.GUARDS} - {Trait.METHOD_CHECK}
+        if not view.router and not names.PRIVILEGED.search(function.text):
+            shared -= {Trait.PRIVILEGE, Trait.OWNER_CHECK}  # what all routes share sets none apart
         visit.summary.gates.append(Gate(view.router, frozenset(shared), view.installed_as))
     elif view.kind is not Kind.HANDLER:
         visit.summary.routes.append(_route(m, view))

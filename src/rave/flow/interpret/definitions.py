@@ -129,7 +129,7 @@ def define_class(m: Machine, node: il.DefineClass) -> None:
     defined.fields.update(body.fields)
     if node.is_table or any(externals.has_role(m, base, Role.MODEL) for base in defined.foreign):
         defined.table = records.table(node.name)
-        m.visit.summary.tables.add(Table(defined.table, frozenset(defined.columns())))
+        m.visit.summary.tables.add(Table(defined.table, frozenset(defined.columns(with_keys=True))))
     result = of(defined)
     for each in node.decorators:
         defined.decorators.append(decorator := _decorator(m, each))

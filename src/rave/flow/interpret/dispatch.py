@@ -41,6 +41,7 @@ def on_unknown_object(m: Machine, callee: External, call: Call) -> Value | None:
         return None
     is_telling = bool(_COMPOUND.search(word))
     is_made_by_library = "(" in callee.name or m.project.is_standard(callee.package)
+    is_made_by_library |= callee.parent.word[:1].isupper()  # a base class's own method
     if not is_unknown and (is_made_by_library or not is_telling):
         return None
     if word not in m.wanted_words and not has(held_by(call.values()), Label.REMOTE):

@@ -77,6 +77,10 @@ def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Tr
     guards.enforce(m, traits := guards.by_models(m, callee, call))
     if Trait.OTHER_TYPE in traits:
         m.visit.if_html = []
+    if Role.TO_PLAIN_TEXT in callee.known.roles:
+        alerts = m.visit.summary.alerts
+        while alerts and alerts[-1].sink == (*call.place, "html"):
+            alerts.pop()
     if Trait.ACTS in traits:
         guards.note_effect(m)
     for path in externals.arguments(m, callee, Role.SAVE, call):

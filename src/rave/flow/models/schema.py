@@ -37,6 +37,7 @@ class Label(StrEnum):
     TOKEN = auto()
     SECRET = auto()
     ERROR = auto()
+    TRACE = auto()
     RANDOM = auto()
 
 
@@ -124,6 +125,9 @@ class Role(StrEnum):
     RENDER_LOADED = auto()
     RENDER_RESULT = auto()
     UNESCAPED = auto()
+    TO_PLAIN_TEXT = auto()
+    """It turns markup into text, so that the markup is never shown."""
+    FOREIGN_KEY = auto()
     OPEN = auto()
     SAVE = auto()
     PROXY = auto()
@@ -256,6 +260,10 @@ class Weakness(Entry, frozen=True, kw_only=True):
     """The labels for which a sink that stays open is reported."""
     doubts_with: tuple[tuple[str, ...], ...] = ((),)
     """And then only with one of these sets of facts."""
+    unsure_with: tuple[tuple[str, ...], ...] = ()
+    """With one of these sets of facts, input is only suspected of getting there."""
+    sure_within: int = 0
+    """So it is after more steps than this."""
     in_ledger: bool = False
     """Its sinks are counted as reached, cleared or open."""
     syntax: Syntax = Syntax.PLAIN
@@ -278,6 +286,8 @@ class Weakness(Entry, frozen=True, kw_only=True):
     """One check where the input is read would mend all its uses."""
     once_in_function: bool = False
     """So would one check at the start of the function that uses it."""
+    once_for_sink: bool = False
+    """One change of the sink would mend all that a function builds into its text."""
     remote: bool = False
     """A stranger can make use of it, although no remote input flows into it."""
     advice: bool = False

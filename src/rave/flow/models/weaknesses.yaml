@@ -2,6 +2,8 @@
 weaknesses:
   - id: sql-injection
     cwe: 89
+    unsure_with: &vague [[indirect]]
+    sure_within: 12
     kind: sql
     syntax: sql
     in_ledger: true
@@ -26,6 +28,8 @@ weaknesses:
         fix: A placeholder cannot stand for a name or a keyword, so choose this part from a fixed list.
   - id: nosql-injection
     cwe: 943
+    unsure_with: &guessed [[altered], [assumed]]
+    sure_within: 9
     kind: nosql
     labels: [remote]
     safe_with: [["no '", "no (", "no *", "no +"]]
@@ -33,6 +37,9 @@ weaknesses:
     fix: Convert it to a string, and use the query operators with the input as a value.
   - id: command-injection
     cwe: 78
+    once_for_sink: true
+    unsure_with: *vague
+    sure_within: 12
     kind: command
     syntax: shell
     in_ledger: true
@@ -51,14 +58,18 @@ weaknesses:
         fix: Remove the quotes around this value. It is quoted already, and the two undo each other.
   - id: chosen-program
     cwe: 78
+    unsure_with: *guessed
+    sure_within: 9
     kind: executable
     in_ledger: true
-    labels: [remote, local, stored]
+    doubts: [local]
     same_field: true
     message: Input chooses the program to run.
     fix: Choose the program from a fixed table.
   - id: option-injection
     cwe: 88
+    unsure_with: *guessed
+    sure_within: 9
     kind: option
     in_ledger: true
     same_field: true
@@ -68,6 +79,8 @@ weaknesses:
     fix: Put "--" before this argument, or refuse a value that starts with a dash.
   - id: code-injection
     cwe: 94
+    unsure_with: *vague
+    sure_within: 12
     kind: code
     syntax: code
     in_ledger: true
@@ -91,6 +104,8 @@ weaknesses:
     fix: Refuse the operators ** and <<, or limit their operands.
   - id: unbounded-power
     cwe: 400
+    unsure_with: *guessed
+    sure_within: 9
     kind: exponent
     labels: [remote]
     numbers: true
@@ -99,6 +114,8 @@ weaknesses:
     fix: Compare the exponent with a maximum first.
   - id: import-injection
     cwe: 94
+    unsure_with: *guessed
+    sure_within: 9
     kind: import
     same_field: true
     safe_with: [[altered]]
@@ -106,6 +123,8 @@ weaknesses:
     fix: Choose the module from a fixed table.
   - id: ldap-injection
     cwe: 90
+    unsure_with: *guessed
+    sure_within: 9
     kind: ldap
     in_ledger: true
     labels: [remote, local, stored, parameter]
@@ -115,6 +134,8 @@ weaknesses:
     fix: Escape it with escape_filter_chars, or escape_dn_chars for a name.
   - id: xpath-injection
     cwe: 643
+    unsure_with: *guessed
+    sure_within: 9
     kind: xpath
     syntax: sql
     in_ledger: true
@@ -125,6 +146,8 @@ weaknesses:
     fix: Keep the expression constant, and pass the input as an XPath variable.
   - id: template-injection
     cwe: 1336
+    unsure_with: *vague
+    sure_within: 12
     kind: template
     in_ledger: true
     doubts: [parameter, stored, untraced]
@@ -134,6 +157,8 @@ weaknesses:
     fix: Keep the template constant and pass the value as a variable, or use a sandboxed environment.
   - id: format-injection
     cwe: 134
+    unsure_with: *guessed
+    sure_within: 9
     kind: format
     labels: [remote]
     safe_with: [["no {"], [altered]]
@@ -148,6 +173,7 @@ weaknesses:
     fix: Choose the value from a fixed set, or remove line breaks from it.
   - id: log-injection
     cwe: 117
+    advice: true
     kind: log
     nearby: true
     labels: [remote]
@@ -163,6 +189,8 @@ weaknesses:
     fix: Remove or escape its line breaks before it is written.
   - id: regex-injection
     cwe: 400
+    unsure_with: *guessed
+    sure_within: 9
     kind: regex
     labels: [remote]
     safe_with: [["no (", "no *", "no +"]]
@@ -176,6 +204,7 @@ weaknesses:
     fix: Remove the nested repetition, or make it possessive.
   - id: unbounded-size
     cwe: 770
+    advice: true
     kind: size
     safe_with: [[altered]]
     labels: [remote]
@@ -191,6 +220,8 @@ weaknesses:
     fix: Compare each file's size and their sum with a maximum, or read with a maximum length.
   - id: cross-site-scripting
     cwe: 79
+    unsure_with: *guessed
+    sure_within: 9
     kind: html
     syntax: html
     in_ledger: true
@@ -215,6 +246,8 @@ weaknesses:
         fix: JSON is not escaped for HTML. Send it as application/json.
   - id: script-context
     cwe: 79
+    unsure_with: *guessed
+    sure_within: 9
     kind: script
     safe_with: [["no (", "no  ", "no `"], [script literal], [altered]]
     same_field: true
@@ -222,6 +255,8 @@ weaknesses:
     fix: Quote the attribute, or pass the value to the script as JSON that is escaped for HTML.
   - id: script-link
     cwe: 79
+    unsure_with: *guessed
+    sure_within: 9
     kind: link
     safe_with: [[host], [rooted], ["no :"], [prefixed], [altered]]
     same_field: true
@@ -231,11 +266,21 @@ weaknesses:
   - id: chosen-type
     cwe: 79
     kind: type
+    labels: [upload, stored]
     safe_with: [[prefixed], [media type]]
     message: Input chooses the type that a file is served with, so an upload can become a page.
     fix: Choose the type from a fixed list, or send the file as an attachment.
+  - id: requested-type
+    cwe: 79
+    kind: type
+    labels: [remote]
+    safe_with: [[prefixed], [media type], [joined], [altered]]
+    message: Input chooses the type of the answer, so that it can become a page.
+    fix: Choose the type from a fixed list.
   - id: path-traversal
     cwe: 22
+    unsure_with: *guessed
+    sure_within: 9
     kind: path
     in_ledger: true
     same_field: true
@@ -247,6 +292,16 @@ weaknesses:
     fixes:
       - given: ["no .."]
         fix: An absolute path replaces the folder. Resolve the path and check that it lies in the folder.
+  - id: name-from-caller
+    cwe: 22
+    kind: path
+    labels: []
+    doubts: [parameter]
+    doubts_with: [[joined]]
+    once_in_function: true
+    safe_with: [["no /"], ["no .."], [altered]]
+    message: Input is put below a folder unchecked, and can lead out of it.
+    fix: Refuse a name that is absolute or has "..", or check the resolved path against the folder.
   - id: partial-path-check
     cwe: 22
     kind: prefix
@@ -256,11 +311,13 @@ weaknesses:
     fix: Compare whole folders, or end the prefix with a separator.
   - id: path-probe
     cwe: 22
+    advice: true
     kind: probe
+    once_in_function: true
     labels: [remote]
     safe_with: *confined
     yields_to: path-traversal
-    message: Input chooses a path, and can find out which files exist outside its folder.
+    message: Input chooses a path, and can find files or make folders outside its own.
     fix: Resolve the path and check that it lies in the folder before you look for the file.
   - id: unrestricted-upload
     cwe: 434
@@ -270,6 +327,8 @@ weaknesses:
     fix: Allow only known extensions, and store the file under a name of your own.
   - id: open-redirect
     cwe: 601
+    unsure_with: *guessed
+    sure_within: 9
     kind: redirect
     syntax: url
     in_ledger: true
@@ -280,6 +339,8 @@ weaknesses:
     fix: Redirect to a route of your own, or check the host against a list.
   - id: request-forgery
     cwe: 918
+    unsure_with: *guessed
+    sure_within: 9
     kind: url
     syntax: url
     in_ledger: true
@@ -290,6 +351,8 @@ weaknesses:
     fix: Check the host against a list, and quote what goes into the path.
   - id: unsafe-deserialisation
     cwe: 502
+    unsure_with: *vague
+    sure_within: 12
     kind: deserialisation
     in_ledger: true
     labels: [remote, local, stored]
@@ -298,6 +361,8 @@ weaknesses:
     fix: Use a format that holds only data, such as JSON.
   - id: xml-external-entities
     cwe: 611
+    unsure_with: *guessed
+    sure_within: 9
     kind: entities
     in_ledger: true
     doubts: [parameter]
@@ -305,6 +370,8 @@ weaknesses:
     fix: Parse with XMLParser(resolve_entities=False), or with defusedxml.
   - id: xml-entity-expansion
     cwe: 776
+    unsure_with: *guessed
+    sure_within: 9
     kind: xml
     message: Input is parsed as XML, whose entities can expand without limit.
     fix: Parse with defusedxml.
@@ -339,11 +406,19 @@ weaknesses:
     fix: Take the role from the authenticated user's record.
   - id: error-exposure
     cwe: 209
+    advice: true
     remote: true
     kind: response
     labels: [error]
     message: The details of an error are sent to the user.
     fix: Log the error, and answer with a general message.
+  - id: trace-exposure
+    cwe: 209
+    remote: true
+    kind: response
+    labels: [trace]
+    message: A stack trace is sent to the user.
+    fix: Log the trace, and answer with a general message.
   - id: secret-exposure
     cwe: 200
     remote: true
@@ -360,6 +435,7 @@ weaknesses:
     fix: Answer with a fixed list of fields that leaves it out.
   - id: secret-in-log
     cwe: 532
+    sure_within: 4
     kind: logged
     labels: [password, token, secret]
     message: A password, token or key is written to the log.
@@ -395,6 +471,7 @@ weaknesses:
     fix: Use scrypt, bcrypt or Argon2, with a random salt.
   - id: predictable-secret
     cwe: 330
+    sure_within: 4
     kind: unguessable
     labels: [random]
     numbers: true
@@ -480,10 +557,12 @@ weaknesses:
     fix: Accept only POST or DELETE, with a CSRF token.
   - id: insecure-cookie
     cwe: 614
+    advice: true
     message: This cookie is also sent over connections that are not encrypted.
     fix: Set its Secure and HttpOnly flags.
   - id: script-readable-cookie
     cwe: 1004
+    advice: true
     message: Scripts can read this cookie.
     fix: Set its HttpOnly flag.
   - id: open-cors
@@ -514,10 +593,13 @@ weaknesses:
     fix: Turn autoescaping on.
   - id: tag-filter
     cwe: 116
+    advice: true
     message: A regular expression cannot remove every form of a script tag.
     fix: Escape the text, or clean it with an HTML sanitiser.
   - id: archive-traversal
     cwe: 22
+    unsure_with: *vague
+    sure_within: 12
     kind: archive
     in_ledger: true
     doubts: [parameter, file, local, stored, untraced]
@@ -533,6 +615,7 @@ weaknesses:
     fix: Use AES-GCM or ChaCha20-Poly1305, and TLS 1.2 or later.
   - id: weak-hash
     cwe: 328
+    advice: true
     message: Collisions can be made for this hash function.
     fix: Use SHA-256, or pass usedforsecurity=False if that is so.
   - id: weak-password-hasher
@@ -553,6 +636,7 @@ weaknesses:
     fix: Draw a salt from os.urandom for each password, and store it with the hash.
   - id: random-text
     cwe: 330
+    advice: true
     message: A code of letters or digits is drawn from a predictable generator.
     fix: Use secrets.choice.
   - id: certificate-unchecked

@@ -74,7 +74,7 @@ def _judged(
             m.visit.summary.wanted.add(taint.store.name)
         else:
             known |= {Mark.EXPORTED}
-    function, (first, last) = m.frame.function, _statement(m, site)
+    first, last = _statement(m, site)
     end = Step(landing.place.path, _statement(m, landing.place)[0], weakness.message)
     return Alert(
         weakness.id,
@@ -88,7 +88,7 @@ def _judged(
         facts=known,
         remote=label in _FROM_STRANGERS,
         cause_steps=_cause_steps(weakness, taint),
-        cause_scope=function.qualified if function and weakness.once_in_function else "",
+        cause_scope=_cause_scope(m, weakness, landing),
         fix=tolerance.remedy(weakness, known) or landing.fix,
     )
 
@@ -128,7 +128,17 @@ def _site(m: Machine, weakness: Weakness, taint: Taint, sink: Place) -> Place:
     return sink
 
 
+def _cause_scope(m: Machine, weakness: Weakness, landing: Landing) -> str:
+    if weakness.once_for_sink:
+        entry = m.visit.view or next(iter(m.visit.stack), None)
+        return f"{entry.qualified if entry else ''} {landing.place}"
+    function = m.frame.function
+    return function.qualified if function and weakness.once_in_function else ""
+
+
 def _cause_steps(weakness: Weakness, taint: Taint) -> int:
+    if weakness.once_for_sink:
+        return 0
     chain = taint.chain()
     if weakness.once_for_input or weakness.once_in_function:
         return 1 if chain[0].is_start or len(taint.path()) < 2 else 2

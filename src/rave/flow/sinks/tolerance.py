@@ -22,5 +22,11 @@ def is_worth_reporting(weakness: Weakness, known: Facts) -> bool:
     return any(known >= _parsed(needed) for needed in weakness.doubts_with)
 
 
+def is_unsure(weakness: Weakness, known: Facts, steps: int) -> bool:
+    """Whether the way from the input is too uncertain to fail a check on."""
+    is_long = 0 < weakness.sure_within < steps
+    return is_long or any(known >= _parsed(needed) for needed in weakness.unsure_with)
+
+
 def remedy(weakness: Weakness, known: Facts) -> str:
     return next((each.fix for each in weakness.fixes if known >= _parsed(each.given)), "")

@@ -136,11 +136,20 @@ def validation(m: Machine, callee: External, call: Call, receiver: Value) -> Tes
                 ledger.reach(m, validator.flaw, fit)
             checks = showing(fit, facts.parse(validator.kinds))
             note_checks(m, checks)
+            if checks and "path" in validator.kinds:
+                checks = both(checks, as_folder(held_by(call.values())))
             if validator.raises:
                 m.heap.assume(checks)
             else:
                 holds = both(holds, checks)
     return Test(holds, {}) if holds else None
+
+
+def as_folder(taints: Taints) -> Checks:
+    settings = [
+        each for each in taints if each.label in (Label.PARAMETER, Label.LOCAL, Label.UNTRACED)
+    ]
+    return dict.fromkeys(settings, facts.just(Mark.FOLDER))
 
 
 def note_checks(m: Machine, checks: Checks) -> None:

@@ -137,8 +137,21 @@ def common(alternatives: Sequence[Checks]) -> Checks:
     result = alternatives[0]
     for other in alternatives[1:]:
         if other is not result:
+            waived = {**_waived(result, other), **_waived(other, result)}
             result = {t: either(facts, other[t]) for t, facts in result.items() if t in other}
+            result = both(result, waived)
     return result
+
+
+def _waived(checked: Checks, skipped: Checks) -> Checks:
+    """A path need not lie in a folder on the paths where no folder has been set."""
+    folders = {taint.root or taint for taint, facts in checked.items() if Mark.FOLDER in facts}
+    unset = (
+        t.root or t for t, facts in skipped.items() if Mark.FIXED in facts and t not in checked
+    )
+    if not folders or folders.isdisjoint(unset):
+        return {}
+    return {taint: CONFINED for taint, facts in checked.items() if facts >= CONFINED}
 
 
 def showing(taints: Sequence[Taint], facts: Facts) -> Checks:

@@ -19,7 +19,7 @@ INPUT = frozenset(
     }
 )
 """The labels of data that a check can make harmless."""
-FRAGILE = frozenset({Label.PASSWORD, Label.TOKEN, Label.SECRET, Label.ERROR})
+FRAGILE = frozenset({Label.PASSWORD, Label.TOKEN, Label.SECRET, Label.ERROR, Label.TRACE})
 """Labels that an unknown call does not pass on: what it makes of a password is no password."""
 
 

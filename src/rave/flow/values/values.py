@@ -13,6 +13,7 @@ from typing import Any
 
 from rave.flow import il
 from rave.flow.models.library import Knowledge
+from rave.flow.models.schema import Role
 from rave.flow.program import Module
 from rave.flow.summary import Place, Store, Touch
 from rave.flow.values.contexts import HOLE
@@ -215,12 +216,14 @@ class Class(Object):
         lineage = reversed(self.lineage)
         return {name: (types, each) for each in lineage for name, types in each.code.fields}
 
-    def columns(self) -> list[str]:
+    def columns(self, *, with_keys: bool = False) -> list[str]:
+        """`with_keys` names a relation by the column that holds its key."""
         assigned = [
-            str(name)
+            f"{name}_id" if Role.FOREIGN_KEY in atom.known.roles and with_keys else str(name)
             for each in self.lineage
             for name, value in each.fields.items()
-            if any(isinstance(atom, External) for atom in value.atoms)
+            for atom in value.atoms
+            if isinstance(atom, External)
         ]
         return [*assigned, *self.typed_fields()]
 

@@ -9,8 +9,8 @@ from rave.flow.summary import Action, Alert, Medium, Route, Store, Summary, Touc
 from rave.flow.web.guards import is_people
 
 _OWNER = re.compile(
-    r"(owner|user|customer|account|patient|member|recipient|buyer|client|tenant|org(ani[sz]ation)?)"
-    r"(_id|_?name)?"
+    r"owner(_id|_?name)?"
+    r"|(user|customer|account|patient|member|recipient|buyer|tenant|org(ani[sz]ation)?)_id"
 )
 _AUTHOR = re.compile(
     r"(author|creator|created_by|sender|seller|uploader|uploaded_by|posted_by)(_id)?"

@@ -111,8 +111,8 @@ def of_unknown_call(m: Machine, callee: External, receiver: Value, call: Call) -
     taints = held_by([*about, *([] if is_of_user else [receiver])])
     if _is_identifier(having(taints, Label.REMOTE)) or any(map(_is_record, taints)):
         return _OWNER
-    is_token = has(given, Label.REMOTE) and not is_of_user
-    return _LOGIN if is_token else _PRIVILEGE
+    names_a_right = any(each.string for each in about) and not has(given, Label.REMOTE)
+    return _PRIVILEGE if is_of_user or names_a_right else _LOGIN
 
 
 def note_signature(m: Machine, given: Taints) -> None:

@@ -3,7 +3,8 @@ cues: ["input(", argv, stdin]
 sources:
   - {match: ["input()", "raw_input()", sys.argv, sys.stdin, "*.parse_{,known_}args()", "getpass.getpass()"], label: local}
   - {match: ["open()", "{io,codecs,gzip}.open()"], label: file, when: {"0": "'.*'"}}
-  - {match: ["traceback.format_{exc,exception,tb,stack}()", "sys.exc_info()"], label: error}
+  - {match: ["traceback.format_{exc,exception,tb,stack}()"], label: trace}
+  - {match: "sys.exc_info()", label: error, is_cue: false}
 sinks:
   - {match: [eval, builtins.eval], kind: code, argument: "0", fix: "Use ast.literal_eval or json.loads, or choose from a table."}
   - {match: [exec, builtins.exec, "code.Interactive*.{runsource,push}", timeit.timeit], kind: code, argument: "0"}
@@ -29,7 +30,7 @@ validators:
 propagators:
   - {match: [print, hasattr, callable, issubclass, open, "{io,codecs,gzip,aiofiles}.open", "*.{exists,is_file,is_dir,isfile,isdir,getsize}"], passes: nothing}
   - {match: [repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}", "*Error", Exception], passes: content}
-  - match: ["*.{to_dict,dict,copy,items,keys,values,lists,group,groups,groupdict}", "urllib.parse.parse_qs{,l}", "{os.path,posixpath}.{dirname,splitext,split,basename}", "*.gettext{,_lazy}", "ast.{parse,literal_eval}", "shlex.{split,quote,join}", "string.Template{,().substitute,().safe_substitute}", "inspect.cleandoc", mimetypes.guess_type, compile, chr, sum, abs, max, min, int, float]
+  - match: ["*.{to_dict,dict,copy,items,keys,values,lists,group,groups,groupdict}", "urllib.parse.parse_qs{,l}", "{os.path,posixpath}.{dirname,splitext,split,basename,relpath,normcase,expandvars}", "pathlib.*.{absolute,expanduser,with_suffix,with_name,relative_to}", "*.gettext{,_lazy}", "ast.{parse,literal_eval}", "shlex.{split,quote,join}", "string.Template{,().substitute,().safe_substitute}", "inspect.cleandoc", mimetypes.guess_type, compile, chr, sum, abs, max, min, int, float]
     passes: content
   - {match: ["base64.*decode", binascii.unhexlify, bytes.fromhex, codecs.decode, html.unescape, "urllib.parse.unquote{,_plus}", unicodedata.normalize], passes: decoded}
   - {match: ["{os.path,posixpath}.join", "*.joinpath"], passes: joined}

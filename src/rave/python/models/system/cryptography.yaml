@@ -1,8 +1,10 @@
 packages: [Crypto, Cryptodome, cryptography, OpenSSL, jwt, jose, bcrypt, passlib, argon2, itsdangerous, rsa]
 cues: [random.]
 sources:
-  - match: ["{random,random.Random(),numpy.random}.{random,randint,randrange,randbytes,getrandbits,choice,choices,sample,uniform,gauss,normalvariate}()", "uuid.uuid1()"]
+  - match: ["{random,random.Random(),numpy.random}.{random,randint,randrange,randbytes,getrandbits,uniform,gauss,normalvariate}()", "uuid.uuid1()"]
     label: random
+  # Choosing among characters makes a text. Choosing among other things makes nothing new.
+  - {match: "{random,random.Random()}.{choice,choices,sample}()", label: random, when: {"0": "['~].*|string\\..*|\\['.'.*"}}
   - {match: ["time.{time,time_ns}()", "datetime.datetime.{now,utcnow}().timestamp()"], label: random, safe: [derived]}
   - {match: "hashlib.{md5,sha1}()", label: random, safe: [derived], unless: {"0": ".*(urandom|secrets|uuid4).*"}}
   - {match: ["{jwt,jose.jwt}.decode()", "itsdangerous.*.loads()"], label: identity}

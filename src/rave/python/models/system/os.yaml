@@ -7,14 +7,14 @@ sinks:
   - {match: *run, kind: program, argument: 0|args, unless: {shell: "True|1"}}
   - {match: ["os.execl{,p}", asyncio.create_subprocess_exec, os.startfile], kind: arguments}
   - {match: "os.{execv,execve,execvp,execvpe}", kind: program, argument: "1"}
-  - match: ["os.{open,remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown}", shutil.rmtree, "glob.{glob,iglob}"]
+  - match: ["os.{open,remove,unlink,rmdir,removedirs,walk,chmod,chown}", shutil.rmtree]
     kind: path
     argument: 0|path
   - {match: ["os.{rename,replace,symlink,link}", "shutil.{copy,copy2,copyfile,copytree,move,make_archive,unpack_archive}"], kind: path}
-  - {match: "*.{read_text,read_bytes,write_text,write_bytes,unlink,iterdir,rmdir}", kind: path, argument: receiver}
-  - {match: "pathlib.*.{open,mkdir,touch,rename,glob}", kind: path, argument: receiver}
-  - {match: "os.path.{exists,isfile}", kind: probe, argument: "0"}
-  - {match: "pathlib.*.exists", kind: probe, argument: receiver}
+  - {match: "*.{read_text,read_bytes,write_text,write_bytes,unlink,rmdir}", kind: path, argument: receiver}
+  - {match: "pathlib.*.{open,touch,rename}", kind: path, argument: receiver}
+  - {match: ["os.path.{exists,isfile}", "os.{mkdir,makedirs,listdir,scandir}", "glob.{glob,iglob}"], kind: probe, argument: 0|path}
+  - {match: "pathlib.*.{exists,iterdir,mkdir,glob}", kind: probe, argument: receiver}
   - {match: "*.write_bytes", kind: upload, argument: receiver, unless_seen: checks_type}
   - {match: ["{zlib,gzip,bz2,lzma}.decompress"], kind: decompression, argument: "0"}
   - {match: "zipfile.ZipFile().{extractall,extract,read}", kind: decompression, argument: receiver, unless_seen: checks_size}
@@ -66,6 +66,6 @@ examples:
   - {code: "import os, shlex\nos.system('host ' + shlex.quote(request.args['name']))"}
   - {cwe: 22, code: "import pathlib\n(pathlib.Path('/srv') / request.args['page']).read_text()"}
   - {code: "import os\nopen(os.path.join('/srv', os.path.basename(request.args['page'])))"}
-  - {cwe: 22, code: "import tarfile\ntarfile.open(name).extractall('out')"}
+  - {cwe: 22, code: "import tarfile\ntarfile.open(fileobj=request.files['a']).extractall('out')"}
   - {code: "import tarfile\ntarfile.open(name).extractall('out', filter='data')"}
   - {cwe: 409, code: "import gzip\ngzip.decompress(request.data)"}

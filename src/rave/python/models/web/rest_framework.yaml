@@ -20,6 +20,7 @@ roles:
   - {match: "rest_framework.*{APIView,ViewSet}", role: sends_json}
   - {match: "rest_framework.serializers.{,Hyperlinked}ModelSerializer", role: update, argument: 0|instance, when: {data: "(?!absent).*"}}
   - {match: rest_framework.permissions.AllowAny, role: public}
+  - {match: setting.REST_FRAMEWORK, role: privilege, when: {"0": ".*PERMISSION_CLASSES': \\[[^\\]]*'(?!rest_framework\\.permissions\\.(IsAuth|Allow))\\w.*"}}
   - {match: setting.REST_FRAMEWORK, role: login, when: {"0": ".*permissions\\.Is(Authenticated|Admin).*"}}
 examples:
   - cwe: 639

@@ -89,6 +89,7 @@ roles:
   - {match: web.current_user, role: user}
   - {match: "web.request.{form,POST,forms,form(),post()}", role: form_input}
   - {match: "werkzeug.local.LocalProxy()", role: proxy}
+  - {match: "{markupsafe.Markup,flask.Markup,Markup}().{unescape,striptags}", role: to_plain_text}
   - {match: "*.save", role: save, argument: 0|dst}
   - match: ["*.headers[]=", "*Response()[]=", "*.headers.{add,set}", "*.{set_header,send_header}"]
     role: other_type
