@@ -35,6 +35,8 @@ class Mark(StrEnum):
     """Its quotes and backslashes each have a backslash before them."""
     MEDIA_TYPE = "media type"
     """It is a type that a browser does not run, or a file name with the suffix of one."""
+    DECLARED_TYPE = "declared type"
+    """It is the type that an upload claims to have, and not its name."""
     PRESENT = "present"
     FORM = "form"
     """It is the body of a request, or a part of one."""

@@ -56,6 +56,8 @@ class Call(Expression):
     named: Sequence[tuple[str | None, Expression]]
     """Without a name, the entries of a mapping."""
     line: int
+    is_condition: bool = False
+    """Its result is tested at once, so a promise counts as true."""
 
 
 class Collection(StrEnum):
@@ -217,6 +219,7 @@ class Procedure:
     receiver: Receiver = Receiver.OBJECT
     accessor: Accessor = Accessor.NONE
     is_abstract: bool = False
+    is_async: bool = False
 
     @cached_property
     def body(self) -> Block:

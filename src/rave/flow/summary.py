@@ -103,6 +103,7 @@ class Trait(StrEnum):
     SHOWS_PERSONAL_DATA = auto()
     COOKIE_SESSION = auto()
     FORM_INPUT = auto()
+    BODY_INPUT = auto()
     URL_INPUT = auto()
     CSRF_EXEMPT = auto()
     CSRF_BY_DEFAULT = auto()
@@ -146,6 +147,8 @@ class Touch:
     """The query names the user."""
     guards: Traits = NO_TRAITS
     """Those that had been passed when the record was changed."""
+    is_tied: bool = False
+    """More than its key chooses it, or it is compared with other data."""
     joins: bool = False
     """The query is about several tables."""
 

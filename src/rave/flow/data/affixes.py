@@ -7,12 +7,11 @@ from rave.flow.facts import CONFINED, NO_FACTS, Facts, Harmless, Lacks, Mark, ju
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.sinks import ledger
-from rave.flow.summary import Trait
 from rave.flow.tracking import externals
 from rave.flow.values import contexts
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.heap import both, common, showing
-from rave.flow.values.taint import Checks, Link, Taint, has
+from rave.flow.values.taint import Checks, Link, Taint
 from rave.flow.values.values import ANYTHING, Test, Value
 from rave.flow.web import guards
 
@@ -45,8 +44,7 @@ def ends_with(m: Machine, text: Value, suffixes: Sequence[str]) -> Value:
 
 
 def _outcome(m: Machine, text: Value, test: Test) -> Value:
-    if has(text.taints, Label.UPLOAD):
-        m.visit.traits.add(Trait.CHECKS_TYPE)
+    externals.note_upload_checked(m, text.taints)
     externals.note_checks(m, both(test.holds, test.fails))
     return Value((ANYTHING,), guards.decisions(guards.of_condition(m, text)), test)
 

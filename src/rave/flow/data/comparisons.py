@@ -8,13 +8,13 @@ from rave.flow import names
 from rave.flow.facts import BOUNDED, FIXED, Mark, just, without
 from rave.flow.il import Relation
 from rave.flow.machine import Machine
-from rave.flow.models.schema import Label, Role
+from rave.flow.models.schema import Label
 from rave.flow.sinks import ledger
 from rave.flow.summary import NO_TRAITS, Medium, Trait, Traits
 from rave.flow.tracking import externals
 from rave.flow.values import layout
 from rave.flow.values.heap import both, common, showing
-from rave.flow.values.taint import Checks, Link, Taint, has
+from rave.flow.values.taint import Checks, Link, Taints, has, having
 from rave.flow.values.values import (
     ANYTHING,
     NONE,
@@ -50,13 +50,16 @@ def shown(value: Value, outcome: bool) -> Checks:
     if not value.taints:
         return {}
     if outcome:
-        return showing([taint for taint in value.taints if _may_be_signature(taint)], _PRESENT)
+        return showing(_credentials(value), _PRESENT)
     # Input that is false is empty.
     return showing([taint for taint in value.taints if taint.label is not Label.UNTRACED], FIXED)
 
 
-def _may_be_signature(taint: Taint) -> bool:
-    return taint.label is Label.REMOTE and any(map(names.SIGNATURE.search, taint.fields))
+def _credentials(value: Value) -> Taints:
+    sent = having(value.taints, Label.REMOTE)
+    if not sent or has(value.taints, Label.IDENTITY):
+        return sent
+    return tuple(taint for taint in sent if any(map(names.SIGNATURE.search, taint.fields)))
 
 
 def outcome(test: Test, traits: Traits = NO_TRAITS) -> Value:
@@ -150,9 +153,9 @@ def _equality(m: Machine, left: Value, right: Value) -> Value:
             holds = both(holds, one.test.holds if one.test else showing(one.taints, FIXED))
         if other.constant and not other.constant.value:
             fails = shown(one, True)
-        if any(isinstance(a, External) and Role.SIGNATURE in a.known.roles for a in one.atoms):
+        if has(one.taints, Label.SIGNATURE) and other.taints:
             ledger.misuse(m, "timing-comparison")
-            guards.note_signature(m, other.taints)
+            guards.note_proof(m, other.taints, "optional-signature")
             holds, traits = both(holds, guards.SIGNATURE_HOLDS), traits | {Trait.SIGNED}
     return outcome(Test(holds, fails), traits)
 
@@ -188,8 +191,10 @@ def _has_constant(m: Machine, needle: Value, haystack: Value, contents: Value) -
 def _note(m: Machine, one: Value, other: Value) -> Traits:
     """What a comparison says about the route: whom it admits, and how it treats passwords."""
     if one.taints and other.atoms != NONE.atoms:
-        if has(one.taints, Label.UPLOAD) and other.string not in ("", "."):
-            m.visit.traits.add(Trait.CHECKS_TYPE)
+        if other.string not in ("", "."):
+            externals.note_upload_checked(m, one.taints)
         if any(t.store and t.store.medium is Medium.DATABASE for t in other.taints):
             ledger.reach(m, "comparison", one.taints)
+        if other.taints:
+            records.note_compared(m, one.taints)
     return guards.of_comparison(m, one, other)

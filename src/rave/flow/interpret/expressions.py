@@ -16,8 +16,10 @@ from rave.flow.values import layout
 from rave.flow.values.values import (
     NOTHING,
     UNKNOWN,
+    Bound,
     Call,
     Entries,
+    Function,
     Slot,
     Value,
     const,
@@ -48,9 +50,14 @@ def _call(m: Machine, node: il.Call) -> Value:
                 secrecy.check_name(m, name, value)
             else:
                 _spread_named(m, call, value)
-        return m.call(callee, call)
+        return const(True) if node.is_condition and _is_async(callee) else m.call(callee, call)
     finally:
         m.line = line
+
+
+def _is_async(callee: Value) -> bool:
+    function = callee.only.function if isinstance(callee.only, Bound) else callee.only
+    return isinstance(function, Function) and function.code.is_async
 
 
 def _spread(m: Machine, nodes: Sequence[il.Expression]) -> tuple[list[Value], Value | None]:

@@ -10,7 +10,7 @@ from rave.flow.tracking import conditions, externals, files, pieces
 from rave.flow.values import layout
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.heap import both
-from rave.flow.values.taint import Taints, distinct, having
+from rave.flow.values.taint import Taints, distinct, has, having
 from rave.flow.values.values import (
     Call,
     External,
@@ -49,7 +49,7 @@ def call(m: Machine, callee: External, receiver: Value, call: Call) -> Value:
     )
     if m.visit.view and not known.roles and not known.propagators and result.taints:
         decided |= _by_unknown_code(m, callee, receiver, call)
-    if Trait.SIGNED in decided:
+    if Role.SIGNED in known.roles:
         test = result.test or Test({}, {})
         holds = both(test.holds, guards.SIGNATURE_HOLDS)
         result = Value(result.atoms, result.taints, Test(holds, test.fails))
@@ -85,13 +85,25 @@ def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Tr
         guards.note_effect(m)
     for path in externals.arguments(m, callee, Role.SAVE, call):
         files.write(m, path, join_all([receiver, *(v for v in call.values() if v is not path)]))
-    if Role.SIGNED not in callee.known.roles:
-        return NO_TRAITS
-    guards.note_signature(m, held_by(call.values()))
+    for record in externals.arguments(m, callee, Role.ADD, call):
+        records.add(m, record)
+    return _test_of_proof(m, callee, call) if Role.SIGNED in callee.known.roles else NO_TRAITS
+
+
+def _test_of_proof(m: Machine, callee: External, call: Call) -> Traits:
+    """Of a signature over the request, or of a key that the caller must know."""
     if any(each.raises for each in callee.known.validators):
+        guards.note_proof(m, None, "optional-signature")
         guards.enforce(m, _SIGNED)
         m.heap.assume(guards.SIGNATURE_HOLDS)
-    return _SIGNED
+        return _SIGNED
+    given = held_by(call.values())
+    if has(given, Label.SIGNATURE):
+        guards.note_proof(m, given, "optional-signature")
+        return _SIGNED
+    guards.note_proof(m, given, "optional-credential")
+    is_record = any(taint.store and taint.store.medium is Medium.DATABASE for taint in given)
+    return frozenset({Trait.VERIFIES}) if is_record else guards.BY_ROLE[Role.PRIVILEGE]
 
 
 def _of_database(m: Machine, callee: External, receiver: Value, call: Call) -> Value | None:

@@ -27,6 +27,8 @@ class Label(StrEnum):
     """From a library, a setting, or code that was not followed."""
     DECISION = auto()
     """The outcome of a test that could refuse a request."""
+    SIGNATURE = auto()
+    """A keyed digest."""
     METHOD = auto()
     """The HTTP method."""
     DECLARED_SIZE = auto()
@@ -112,7 +114,6 @@ class Role(StrEnum):
     PUBLIC = auto()
     SIGNED = auto()
     VERIFIES = auto()
-    SIGNATURE = auto()
     ACTS = auto()
     OTHER_TYPE = auto()
     CSRF_EXEMPT = auto()
@@ -151,6 +152,8 @@ class Role(StrEnum):
     PROJECTION = auto()
     SERVICE = auto()
     """It finds or changes a customer's data at another service."""
+    ADD = auto()
+    """It stores the record that it is given."""
     CREATE = auto()
     UPDATE = auto()
     DELETE = auto()
@@ -324,6 +327,8 @@ class Program(Entry, frozen=True, kw_only=True):
     """A regular expression, as the other fields are."""
     script_after: str = ""
     """The options whose value it runs as code."""
+    is_remote_shell: bool = False
+    """It joins the words after its first operand, and gives them to a shell."""
     takes_value: str = ""
     """If it has options that run code or write files: those whose value cannot be an option."""
 

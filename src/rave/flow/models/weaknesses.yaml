@@ -233,7 +233,6 @@ weaknesses:
       - ['in "', 'no "']
       - ["in '", "no '"]
       - [script literal]
-      - [indirect]
     built_like: '<\w'
     message: Input is sent back as HTML without escaping.
     fix: Escape this value for HTML, or send the answer as plain text or JSON.
@@ -488,8 +487,8 @@ weaknesses:
   - id: guard-never-runs
     cwe: 306
     remote: true
-    message: A guard stands above this route's decorator, so the route is registered without it.
-    fix: Move the guard below the route's decorator.
+    message: This route's guard never runs, because of where it stands.
+    fix: Put a guard below the route's decorator, and a mixin before the view's class.
   - id: unlike-its-neighbours
     cwe: 306
     advice: true
@@ -503,8 +502,18 @@ weaknesses:
   - id: optional-signature
     cwe: 345
     remote: true
-    message: A request can leave its signature out, and is then accepted without this check.
-    fix: Refuse a request that has no signature.
+    message: A request can go on without passing this check of its signature.
+    fix: Refuse a request whose signature is missing or wrong.
+  - id: optional-credential
+    cwe: 306
+    remote: true
+    message: A request can leave its key out, and is then accepted without this check.
+    fix: Refuse a request that has no key.
+  - id: unchecked-child
+    cwe: 639
+    remote: true
+    message: The route checks whose the parent is, but not that this record belongs to that parent.
+    fix: Filter this query by the parent too.
   - id: late-owner-check
     cwe: 639
     remote: true

@@ -10,7 +10,7 @@ from rave.flow.sinks import ledger
 from rave.flow.summary import Place
 from rave.flow.values import layout
 from rave.flow.values.taint import Taint
-from rave.flow.values.values import NOTHING, Items, Slot, Value, held, texts
+from rave.flow.values.values import NOTHING, Items, Slot, Value, held, held_by, texts
 
 _END_OF_OPTIONS = frozenset({"--", "--end-of-options"})
 _SEPARATOR = re.compile(r"[;|&\n]")
@@ -35,6 +35,9 @@ def of_words(m: Machine, words: Sequence[Value], place: Place, rest: Value = NOT
     for program in _programs(m, texts(words[0])):
         if program.takes_value:
             options(m, words[1:], place, rest, program.takes_value)
+        if program.is_remote_shell:
+            remote = _after_first_operand(words[1:], program.takes_value)
+            ledger.reach(m, "command", held_by([*remote, rest] if remote else ()), place)
         for position, word in enumerate(words[1:], start=1):
             if _may_match(program.script_after, word):
                 script = words[position + 1] if position + 1 < len(words) else rest
@@ -70,6 +73,13 @@ def options_in_text(m: Machine, taints: Sequence[Taint], place: Place) -> None:
                     word = taint.then(taint.place, facts=m.heap.facts(taint))
                     word.before = ""
                     ledger.reach(m, "option", [word], place)
+
+
+def _after_first_operand(words: Sequence[Value], takes_value: str) -> Sequence[Value]:
+    for position, (previous, word) in enumerate(zip([NOTHING, *words], words, strict=False)):
+        if not texts(word)[0].startswith("-") and not _may_match(takes_value, previous):
+            return words[position + 1 :]
+    return ()
 
 
 def _of_text(m: Machine, taints: Sequence[Taint], place: Place) -> None:

@@ -94,6 +94,8 @@ def produced(m: Machine, external: External, key: str | None = None) -> Value:
         if (not source.key or (key and re.fullmatch(source.key, key)))
         and conditions.applies(m, source, external, external.call)
     ]
+    if any(Mark.FORM in taint.facts for taint in taints):
+        m.visit.traits.add(Trait.BODY_INPUT)
     return Value((external,), tuple(taints))
 
 
@@ -143,6 +145,11 @@ def validation(m: Machine, callee: External, call: Call, receiver: Value) -> Tes
             else:
                 holds = both(holds, checks)
     return Test(holds, {}) if holds else None
+
+
+def note_upload_checked(m: Machine, taints: Taints) -> None:
+    if any(t.label is Label.UPLOAD and Mark.DECLARED_TYPE not in t.facts for t in taints):
+        m.visit.traits.add(Trait.CHECKS_TYPE)
 
 
 def as_folder(taints: Taints) -> Checks:

@@ -105,10 +105,24 @@ class Access:
             return "restriction-bypassed"
         if not route.traits & _BEYOND_LOGIN:
             return "missing-owner-check" if self._needs_owner(route, touch, same) else ""
+        if Trait.PRIVILEGE not in route.traits and self._is_stray_child(route, touch):
+            return "unchecked-child"
         is_early = (
             touch.action in _CHANGES and not (touch.guards | route.outer_guards) & _BEYOND_LOGIN
         )
         return "late-owner-check" if is_early and Trait.OWNER_CHECK in route.traits else ""
+
+    def _is_stray_child(self, route: Route, touch: Touch) -> bool:
+        """Its parent is what the route checks, and nothing ties it to that parent."""
+        parents = {
+            each.store.name
+            for each in route.touches
+            if each.key and each.key[0] != touch.key[0] and (each.scoped or each.is_tied)
+        }
+        keys = (
+            name.removesuffix("_id") for name in self._columns[touch.store] if name.endswith("_id")
+        )
+        return not touch.is_tied and not parents.isdisjoint(map(names.table, keys))
 
     def _has_column(self, store: Store, pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.fullmatch, self._columns.get(store, ())))
@@ -140,6 +154,8 @@ class Access:
                 )
             others = self._open[store] - {route.name}
             return store in self._private and self._has_owner(store) and not others
+        if touch.action is Action.DELETE and touch.by_input and store.medium is Medium.DATABASE:
+            is_chosen |= is_people(store.name) or (store, True) in self._guarded
         if touch.action is Action.CREATE or (touch.by_input and not is_chosen):
             return False
         if store.medium is Medium.MEMORY or (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rave.core.finding import Step
 from rave.flow.summary import Action, Alert, Medium, Route, Touch, Trait
 from rave.flow.web.access import changes
+from rave.flow.web.guards import is_people
 
 _UNSAFE_METHODS = frozenset({"POST", "PUT", "PATCH", "DELETE"})
 _NEEDS_A_SECRET = frozenset({Trait.SIGNED, Trait.VERIFIES})
@@ -28,11 +29,14 @@ def _is_by_link(route: Route, touch: Touch) -> bool:
     """Whether following a link makes a change that the link's own text chooses."""
     if touch.action is Action.READ or touch.store.medium is not Medium.DATABASE:
         return False
-    if route.methods == {"GET"}:
-        return touch.by_input if touch.action is Action.CREATE else bool(touch.key)
-    may_get = not route.methods or "GET" in route.methods
-    is_told_apart = route.traits & {Trait.METHOD_CHECK, Trait.FORM_INPUT}
-    return may_get and not is_told_apart and touch.action is Action.DELETE and bool(touch.key)
+    is_told_apart = route.traits & {Trait.FORM_INPUT, Trait.BODY_INPUT} or (
+        Trait.METHOD_CHECK in touch.guards - route.outer_guards
+    )
+    if (route.methods and "GET" not in route.methods) or is_told_apart:
+        return False
+    if touch.action is Action.CREATE:
+        return touch.by_input and bool(route.methods)
+    return bool(touch.key) or (touch.action is Action.DELETE and is_people(touch.store.name))
 
 
 def _without_tokens(routes: Sequence[Route]) -> Iterator[Alert]:

@@ -115,11 +115,15 @@ def of_unknown_call(m: Machine, callee: External, receiver: Value, call: Call) -
     return _PRIVILEGE if is_of_user or names_a_right else _LOGIN
 
 
-def note_signature(m: Machine, given: Taints) -> None:
-    """A signature that was first asked for may be left out, if the request then goes on."""
-    if any(Mark.PRESENT in m.heap.facts(taint) for taint in having(given, Label.REMOTE)):
+def note_proof(m: Machine, given: Taints | None, weakness: str) -> None:
+    """A proof that was first asked for may be left out, if the request then goes on.
+
+    Without `given` its test raises, and that may be caught.
+    """
+    sent = having(given or (), Label.REMOTE)
+    if given is None or any(Mark.PRESENT in m.heap.facts(taint) for taint in sent):
         first, last = m.module.statement_at(m.line)
-        m.visit.if_unsigned = [Alert("optional-signature", Place(m.module.path, first), last)]
+        m.visit.if_unsigned = [Alert(weakness, Place(m.module.path, first), last)]
 
 
 def note_effect(m: Machine) -> None:

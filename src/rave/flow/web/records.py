@@ -159,7 +159,26 @@ def _subject(m: Machine, callee: External, call: Call) -> External | None:
             return column(m, atom, "query")
         if isinstance(atom, External) and atom.table:
             return atom
+        if store := unseen_table(m, atom):
+            found = externals.new(m, "model.query")
+            found.table = store
+            return found
     return None
+
+
+def unseen_table(m: Machine, atom: object) -> Store | None:
+    """That of a class which is used as a model, and whose module was not given to us."""
+    if not (isinstance(atom, External) and atom.born < 0 and atom.word[:1].isupper()):
+        return None
+    is_library = m.project.is_standard(atom.package) or atom.package in m.library.packages
+    return None if is_library or atom.word.isupper() else table(atom.word)
+
+
+def add(m: Machine, record: Value) -> None:
+    """A record is stored that was made from such a class."""
+    for atom in record.atoms:
+        if isinstance(atom, External) and atom.call and (store := unseen_table(m, atom.parent)):
+            create(m, store, atom.call)
 
 
 def _choose(m: Machine, touch: Touch, call: Call, *, by_key: bool) -> None:
@@ -190,17 +209,27 @@ def choose_by(m: Machine, touch: Touch, name: str, taints: Taints) -> None:
     if names.sensitivity(name) is Label.PASSWORD:
         ledger.reach(m, "comparison", taints)
         guards.enforce(m, frozenset({Trait.VERIFIES}))
-    if has(taints, Label.IDENTITY):
+    # An owner that the request may name, with the user as its default, is the request's choice.
+    sent = having(taints, Label.REMOTE)
+    is_named = any(names.ACCOUNT.fullmatch(field) for taint in sent for field in taint.fields)
+    if has(taints, Label.IDENTITY) and not (is_named and has(taints, Label.STORED)):
         touch.scoped = True
         if name and name not in ("id", "pk"):
             m.visit.summary.tables.add(Table(touch.store, frozenset({name}), frozenset({name})))
         return
-    for taint in having(taints, Label.REMOTE):
+    touch.is_tied |= touch.by_input or has(taints, Label.STORED)
+    for taint in sent:
         touch.by_input = True
         words = [names.words(each) for each in (name, *taint.fields) if each]
         is_key = any(map(names.IDENTIFIER.fullmatch, words)) or names.ACCOUNT.fullmatch(name)
         if is_key and not touch.key:
             touch.key, touch.key_column = taint.path(), names.words(name)
+
+
+def note_compared(m: Machine, taints: Taints) -> None:
+    stores = {taint.store for taint in taints if taint.label is Label.STORED}
+    for touch in m.visit.touches if stores else ():
+        touch.is_tied |= touch.store in stores
 
 
 def note_scope(m: Machine, touch: Touch, taints: Taints) -> None:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from rave.flow.data import comparisons, containers
-from rave.flow.facts import NO_FACTS, NUMBER, Harmless, just
+from rave.flow.facts import NO_FACTS, NUMBER, Harmless, Mark, just, without
 from rave.flow.il import Collection
 from rave.flow.interpret import attributes, dispatch
 from rave.flow.machine import Machine
-from rave.flow.sinks import ledger
+from rave.flow.sinks import ledger, payloads
 from rave.flow.summary import NO_TRAITS
 from rave.flow.tracking import externals, pieces
 from rave.flow.values import layout
@@ -42,7 +42,7 @@ from rave.flow.values.values import (
     text_of,
 )
 from rave.flow.web import guards, records
-from rave.python.builtins import container_methods, operators
+from rave.python.builtins import container_methods, formatting, operators
 
 
 def _first(call: Call) -> Value:
@@ -292,6 +292,20 @@ def _power(m: Machine, call: Call) -> Value:
     return operators.binary(m, sign, _first(call), call.get(1) or UNKNOWN)
 
 
+def _format_html(m: Machine, call: Call) -> Value:
+    """Its arguments are escaped, and the text around each decides whether that is enough."""
+
+    def escaped(value: Value) -> Value:
+        return SOME_TEXT.holding(pieces.derived(m, held(value), facts=without("<>\"'")))
+
+    landing = ledger.Landing("html", call.place, just(Mark.DECLARED_SAFE))
+    payloads.reach(m, landing, [_first(call)])
+    template = Value(_first(call).atoms)
+    named = {name: escaped(value) for name, value in call.named.items()}
+    arguments = Call(call.place, list(map(escaped, call.positional[1:])), named)
+    return formatting.format_method(m, template, arguments)
+
+
 def _copy(m: Machine, call: Call) -> Value:
     def duplicate(atom: Items | Entries | Instance) -> Items | Entries | Instance:
         return replace(atom, born=m.heap.time, fields=dict(atom.fields))
@@ -351,6 +365,7 @@ FUNCTIONS: dict[str, Callable[[Machine, Call], Value]] = {
     "functools.partial": _partial,
     "operator.itemgetter": _item_getter,
     "operator.getitem": _get_item,
+    "django.utils.html.format_html": _format_html,
     **dict.fromkeys(("pow", "operator.pow"), _power),
     **dict.fromkeys(("copy.copy", "copy.deepcopy"), _copy),
 }

@@ -62,6 +62,12 @@ def _all(nodes: Sequence[ast.expr]) -> list[il.Expression]:
     return [_EXPRESSIONS[type(node)](node) for node in nodes]
 
 
+def _condition(node: ast.expr) -> il.Expression:
+    if isinstance(lowered := expression(node), il.Call):
+        lowered.is_condition = True
+    return lowered
+
+
 def _optional(node: ast.expr | None) -> il.Expression:
     return expression(node) if node else NONE
 
@@ -106,7 +112,7 @@ def _binary(node: ast.BinOp) -> il.Expression:
 
 def _unary(node: ast.UnaryOp) -> il.Expression:
     if isinstance(node.op, ast.Not):
-        return il.Not(expression(node.operand))
+        return il.Not(_condition(node.operand))
     sign = {ast.USub: "-", ast.UAdd: "+"}.get(type(node.op), "@")
     return il.Arithmetic(il.Constant(0), [(sign, expression(node.operand))])
 
@@ -225,7 +231,7 @@ def _function(node: Definition) -> il.Block:
         partial(block, node.body),
         partial(_types, node.returns),
     )
-    last = node.body[-1]
+    code.is_async, last = isinstance(node, ast.AsyncFunctionDef), node.body[-1]
     if isinstance(last, ast.Raise) and len(node.body) <= 2 and last.exc:
         raised = last.exc.func if isinstance(last.exc, ast.Call) else last.exc
         code.is_abstract = last_word(raised).startswith("NotImplemented")
@@ -356,7 +362,7 @@ _STATEMENTS: dict[type[ast.stmt], Callable[[Any], il.Block]] = {
     ast.Pass: lambda n: (),
     ast.Break: lambda n: [il.Break(n.lineno)],
     ast.Continue: lambda n: [il.Continue(n.lineno)],
-    ast.If: lambda n: [il.If(n.lineno, expression(n.test), block(n.body), block(n.orelse))],
+    ast.If: lambda n: [il.If(n.lineno, _condition(n.test), block(n.body), block(n.orelse))],
     ast.Match: _match,
     ast.Import: _import,
     ast.ImportFrom: _import_from,

@@ -10,7 +10,7 @@ from rave.flow.models.schema import Framework, Label, Role
 from rave.flow.program import WHOLE, Question
 from rave.flow.sinks import ledger
 from rave.flow.summary import Place
-from rave.flow.tracking import externals
+from rave.flow.tracking import conditions, externals
 from rave.flow.values import layout
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.taint import has
@@ -51,6 +51,8 @@ class _Rendering:
     """What a variable may be if the context is not known name by name."""
     escapes: bool
     macros: dict[str, tuple[list[str], list[Tag | Output], str]] = field(default_factory=dict)
+    suffixes: tuple[str, ...] = ()
+    """Those of the templates that are escaped, if not all are."""
     rendered: list[str] = field(default_factory=list)
 
 
@@ -62,6 +64,7 @@ def render(m: Machine, callee: External, call: Call) -> None:
     _take_context(state, call, chosen)
     names = [atom.name for atom in callee.ancestry()]
     state.escapes = not externals.has_role(m, callee, Role.UNESCAPED, call)
+    state.suffixes = _selected_suffixes(callee, call)
     is_text = role is Role.RENDER_TEXT or any(
         n.endswith(("Template()", "from_string()")) for n in names
     )
@@ -70,6 +73,18 @@ def render(m: Machine, callee: External, call: Call) -> None:
             _run(state, syntax.parse(text), "", 0)
         elif not _include(state, text, m.module.path, 0) and not state.escapes:
             ledger.reach(m, "html", held(join_all([*state.variables.values(), state.anything])))
+
+
+def _selected_suffixes(callee: External, call: Call) -> tuple[str, ...]:
+    """As `select_autoescape` was told them."""
+    for atom in layout.within(conditions.select("made autoescape", callee, call)):
+        if isinstance(atom, External) and atom.word == "select_autoescape()" and atom.call:
+            listed = layout.exactly(atom.call.get(0, "enabled_extensions") or NOTHING)
+            suffixes = [each.string or "" for each in listed] if listed else ["html", "htm", "xml"]
+            return (
+                () if "default" in atom.call.named else tuple(f".{s.lstrip('.')}" for s in suffixes)
+            )
+    return ()
 
 
 def show(m: Machine, name: str, variables: dict[str, Value]) -> None:
@@ -111,7 +126,7 @@ def _include(state: _Rendering, name: str, user: str, depth: int) -> bool:
     state.rendered.append(path)
     if path.endswith(".txt"):
         return True
-    suffixes = _framework(m).escapes_only
+    suffixes = state.suffixes or _framework(m).escapes_only
     plain = not depth and bool(suffixes) and not path.endswith(suffixes)
     inner = replace(state, escapes=state.escapes and not plain)
     _run(inner, syntax.parse(m.project.template(path)), path, depth)

@@ -31,7 +31,7 @@ _HANDLERS = {
     "partial_update": "PATCH",
     "on_message": "POST",
 }
-_RESOLVERS = ("resolve_", "mutate")
+_RESOLVERS = re.compile(r"resolve_\w+|mutate\w*|_a?run|forward")
 _MIDDLEWARE_METHODS = (
     "__call__",
     "dispatch",
@@ -223,7 +223,7 @@ class PythonExplorer(Explorer):
     def _method(self, defined: Defined, owner: Class) -> View | None:
         m, function, callee = self.m, defined.function, defined.stages[-1]
         roles = {role for base in owner.foreign for role in base.known.roles}
-        if Role.RESOLVER in roles and function.name.startswith(_RESOLVERS):
+        if Role.RESOLVER in roles and _RESOLVERS.fullmatch(function.name):
             arguments = partial(injection.injected, m, function)
             respond = partial(responses.send, m, as_html=False)
             return View(

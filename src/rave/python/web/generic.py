@@ -14,6 +14,7 @@ from rave.flow.summary import Action, Place, Route, Store, Touch, Trait
 from rave.flow.tracking import externals, pieces, stores
 from rave.flow.values import layout
 from rave.flow.values.values import NOTHING, Class, External, of
+from rave.flow.web import records
 from rave.python.templates import rendering
 from rave.python.web import traits
 
@@ -37,14 +38,16 @@ def examine(m: Machine, declared: Class) -> None:
             _form(m, declared, declared)
 
 
-def _model(holder: Class) -> tuple[Store | None, Class | None]:
+def _model(m: Machine, holder: Class) -> tuple[Store | None, Class | None]:
     for name in ("model", "queryset"):
         for atom in holder.fields.get(name, NOTHING).atoms:
             if isinstance(atom, Class):
                 return atom.table, atom
             if isinstance(atom, External):
                 is_user = re.search(r"(User|get_user_model\(\))$", atom.name)
-                return externals.USERS if is_user else atom.table, atom.model
+                return externals.USERS if is_user else atom.table or records.unseen_table(
+                    m, atom
+                ), atom.model
     return None, None
 
 
@@ -59,7 +62,7 @@ def _listed(holder: Class, name: str) -> list[str]:
 
 def _form(m: Machine, meta: Class, form: Class) -> None:
     """Whatever it lists is written to the model from the request."""
-    store, model = _model(meta)
+    store, model = _model(m, meta)
     if not store or not meta.fields.keys() & {"fields", "exclude"}:
         return
     fields = _listed(meta, "fields")
@@ -85,7 +88,7 @@ def _form(m: Machine, meta: Class, form: Class) -> None:
 
 
 def _view(m: Machine, view: Class) -> None:
-    store, model = _model(view)
+    store, model = _model(m, view)
     if not store:
         return
     place, bases = Place(m.module.path, view.code.line), " ".join(b.name for b in view.foreign)

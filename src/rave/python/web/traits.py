@@ -8,7 +8,8 @@ from rave.flow.entries import trials
 from rave.flow.interpret import functions, parameters
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Role
-from rave.flow.summary import NO_TRAITS, Store, Trait, Traits
+from rave.flow.sinks import ledger
+from rave.flow.summary import NO_TRAITS, Place, Store, Trait, Traits
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.values import (
@@ -83,7 +84,13 @@ def of_class(m: Machine, view: Class) -> Traits:
 
 
 def _of_own_checks(m: Machine, holder: Class) -> Traits:
-    traits = NO_TRAITS.union(*(trials.of_library(m, base) for base in holder.foreign))
+    # A view's own `dispatch` does not go on to those of the classes that follow it.
+    views = [n for n, base in enumerate(holder.foreign) if Role.VIEW_CLASS in base.known.roles]
+    reached = holder.foreign[: views[0] + 1] if views else holder.foreign
+    traits = NO_TRAITS.union(*(trials.of_library(m, base) for base in reached))
+    for base in holder.foreign[len(reached) :]:
+        if Trait.LOGIN in guards.of_decorator(m, base) - traits:
+            ledger.misuse(m, "guard-never-runs", Place(holder.scope.module.path, holder.code.line))
     for check in filter(None, map(holder.method, _RUN_FIRST)):
         call = _asked(m, check.innermost)
         call.positional.insert(0, parameters.typical(m, holder))

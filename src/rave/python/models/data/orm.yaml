@@ -15,6 +15,7 @@ roles:
   - match: "*.{first,last,one,one_or_none,scalar_one,scalar_one_or_none,all,filter,filter_by,exclude,where,order_by,limit,offset,options,select_related,prefetch_related,afirst,fetchone,fetchall,fetchmany}"
     role: refines
   - {match: "*.{ForeignKey,ForeignKeyField,OneToOneField,ReferenceField,relationship}()", role: foreign_key}
+  - {match: "*.add", role: add, when: {receiver: "(?i).*(session|db).*"}}
   - {match: "*.{join,outerjoin,select_from}", role: join}
   - {match: "*.{count,exists,aggregate,values,values_list,with_entities,only,count_documents}", role: projection}
   - {match: "*.{delete,adelete,delete_instance,delete_one,delete_many,find_one_and_delete}", role: delete}

@@ -8,6 +8,7 @@ sources:
   - {match: ["time.{time,time_ns}()", "datetime.datetime.{now,utcnow}().timestamp()"], label: random, safe: [derived]}
   - {match: "hashlib.{md5,sha1}()", label: random, safe: [derived], unless: {"0": ".*(urandom|secrets|uuid4).*"}}
   - {match: ["{jwt,jose.jwt}.decode()", "itsdangerous.*.loads()"], label: identity}
+  - {match: "hmac.{new().hexdigest,new().digest,digest}()", label: signature}
 sinks:
   - {match: ["hashlib.{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}{,().update}", hashlib.new().update], kind: digest}
   - {match: hashlib.new, kind: digest, argument: 1|data}
@@ -40,7 +41,7 @@ misuses:
   - {match: "*jwt.{get_unverified_claims,process_jwt}", weakness: signature-unchecked}
   - {match: ["*.{generate_password_hash,make_password,set_password}", bcrypt.hashpw], weakness: hard-coded-password, when: {"0": "'\\S{3,}'"}}
   - {match: "smtplib.SMTP().login", weakness: cleartext-mail-login, unless: {receiver: '.*\+tls.*'}}
-  - {match: "{smtplib,ftplib,imaplib}.*.login", weakness: hard-coded-password, when: {"1": "'\\S+'"}}
+  - {match: "{smtplib,ftplib,imaplib}.*.login", weakness: hard-coded-password, when: {"1": "'.+'"}}
 sanitisers:
   - {match: "*.{hexdigest,digest}", kinds: [number]}
 propagators:
@@ -53,7 +54,6 @@ roles:
   - {match: ["{jwt,jose.jwt}.decode"], role: login}
   - match: ["itsdangerous.*.{loads,unsign}", "bcrypt.checkpw", "{passlib,argon2,pyotp}.*.verify", "*.{check_password,check_password_hash,authenticate,check_token}", "django.core.signing.loads"]
     role: verifies
-  - {match: "hmac.{new().hexdigest,new().digest,digest}()", role: signature}
 examples:
   - {cwe: 208, code: "import hmac\nhmac.new(key, body, 'sha256').hexdigest() == given"}
   - {cwe: 327, code: "from Crypto.Cipher import AES\nAES.new(key, AES.MODE_ECB)"}

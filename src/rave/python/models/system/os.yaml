@@ -33,7 +33,8 @@ programs:
   - {name: 'cmd|powershell|pwsh', script_after: '(?i)/c|-c|-Command'}
   - {name: 'python[\d.]*|perl|node|ruby|php', script_after: '-c|-e|-r'}
   - {name: 'git|hg|svn', takes_value: '-[CbBcmoFuRr]|--(branch|depth|message|author|grep|git-dir|work-tree|rev|since|until)|add|commit'}
-  - {name: 'ssh|scp|sftp|rsync', takes_value: '-[piloFeJP]|\S+@\S+'}
+  - {name: ssh, is_remote_shell: true, takes_value: '-[piloFJ]'}
+  - {name: 'scp|sftp|rsync', takes_value: '-[iloFeJP]'}
   - {name: 'curl|wget', takes_value: '-[oOHdXuAPFTe]|--(url|output|header|data\S*|user)'}
   - {name: 'tar|zip|7z', takes_value: '-?[a-z]*f|-C|--(file|directory)'}
   - {name: 'find|sed|awk|gawk|pip3?|npm|nmap|make|gpg|pandoc', takes_value: '-(i?name|i?path|type|[efopr])|--(recipient|output)'}

@@ -35,7 +35,8 @@ roles:
   - {match: "*.include_router", role: mount}
   - {match: ["starlette.routing.Route", "*.{add_api_route,add_route}"], role: register}
   - {match: "fastapi*.{Depends,Security}()", role: dependency}
-  - {match: "fastapi.security*.{OAuth2PasswordBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyCookie,APIKeyQuery}", role: login}
+  - {match: "fastapi.security*.{OAuth2PasswordBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyCookie,APIKeyQuery}", role: login, unless: {auto_error: "False"}}
+  - {match: "fastapi.security*.{OAuth2PasswordBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyCookie,APIKeyQuery}", role: internal}
   - {match: starlette.authentication.requires, role: login}
   - {match: starlette.authentication.requires, role: privilege, unless: {"0": "\\[?'authenticated'\\]?"}}
   - {match: "pydantic.{field_,}validator()", role: validates_field}

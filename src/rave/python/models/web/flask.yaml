@@ -11,6 +11,7 @@ aliases:
 sources:
   - {match: ["flask.g.*{user,account,claims,tenant,org,team,workspace,project,company}*", "flask_jwt_extended.get_jwt{,_identity}()"], label: identity}
   - {match: "wtforms*.{String,TextArea,Hidden,Search,URL,Email,Password}Field().data"}
+  - {match: "flask_wtf*.{validate_on_submit,is_submitted}()", label: method, is_cue: false}
   - {match: "wtforms*.PasswordField().data", label: password}
   - {match: "wtforms*.{Integer,Select,Radio,Boolean}Field().data", safe: [number, size]}
   - {match: "{wtforms,flask_wtf}*.FileField().data"}

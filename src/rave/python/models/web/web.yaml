@@ -18,8 +18,13 @@ sources:
   - {match: ["web.request.{url,base_url,path,full_path,uri}", "web.request.{get_full_path,build_absolute_uri}()"], safe: [redirect, link, log, header], is_cue: false}
   - {match: web.request.referrer, safe: [redirect, link, log, header], is_cue: false}
   - {match: web.request.method, label: method, is_cue: false}
-  - match: ["web.request.{files,FILES}[].{filename,name,content_type,mimetype}", "web.request.{form,post}()[].filename", "web.upload.{filename,content_type}"]
+  - match: ["web.request.{files,FILES}[].{filename,name}", "web.request.{form,post}()[].filename", web.upload.filename]
     label: upload
+    is_cue: false
+  # The uploader says what it likes here, so a check of it is none of the file's type.
+  - match: ["web.request.{files,FILES}[].{content_type,mimetype}", web.upload.content_type]
+    label: upload
+    safe: [declared type]
     is_cue: false
   - {match: web.upload, is_cue: false}
   - {match: "web.request.{headers,META}[]", label: identity, key: "(?i)(http_)?(authorization|(x.)?(api.?key|auth.*|access.token|.*token|user.(?!agent).*))", is_cue: false}
