@@ -15,7 +15,7 @@ weaknesses:
       - ["in '", escaped quotes]
       - ['in "', escaped quotes]
       - [bare, sql literal]
-      - [bare, "no '", "no  ", "no (", "no ;"]
+      - [bare, "no '", 'no "', "no  ", "no \n", "no (", "no ;", "no *", "no -"]
     built_like: (?i)\b(select|insert|update|delete|where|order by|like|values|and|or|set)\b
     message: Input is built into an SQL statement.
     fix: Put a placeholder here, and pass the value as a parameter. Choose a name from a fixed list.
@@ -40,9 +40,9 @@ weaknesses:
     doubts: *untraced
     safe_with:
       - [bare, shell word]
-      - [bare, "no ;", "no $", "no `", "no |", "no &", "no \n"]
+      - [bare, "no ;", "no $", "no `", "no |", "no &", "no \n", "no <", "no >"]
       - ["in '", "no '"]
-      - ['in "', 'no "', "no $", "no `"]
+      - ['in "', 'no "', "no $", "no `", 'no \']
     built_like: '\w+ '
     message: Input reaches a shell.
     fix: Pass the command as a list of arguments, with no shell.
@@ -74,8 +74,8 @@ weaknesses:
     labels: [remote, local, stored]
     doubts: *untraced
     safe_with:
-      - ["in '", "no '"]
-      - ['in "', 'no "']
+      - ["in '", "no '", 'no \']
+      - ['in "', 'no "', 'no \']
       - [bare, prefixed, code literal]
       - ["no (", "no ."]
       - ["no _", "no '", 'no "', "no ["]
@@ -84,6 +84,7 @@ weaknesses:
   - id: unbounded-arithmetic
     cwe: 400
     kind: code
+    syntax: code
     labels: [remote]
     safe_with: [["no *", "no <"], ["no **"], ["in '"], ['in "']]
     yields_to: code-injection
@@ -119,7 +120,7 @@ weaknesses:
     syntax: sql
     in_ledger: true
     labels: [remote, local, stored]
-    safe_with: [["no '", "in '"], ['no "', 'in "'], [bare, "no '", "no [", "no /", "no  "], [indirect]]
+    safe_with: [["no '", "in '"], ['no "', 'in "'], [bare, "no '", 'no "', "no [", "no /", "no  ", "no (", "no |", "no *"], [indirect]]
     built_like: '[/\[]'
     message: Input is built into an XPath expression.
     fix: Keep the expression constant, and pass the input as an XPath variable.
@@ -165,7 +166,7 @@ weaknesses:
     cwe: 400
     kind: regex
     labels: [remote]
-    safe_with: [["no (", "no *", "no +"]]
+    safe_with: [["no (", "no *", "no +", "no {"]]
     message: Input is used as a regular expression, which can take exponential time.
     fix: Pass it through re.escape.
   - id: backtracking-pattern
@@ -199,6 +200,7 @@ weaknesses:
     safe_with:
       - ["no <", 'no "', "no '"]
       - [in text, "no <"]
+      - [in text, clean markup]
       - ['in "', 'no "']
       - ["in '", "no '"]
       - [script literal]
@@ -275,7 +277,7 @@ weaknesses:
     in_ledger: true
     labels: [remote]
     once_for_input: true
-    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no ."]]
+    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses where the user is redirected.
     fix: Redirect to a route of your own, or check the host against a list.
   - id: request-forgery
@@ -285,7 +287,7 @@ weaknesses:
     in_ledger: true
     once_in_function: true
     same_field: true
-    safe_with: [[host], ["no /", "no :", "no ."]]
+    safe_with: [[host], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses the address that the server sends a request to.
     fix: Check the host against a list, and quote what goes into the path.
   - id: unsafe-deserialisation

@@ -8,7 +8,7 @@ sinks:
   - {match: torch.load, kind: deserialisation, argument: 0|f, when: {weights_only: "False"}, fix: Pass weights_only=True.}
   - {match: numpy.load, kind: deserialisation, argument: 0|file, when: {allow_pickle: "True"}, fix: Remove allow_pickle=True.}
 sanitisers:
-  - {match: "marshmallow.*.load", kinds: [fields]}
+  - {match: "marshmallow.*.load", kinds: [fields], unless: {unknown: &include "(?i).*include'?", made unknown: *include}}
 examples:
   - {cwe: 502, code: "import base64, pickle\npickle.loads(base64.b64decode(request.cookies['cart']))"}
   - {cwe: 502, code: "import yaml\nyaml.load(request.data)"}

@@ -8,7 +8,8 @@ sinks:
 misuses:
   - {match: "{MySQLdb,pymysql}.connect", weakness: hard-coded-password, when: {"2": "'\\S+'"}}
 sanitisers:
-  - {match: ["psycopg*.sql.{Identifier,Literal,Placeholder}", "*.{quote_name,quote_ident,mogrify}"], marks: [sql literal]}
+  - {match: ["psycopg*.sql.{Identifier,Literal,Placeholder}", "*.quote_ident"], marks: [sql literal]}
+  - {match: "*.mogrify", marks: [sql literal], unless: {0|query: '~.*|web\.request.*'}}
   - {match: "*.escape_string", marks: [escaped quotes]}
 propagators:
   - {match: "psycopg*.sql.SQL{,().format,().join}", passes: content}

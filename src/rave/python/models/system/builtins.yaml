@@ -19,13 +19,17 @@ misuses:
   - {match: "*.{run,run_app,serve,listen}", weakness: all-interfaces, when: {host|0: "'0.0.0.0'"}}
   - {match: ["*.bind", "{http.server,socketserver}.*Server"], weakness: all-interfaces, when: {"0": "\\['0.0.0.0'.*"}}
 sanitisers:
-  - match: [int, float, complex, round, ord, hash, id, decimal.Decimal, uuid.UUID, "math.*", "bson*.ObjectId", "ipaddress.ip_{address,network}", "ipaddress.IPv{4,6}Address", "*.{strptime,fromisoformat,fromtimestamp}", "datetime.{date,datetime,timedelta}", "*.hex", "*.{slugify,b32encode,hexlify}", slugify, "uuid.uuid{1,3,4,5}", "time.{time,strftime}", "datetime.*.{now,utcnow,today}", "secrets.token_{hex,urlsafe}", os.getpid, "random.rand{int,om,range}"]
+  - match: [int, float, complex, round, ord, hash, id, decimal.Decimal, uuid.UUID, "math.*", "bson*.ObjectId", ipaddress.IPv4Address, "*.{strptime,fromisoformat,fromtimestamp}", "datetime.{date,datetime,timedelta}", "*.hex", "*.{slugify,b32encode,hexlify}", slugify, "uuid.uuid{1,3,4,5}", time.time, "datetime.*.{now,utcnow,today}", "secrets.token_{hex,urlsafe}", os.getpid, "random.rand{int,om,range}"]
     kinds: [number]
+  - {match: time.strftime, kinds: [number], when: {"0": "'.*'"}}
+  # An IPv6 address may end in `%` and a zone, which is any text without a slash.
+  - {match: &address "ipaddress.{ip_address,ip_network,IPv6Address}", kinds: &beside_zone [path, probe, option]}
   - {match: min, kinds: [size]}
   - {match: [repr, ascii], removes: "\n", marks: [code literal]}
-  - {match: "base64.{urlsafe_,standard_,}b64encode", removes: "\n <>'\"`$;&|()*.:\\{["}
+  - {match: "base64.{urlsafe_,standard_,}b64encode", removes: "\n <>'\"`$;&|()*.:\\{[", when: {1|altchars: absent}}
 validators:
-  - {match: [int, float, uuid.UUID, "ipaddress.ip_{address,network}", "ipaddress.IPv{4,6}Address", "*.strptime"], kinds: [number], raises: true}
+  - {match: [int, float, uuid.UUID, ipaddress.IPv4Address, "*.strptime"], kinds: [number], raises: true}
+  - {match: *address, kinds: *beside_zone, raises: true}
 propagators:
   - {match: [print, hasattr, callable, issubclass, open, "{io,codecs,gzip,aiofiles}.open", "*.{exists,is_file,is_dir,isfile,isdir,getsize}"], passes: nothing}
   - {match: [repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}", "*Error", Exception], passes: content}

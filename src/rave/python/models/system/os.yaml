@@ -39,11 +39,12 @@ programs:
   - {name: 'find|sed|awk|gawk|pip3?|npm|nmap|make|gpg|pandoc', takes_value: '-(i?name|i?path|type|[efopr])|--(recipient|output)'}
 sanitisers:
   - {match: ["{shlex,pipes}.quote", shlex.join], marks: [shell word]}
-  - {match: ["{os.path,posixpath,ntpath}.basename", "pathlib.*.{name,stem,suffix}"], removes: /}
+  - {match: ["{os.path,posixpath,ntpath}.basename", "pathlib.*.{name,stem,suffix}"], removes: /, unless: {receiver: '.*\.open\(\)'}}
   - {match: "os.path.splitext()[]", removes: /, when: {"0": "-?1"}}
   - {match: ["*.safe_join", safe_join], kinds: [path]}
-  - {match: ["io.{BytesIO,StringIO}", "*.read"], kinds: [path]}
-  - {match: ["tempfile.{mkdtemp,mkstemp,gettempdir,TemporaryDirectory,NamedTemporaryFile}", os.getcwd], when: {suffix|prefix|dir: "absent|'.*'"}}
+  - {match: "io.{BytesIO,StringIO}", kinds: [path]}
+  - {match: ["tempfile.{mkdtemp,mkstemp,gettempdir,TemporaryDirectory}", os.getcwd], when: {0|suffix: &written "absent|None|'.*'", 1|prefix: *written, 2|dir: *written}}
+  - {match: tempfile.NamedTemporaryFile, when: {suffix: *written, prefix: *written, dir: *written}}
 validators:
   - {match: ["*.is_relative_to", "*.parents", "*.parent"], kinds: [path], argument: receiver, given: resolved}
   - {match: "*.relative_to", kinds: [path], argument: receiver, given: resolved, raises: true}

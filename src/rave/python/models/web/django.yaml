@@ -32,7 +32,7 @@ sanitisers:
   - {match: ["django.utils.{safestring,html}.mark_safe", "django.utils.html.{format_html,format_html_join}", django.template.loader.render_to_string], kinds: [html]}
   - {match: django.utils.text.get_valid_filename, removes: "\n <>'\"`$;&|()*/:\\{["}
   - {match: "web.request.FILES[].name", removes: /}
-  - {match: django.utils.http.urlencode, removes: "\n <>'\"`$;|()*/:\\{[", marks: [host]}
+  - {match: django.utils.http.urlencode, removes: "\n <>'\"`$;|()*/:\\{["}
   - {match: "django.urls.reverse{,_lazy}", removes: "\n <>\"`", marks: [host]}
   - {match: "*.{cleaned_data,validated_data}", kinds: [fields, link]}
 validators:

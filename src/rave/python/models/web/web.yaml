@@ -58,18 +58,19 @@ misuses:
     when: {"0": "(?i)'access-control-allow-origin'", "1": "'\\*'"}
 sanitisers:
   - {match: ["{html,markupsafe}.escape", escape, "markupsafe.Markup.escape", "*.escape_html"], removes: "<>\"'", unless: {1|quote: "False|0"}}
-  - {match: [html.escape, cgi.escape, xml.sax.saxutils.escape, "{bleach,nh3}.clean"], removes: "<>"}
+  - {match: [html.escape, cgi.escape, xml.sax.saxutils.escape], removes: "<>"}
+  - {match: "{bleach,nh3}.clean", marks: [clean markup], unless: {1|tags: ".*'(script|iframe|object|embed)'.*"}}
   - {match: "{markupsafe.Markup,flask.Markup,Markup}().{format,join,__mod__,__add__}", removes: "<>\"'"}
   - {match: [markupsafe.Markup, Markup], kinds: [html]}
   - {match: ["*.secure_filename", secure_filename], removes: "\n <>'\"`$;&|()*/:\\{["}
   - {match: "urllib.parse.{quote,quote_plus}", removes: "\n <>'\"`$;&|()*:\\{[", when: {1|safe: "absent|'/?'"}}
-  - {match: urllib.parse.urlencode, removes: "\n <>'\"`$;|()*/:\\{[", marks: [host]}
-  - {match: urllib.parse.quote_plus, removes: /, marks: [host], when: {1|safe: "absent|''"}}
-  - {match: urllib.parse.quote, removes: /, marks: [host], when: {1|safe: "''"}}
-  - {match: json.dumps, removes: "\n", marks: [code literal]}
-  - {match: "web.request.{headers,META}[]", kinds: [log, header, lines]}
-  - {match: "web.request.META[]", kinds: [link, redirect], unless: {"0": "'HTTP_.*"}}
-  - {match: "urllib.parse.url{parse,split}().query", kinds: [url, redirect]}
+  - {match: urllib.parse.urlencode, removes: "\n <>'\"`$;|()*/:\\{[", when: {2|safe: "absent|''"}}
+  - {match: urllib.parse.quote_plus, removes: /, when: {1|safe: "absent|''"}}
+  - {match: urllib.parse.quote, removes: /, when: {1|safe: "''"}}
+  - {match: json.dumps, marks: [code literal]}
+  - {match: json.dumps, removes: "\n", when: {indent: absent|None}}
+  - {match: "web.request.{headers,META}[]", kinds: [log, header, lines], unless: {"0": "'PATH_INFO'"}}
+  - {match: "web.request.META[]", kinds: [link, redirect], unless: {"0": "'(HTTP_.*|PATH_INFO|QUERY_STRING|CONTENT_TYPE|(REQUEST|RAW)_URI)'"}}
 validators:
   - {match: "urllib.parse.url{parse,split}().scheme", kinds: [link], argument: receiver, raises: true}
 propagators:
