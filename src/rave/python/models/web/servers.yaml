@@ -1,19 +1,26 @@
 # Functions that a server or a cloud platform calls directly, known by their parameters.
-packages: [wsgiref, falcon, azure, functions_framework, aws_lambda_powertools, grpc]
+packages: [wsgiref, azure, functions_framework, aws_lambda_powertools]
 signatures:
   - {parameters: ["env(iron)?", start_response], values: [wsgi.environ, wsgi.start_response], returns_html: text/html}
   - {parameters: [scope, receive, send], values: [asgi.scope, asgi.receive, asgi.send]}
   - {parameters: ["event|evt", "_?(context|ctx)"], values: [cloud.event, cloud.context], returns_html: text/html}
-  - {parameters: [req, resp], values: [web.request, falcon.response], imports: [falcon]}
-  - {parameters: [request, context], values: [grpc.message, grpc.context], imports: [grpc]}
+  - {parameters: [cloud_event], values: [cloud.event], imports: [functions_framework]}
+aliases:
+  - {match: "azure.functions.HttpRequest()", name: web.request}
 sources:
   - {match: "wsgi.environ[]", key: "QUERY_STRING|PATH_INFO|REQUEST_URI|RAW_URI|CONTENT_TYPE|HTTP_.*|wsgi.input", is_cue: false}
   - {match: "asgi.scope[]", key: "query_string|path|raw_path|headers", is_cue: false}
-  - {match: ["asgi.receive()", cloud.event, grpc.message], is_cue: false}
+  - {match: ["asgi.receive()", cloud.event, web.request.route_params], is_cue: false}
+  - {match: "aws_lambda_powertools.*.current_event"}
 sinks:
   - {match: asgi.send, kind: page, argument: "0", mentions: text/html}
-  - {match: "falcon.response.{text,body}=", kind: page, argument: "0", mentions: "text/html|MEDIA_HTML"}
   - {match: azure.functions.HttpResponse, kind: page, argument: 0|body, when: {mimetype: "'text/html.*"}}
+  - {match: azure.functions.HttpResponse, kind: response, argument: 0|body}
+  - {match: "aws_lambda_powertools.*.Response", kind: page, argument: 2|body, when: {1|content_type: "(?i).*html.*"}}
+propagators:
+  - {match: [azure.functions.HttpResponse, "aws_lambda_powertools.*.Response"], passes: nothing}
+roles:
+  - {match: azure.functions.FunctionApp, role: application}
 examples:
   - cwe: 79
     code: |
@@ -28,3 +35,7 @@ examples:
     code: |
       def handler(event, context):
           return {"body": open("pages/" + event["pathParameters"]["page"]).read()}
+  - {cwe: 79, code: "import azure.functions as f\n@f.FunctionApp().route(route='a/{b}')\ndef a(req):\n  return f.HttpResponse('<b>' + req.route_params['b'], mimetype='text/html')"}
+  - {cwe: 22, code: "import functions_framework\n@functions_framework.http\ndef a(request):\n  open(request.args['a'])"}
+  - {cwe: 22, code: "import functions_framework\n@functions_framework.cloud_event\ndef a(cloud_event):\n  open('/tmp/' + cloud_event.data['name'])"}
+  - {cwe: 22, code: "from aws_lambda_powertools import event_handler\napp = event_handler.APIGatewayRestResolver()\n@app.post('/')\ndef a():\n  open(app.current_event.json_body['a'])"}
