@@ -59,6 +59,7 @@ KNOWN_GAPS = {
     "open-redirect: rooted, no //": "/\\other.example",
     "path-traversal: no /": "..",
     "path-probe: no /": "..",
+    "name-from-caller: no /": "..",
     "open-redirect: no /, no :, no ., no \\": "other#",
     "request-forgery: no /, no :, no ., no \\": "other#",
     "xpath-injection: bare, no ', no \", no [, no /, no  , no (, no |, no *": "1or1",

@@ -49,7 +49,7 @@ from ldap3.utils.conv import escape_filter_chars
 from ldap3.utils.dn import escape_rdn, parse_dn
 from markupsafe import Markup, escape
 from psycopg import sql
-from python_checks import cwes
+from python_checks import analysis_of
 
 from rave.flow.models.library import _choices
 from rave.flow.models.schema import listed
@@ -136,7 +136,7 @@ def encoding(function):
 
 CALLS = {
     # A name that is not here is imported, and called with the text.
-    **{name: escape for name in ("escape", "flask.escape")},
+    **dict.fromkeys(("escape", "flask.escape"), escape),
     **{f"{m}Markup().format": Markup("{}").format for m in ("", "flask.", "markupsafe.")},
     **{f"{m}Markup().join": lambda t: Markup().join([t]) for m in ("", "flask.", "markupsafe.")},
     **{f"{m}Markup().__mod__": Markup("%s").__mod__ for m in ("", "flask.", "markupsafe.")},
@@ -236,8 +236,8 @@ CHECKS = {
     ),
     "os.path.commonprefix": lambda t: (
         str(resolved(t))
-        if os.path.commonprefix([f"{FOLDER}/", str(resolved(t))]) == f"{FOLDER}/"
-        else None  # noqa: RUF071
+        if os.path.commonprefix([f"{FOLDER}/", str(resolved(t))]) == f"{FOLDER}/"  # noqa: RUF071
+        else None
     ),
     **{
         f"urllib.parse.{name}().scheme": lambda t: t if urlsplit(t).scheme == "https" else None
@@ -299,7 +299,7 @@ def is_clean(result):
 
 
 def is_ldap_value(result):
-    if "\\" in result and not re.search(r"\\[0-9a-f]{2}", result) or re.search("[()*]", result):
+    if ("\\" in result and not re.search(r"\\[0-9a-f]{2}", result)) or re.search("[()*]", result):
         return len(parse_dn(f"cn={result},o=b")) == 2
     return len(parse_filter(f"(cn=a{result})", None, False, False, None, False).elements) == 1
 
@@ -451,10 +451,12 @@ text = request.args["text"]
         ("HttpResponse('<p>' + bleach.clean(text))", None),
         ("HttpResponse('<p title=\"' + bleach.clean(text))", 79),
         ("HttpResponse(f'<p {html.escape(text)}>')", 79),
+        ("HttpResponse(f'<a href=\"{html.escape(text)}\">')", 79),
+        ("HttpResponse(f'<a href=\"/a/{html.escape(text)}\">')", None),
         ("db.execute('SELECT a FROM ' + connection.ops.quote_name(text))", 89),
         ("db.execute(db.mogrify('SELECT a FROM ' + text))", 89),
         ("db.execute(db.mogrify('SELECT %s', [text]))", None),
     ],
 )
 def test_the_engine_clears_no_more_than_holds(code, cwe):
-    assert cwes(IMPORTS + code) == ([cwe] if cwe else [])
+    assert [each.cwe for each in analysis_of(IMPORTS + code).findings] == ([cwe] if cwe else [])

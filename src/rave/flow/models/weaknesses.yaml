@@ -260,7 +260,7 @@ weaknesses:
     unsure_with: *guessed
     sure_within: 9
     kind: link
-    safe_with: [[host], [rooted], ["no :"], [prefixed], [altered]]
+    safe_with: [[host], [rooted], ["no :"], [altered]]
     same_field: true
     once_for_input: true
     message: Input is the start of a link, so it can be a javascript URL.
@@ -301,7 +301,7 @@ weaknesses:
     doubts: [parameter]
     doubts_with: [[joined]]
     once_in_function: true
-    safe_with: [["no /"], ["no .."], [altered]]
+    safe_with: [["no /"], ["no ..", prefixed], ["no ..", relative], [altered]]
     message: Input is put below a folder unchecked, and can lead out of it.
     fix: Refuse a name that is absolute or has "..", or check the resolved path against the folder.
   - id: partial-path-check

@@ -6,6 +6,7 @@ sinks:
   - {match: gradio.HTML, kind: html, argument: 0|value}
   - {match: gradio.Markdown, kind: html, argument: 0|value, when: {sanitize_html: "False"}, fix: Remove sanitize_html=False.}
 roles:
+  - {match: "gradio.render()", role: resolver}
   - {match: ["*.{click,change,submit,select,input,upload,blur,load,then,success,release}", "gradio.{Interface,ChatInterface,on}"], role: interface, imports: [gradio]}
   # The server checks a choice against the list, and gives an upload a path of its own.
   - {match: "gradio.{Slider,Number,Checkbox,Radio,Dropdown,CheckboxGroup,File,UploadButton,Image,Audio,Video}", role: number_type}

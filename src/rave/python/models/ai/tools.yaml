@@ -1,5 +1,5 @@
 # A language model chooses the arguments of the tools that it calls.
-packages: [mcp, fastmcp, langchain, langchain_core, langgraph, llama_index, pydantic_ai, smolagents]
+packages: [mcp, fastmcp, langchain, langchain_core, llama_index, pydantic_ai, smolagents]
 aliases:
   - match: ["{mcp,fastmcp}*.Context()", "pydantic_ai*.RunContext()", "agents*.{RunContextWrapper,ToolContext}()", "{langchain,langchain_core}.*.{RunnableConfig,ToolRuntime}()"]
     name: tool.context

@@ -4,6 +4,8 @@ weaknesses:
   - id: cypher-injection
     cwe: 943
     kind: cypher
+    unsure_with: [[indirect]]
+    sure_within: 12
     message: Input is built into a Cypher query.
     fix: Write $name here, and pass the value as a parameter. Choose a label from a fixed list.
 sinks:

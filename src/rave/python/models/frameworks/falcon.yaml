@@ -7,8 +7,6 @@ sinks:
   - {match: "falcon.response.{text,body,data}=", kind: page, argument: "0", mentions: "text/html|MEDIA_HTML"}
   - {match: "falcon.response.{text,body,media}=", kind: response, argument: "0"}
   - {match: ["falcon.HTTP{Found,SeeOther,MovedPermanently,TemporaryRedirect,PermanentRedirect}", "falcon.response.location="], kind: redirect, argument: 0|location}
-roles:
-  - {match: "falcon.before()", role: applies}
 examples:
   - {cwe: 79, code: "import falcon\nclass A:\n  def on_get(self, req, resp):\n    resp.content_type = falcon.MEDIA_HTML\n    resp.text = '<b>' + req.get_param('a')"}
   - {code: "import falcon\nclass A:\n  def on_get(self, req, resp):\n    resp.text = '<b>' + req.get_param('a')"}

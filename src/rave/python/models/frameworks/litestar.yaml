@@ -24,3 +24,5 @@ examples:
   - {code: "from litestar import get\n@get('/')\ndef a(name: str):\n  return f'<b>{name}</b>'"}
   - {cwe: 601, code: "from litestar import get, response\n@get('/')\ndef a(to: str):\n  return response.Redirect(path=to)"}
   - {cwe: 22, code: "from litestar import get, response\n@get('/')\ndef a(name: str):\n  return response.File('files/' + name)"}
+  - {cwe: 306, code: "import litestar\ndef staff(connection, _):\n  if not connection.user.is_admin:\n    raise PermissionError\n@litestar.post('/admin')\ndef a():\n  db.execute('DELETE FROM users')"}
+  - {code: "import litestar\ndef staff(connection, _):\n  if not connection.user.is_admin:\n    raise PermissionError\n@litestar.post('/admin', guards=[staff])\ndef a():\n  db.execute('DELETE FROM users')"}

@@ -23,3 +23,5 @@ examples:
   - {code: "from pyramid import view\n@view.view_config(renderer='json')\ndef a(request):\n  return {'a': request.params['a']}"}
   - {cwe: 601, code: "from pyramid.httpexceptions import HTTPFound\ndef a(request):\n  return HTTPFound(location=request.params['to'])"}
   - {cwe: 22, code: "from pyramid.response import FileResponse\ndef a(request):\n  return FileResponse(request.params['a'])"}
+  - {cwe: 306, code: "from pyramid.view import view_config\n@view_config(request_method='POST')\ndef a(request):\n  db.execute('DELETE FROM users WHERE id = ?', [request.POST['n']])"}
+  - {code: "from pyramid.view import view_config\n@view_config(request_method='POST', permission='admin')\ndef a(request):\n  db.execute('DELETE FROM users WHERE id = ?', [request.POST['n']])"}

@@ -1,7 +1,7 @@
 # Django Channels, websockets and gRPC.
 packages: [grpc]
 signatures:
-  - {parameters: [text_data], values: [socket.message], imports: [channels]}
+  - {parameters: ["text_data|content"], values: [socket.message], imports: [channels]}
   - {parameters: ["websocket|ws"], values: [socket.message], imports: [websockets]}
   - {parameters: ["request(_iterator)?", context], values: [socket.message, grpc.context], imports: [grpc]}
 sources:

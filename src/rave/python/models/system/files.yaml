@@ -1,7 +1,8 @@
 # aiofiles, AnyIO, py7zr and rarfile. The last two keep an archive's files inside the folder.
 packages: [aiofiles, py7zr, rarfile]
 sinks:
-  - {match: ["aiofiles.os.{remove,unlink,rmdir,mkdir,makedirs,listdir,scandir}", anyio.open_file], kind: path, argument: 0|path|file}
+  - {match: ["aiofiles.os.{remove,unlink,rmdir}", anyio.open_file], kind: path, argument: 0|path|file}
+  - {match: "aiofiles.os.{mkdir,makedirs,listdir,scandir}", kind: probe, argument: 0|path}
   - {match: "aiofiles.os.{rename,replace}", kind: path}
   - {match: "anyio.Path().open", kind: path, argument: receiver}
   - {match: &process "anyio.{run,open}_process", kind: command, argument: 0|command, when: &text {0|command: '~.*|web\.request\..*'}}

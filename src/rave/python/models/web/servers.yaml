@@ -21,6 +21,9 @@ propagators:
   - {match: [azure.functions.HttpResponse, "aws_lambda_powertools.*.Response"], passes: nothing}
 roles:
   - {match: azure.functions.FunctionApp, role: application}
+  # A function needs a key unless it is declared anonymous.
+  - {match: &function "azure.functions.{FunctionApp,Blueprint}().route", role: login, unless: &anonymous {auth_level: "(?i).*anonymous.*", made 0|http_auth_level: "(?i).*anonymous.*"}}
+  - {match: *function, role: privilege, unless: *anonymous}
 examples:
   - cwe: 79
     code: |
@@ -39,3 +42,6 @@ examples:
   - {cwe: 22, code: "import functions_framework\n@functions_framework.http\ndef a(request):\n  open(request.args['a'])"}
   - {cwe: 22, code: "import functions_framework\n@functions_framework.cloud_event\ndef a(cloud_event):\n  open('/tmp/' + cloud_event.data['name'])"}
   - {cwe: 22, code: "from aws_lambda_powertools import event_handler\napp = event_handler.APIGatewayRestResolver()\n@app.post('/')\ndef a():\n  open(app.current_event.json_body['a'])"}
+  - {cwe: 306, code: "import azure.functions as f\n@f.FunctionApp().route(route='admin', methods=['POST'], auth_level=f.AuthLevel.ANONYMOUS)\ndef a(req):\n  db.execute('DELETE FROM users')"}
+  - {cwe: 306, code: "import azure.functions as f\n@f.FunctionApp(http_auth_level=f.AuthLevel.ANONYMOUS).route(route='admin', methods=['POST'])\ndef a(req):\n  db.execute('DELETE FROM users')"}
+  - {code: "import azure.functions as f\n@f.FunctionApp().route(route='admin', methods=['POST'])\ndef a(req):\n  db.execute('DELETE FROM users')"}
