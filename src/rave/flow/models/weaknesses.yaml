@@ -17,7 +17,7 @@ weaknesses:
       - ["in '", escaped quotes]
       - ['in "', escaped quotes]
       - [bare, sql literal]
-      - [bare, "no '", "no  ", "no (", "no ;"]
+      - [bare, "no '", 'no "', "no  ", "no \n", "no (", "no ;", "no *", "no -"]
     built_like: (?i)\b(select|insert|update|delete|where|order by|like|values|and|or|set)\b
     message: Input is built into an SQL statement.
     fix: Put a placeholder here, and pass the value as a parameter. Choose a name from a fixed list.
@@ -47,9 +47,9 @@ weaknesses:
     doubts: *untraced
     safe_with:
       - [bare, shell word]
-      - [bare, "no ;", "no $", "no `", "no |", "no &", "no \n"]
+      - [bare, "no ;", "no $", "no `", "no |", "no &", "no \n", "no <", "no >"]
       - ["in '", "no '"]
-      - ['in "', 'no "', "no $", "no `"]
+      - ['in "', 'no "', "no $", "no `", 'no \']
     built_like: '\w+ '
     message: Input reaches a shell.
     fix: Pass the command as a list of arguments, with no shell.
@@ -87,8 +87,8 @@ weaknesses:
     labels: [remote, local, stored]
     doubts: *untraced
     safe_with:
-      - ["in '", "no '"]
-      - ['in "', 'no "']
+      - ["in '", "no '", 'no \']
+      - ['in "', 'no "', 'no \']
       - [bare, prefixed, code literal]
       - ["no (", "no ."]
       - ["no _", "no '", 'no "', "no ["]
@@ -97,6 +97,7 @@ weaknesses:
   - id: unbounded-arithmetic
     cwe: 400
     kind: code
+    syntax: code
     labels: [remote]
     safe_with: [["no *", "no <"], ["no **"], ["in '"], ['in "']]
     yields_to: code-injection
@@ -140,7 +141,7 @@ weaknesses:
     syntax: sql
     in_ledger: true
     labels: [remote, local, stored]
-    safe_with: [["no '", "in '"], ['no "', 'in "'], [bare, "no '", "no [", "no /", "no  "], [indirect]]
+    safe_with: [["no '", "in '"], ['no "', 'in "'], [bare, "no '", 'no "', "no [", "no /", "no  ", "no (", "no |", "no *"], [indirect]]
     built_like: '[/\[]'
     message: Input is built into an XPath expression.
     fix: Keep the expression constant, and pass the input as an XPath variable.
@@ -193,7 +194,7 @@ weaknesses:
     sure_within: 9
     kind: regex
     labels: [remote]
-    safe_with: [["no (", "no *", "no +"]]
+    safe_with: [["no (", "no *", "no +", "no {"]]
     message: Input is used as a regular expression, which can take exponential time.
     fix: Pass it through re.escape.
   - id: backtracking-pattern
@@ -230,6 +231,7 @@ weaknesses:
     safe_with:
       - ["no <", 'no "', "no '"]
       - [in text, "no <"]
+      - [in text, clean markup]
       - ['in "', 'no "']
       - ["in '", "no '"]
       - [script literal]
@@ -257,7 +259,7 @@ weaknesses:
     unsure_with: *guessed
     sure_within: 9
     kind: link
-    safe_with: [[host], [rooted], ["no :"], [prefixed], [altered]]
+    safe_with: [[host], [rooted], ["no :"], [altered]]
     same_field: true
     once_for_input: true
     message: Input is the start of a link, so it can be a javascript URL.
@@ -298,7 +300,7 @@ weaknesses:
     doubts: [parameter]
     doubts_with: [[joined]]
     once_in_function: true
-    safe_with: [["no /"], ["no .."], [altered]]
+    safe_with: [["no /"], ["no ..", prefixed], ["no ..", relative], [altered]]
     message: Input is put below a folder unchecked, and can lead out of it.
     fix: Refuse a name that is absolute or has "..", or check the resolved path against the folder.
   - id: partial-path-check
@@ -333,7 +335,7 @@ weaknesses:
     in_ledger: true
     labels: [remote]
     once_for_input: true
-    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no ."]]
+    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses where the user is redirected.
     fix: Redirect to a route of your own, or check the host against a list.
   - id: request-forgery
@@ -345,7 +347,7 @@ weaknesses:
     in_ledger: true
     once_in_function: true
     same_field: true
-    safe_with: [[host], ["no /", "no :", "no ."]]
+    safe_with: [[host], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses the address that the server sends a request to.
     fix: Check the host against a list, and quote what goes into the path.
   - id: unsafe-deserialisation
