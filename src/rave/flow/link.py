@@ -133,7 +133,9 @@ class Linker:
 
     def _is_unsure(self, alert: Alert) -> bool:
         weakness = self._library.weaknesses[alert.weakness]
-        return tolerance.is_unsure(weakness, alert.facts, len(alert.flow))
+        # A command line mostly holds settings, which get everywhere, so its steps count double.
+        weight = 2 if weakness.in_ledger and not alert.remote else 1
+        return tolerance.is_unsure(weakness, alert.facts, weight * len(alert.flow))
 
     def _weakest_last(self, alert: Alert) -> tuple[bool, ...]:
         return alert.is_open, self._is_unsure(alert), (alert.store is not None) != alert.is_open

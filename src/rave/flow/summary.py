@@ -193,6 +193,8 @@ class Gate:
     traits: Traits
     needs_mention: str = ""
     """It holds only if the project uses this name, as it must to install a middleware."""
+    by_path: Traits = NO_TRAITS
+    """What it asks for some paths only, which are taken to be the administrative ones."""
 
 
 @dataclass(frozen=True)

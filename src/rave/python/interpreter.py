@@ -117,6 +117,7 @@ class PythonInterpreter(Interpreter):
             is_module = holder is not None and holder.born < 0 and not receiver.taints
             is_standard = is_module and self.project.is_standard(callee.package)
             is_function = "." not in callee.name or is_standard
+            is_function |= method in ("lower", "upper") and bool(call.positional)
             return None if is_function else string_methods.call(self, whole, method, call)
         key = call.get(0, "key")
         # As in `@app.get("/")`, or in a request that is sent with a client.

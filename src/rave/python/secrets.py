@@ -33,7 +33,7 @@ _IS_A_LABEL = re.compile(
     r"|_\w+"
 )
 _IS_A_PLACEHOLDER = re.compile(
-    r"(?i).*(.)\1{5}.*|.*[^\0-\x7f].*|empty|dummy|.*=[a-z_]+|.*your[-_ ].*"
+    r"(?i).*(.)\1{5}.*|.*[^\0-\x7f].*|empty|dummy|n/a|.*placeholder.*|.*=[a-z_]+|.*your[-_ ].*"
 )
 _LOGIN_KEYS = {"user", "username", "host"}
 _FROM_ENVIRONMENT = re.compile(r"(getenv|environ\.get|environ\.setdefault|config|env|env\.str)$")

@@ -1,5 +1,6 @@
 """Run a function as a server or another library would, and note what it does for whom."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from rave.flow.visit import ROUTE_FUEL, UnreachableError
 from rave.flow.web import guards
 
 _ALLOWANCE = 60
+_LOOKS_AT_PATH = re.compile(r"\b(path|path_info|url|endpoint|blueprint)\b")
 _REFUSALS = range(400, 600)
 
 
@@ -86,13 +88,21 @@ def serve(m: Machine, view: View) -> None:
     if Trait.PASSWORD in visit.traits:
         visit.summary.alerts += visit.if_password
     if view.kind is Kind.HOOK:
-        shared = refusing | m.frame.enforced | (visit.traits & {Trait.COOKIE_SESSION})
-        shared &= {Trait.COOKIE_SESSION, *guards.GUARDS} - {Trait.METHOD_CHECK}
-        if not view.router and not names.PRIVILEGED.search(function.text):
-            shared -= {Trait.PRIVILEGE, Trait.OWNER_CHECK}  # what all routes share sets none apart
-        visit.summary.gates.append(Gate(view.router, frozenset(shared), view.installed_as))
+        visit.summary.gates.append(_gate(m, view, refusing))
     elif view.kind is not Kind.HANDLER:
         visit.summary.routes.append(_route(m, view))
+
+
+def _gate(m: Machine, view: View, refusing: set[Trait]) -> Gate:
+    asked = frozenset(refusing | m.frame.enforced | (m.visit.traits & {Trait.COOKIE_SESSION}))
+    asked &= {Trait.COOKIE_SESSION, *guards.GUARDS} - {Trait.METHOD_CHECK}
+    if view.router:
+        return Gate(view.router, asked, view.installed_as)
+    text, common = view.function.text, asked - {Trait.PRIVILEGE, Trait.OWNER_CHECK}
+    if _LOOKS_AT_PATH.search(text):
+        return Gate("", common, view.installed_as, by_path=asked)
+    # What all routes share sets no user apart, unless all of them are for administrators.
+    return Gate("", asked if names.PRIVILEGED.search(text) else common, view.installed_as)
 
 
 def _answer(m: Machine, view: View, value: Value, refusing: set[Trait]) -> None:

@@ -213,4 +213,4 @@ def assign_to_library(m: Machine, name: str, holder: External, values: list[Valu
     setting, call = externals.new(m, name, holder), Call(m.place, values)
     externals.check_sinks(m, setting, call)
     if setting.known.roles:
-        guards.enforce(m, guards.by_models(m, setting, call))
+        guards.play(m, setting, call)

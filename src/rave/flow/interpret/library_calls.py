@@ -12,6 +12,7 @@ from rave.flow.values.contexts import HOLE
 from rave.flow.values.heap import both
 from rave.flow.values.taint import Taints, distinct, has, having
 from rave.flow.values.values import (
+    NOTHING,
     Call,
     External,
     Slot,
@@ -74,9 +75,7 @@ def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Tr
     if externals.has_role(m, callee, Role.EXIT, call):
         guards.refuse(m)
         raise UnreachableError
-    guards.enforce(m, traits := guards.by_models(m, callee, call))
-    if Trait.OTHER_TYPE in traits:
-        m.visit.if_html = []
+    traits = guards.play(m, callee, call)
     if Role.TO_PLAIN_TEXT in callee.known.roles:
         alerts = m.visit.summary.alerts
         while alerts and alerts[-1].sink == (*call.place, "html"):
@@ -85,6 +84,9 @@ def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Tr
         guards.note_effect(m)
     for path in externals.arguments(m, callee, Role.SAVE, call):
         files.write(m, path, join_all([receiver, *(v for v in call.values() if v is not path)]))
+    for stream in externals.arguments(m, callee, Role.WRITES_TO, call):
+        for holder in (atom for atom in stream.atoms if isinstance(atom, External)):
+            propagation.put_into(m, holder, call.get(0) or NOTHING)
     for record in externals.arguments(m, callee, Role.ADD, call):
         records.add(m, record)
     return _test_of_proof(m, callee, call) if Role.SIGNED in callee.known.roles else NO_TRAITS
@@ -151,10 +153,12 @@ def _by_models(m: Machine, callee: External, receiver: Value, call: Call) -> Val
 
 
 def _contents(m: Machine, callee: External, call: Call, opened: External) -> Taints:
-    """A file with a fixed name is a store. A caller who chooses a file chooses its contents."""
+    """A file is a store, by the fixed parts of its name. Who chooses it chooses its contents."""
     path = join_all(externals.arguments(m, callee, Role.OPEN, call))
     written = files.contents(m, path)
-    if HOLE not in (name := texts(path)[0].rpartition("/")[2]):
-        opened.shared = Store(Medium.FILE, name)
-        return (*written, pieces.stored(m, opened.shared))
-    return (*written, *pieces.altered(m, having(path.taints, Label.PARAMETER)))
+    chosen = pieces.altered(m, having(path.taints, Label.PARAMETER))
+    name = texts(path)[0].rpartition("/")[2]
+    if not name.strip(HOLE + "."):
+        return (*written, *chosen)
+    opened.shared = Store(Medium.FILE, name)
+    return (*written, *(chosen if HOLE in name else ()), pieces.stored(m, opened.shared))

@@ -44,11 +44,11 @@ def instead(m: Machine, rule: Propagator, callee: External, call: Call) -> Value
             if rule.marks:
                 m.heap.add(holder, Slot.MARKS, const(rule.marks))
             for value in call.values():
-                _put_into(m, holder, value)
+                put_into(m, holder, value)
     return None
 
 
-def _put_into(m: Machine, holder: External, value: Value) -> None:
+def put_into(m: Machine, holder: External, value: Value) -> None:
     m.heap.add(holder, Slot.REST, value)
     if holder.shared:
         stores.write(m, holder.shared, "", value)

@@ -133,10 +133,10 @@ def _write_external(m: Machine, holder: External, key: Value, value: Value) -> N
 
 def _write_session(m: Machine, key: Value, value: Value) -> None:
     stores.write(m, SESSION, key.string or "", value)
-    ledger.reach(m, "trust", key.taints)
     name = names.words(key.string or "")
     # A name that was just looked up, or sent with its password, is no longer a mere claim.
     unproved = not m.visit.touches and not m.visit.traits & {Trait.PASSWORD, Trait.VERIFIES}
+    ledger.reach(m, "trust", key.taints if unproved else ())
     if names.PRIVILEGE.fullmatch(name) or (names.USER.fullmatch(name) and unproved):
         if not has(value.taints, Label.IDENTITY):
             ledger.reach(m, "trust", value.taints)

@@ -131,6 +131,8 @@ class Role(StrEnum):
     FOREIGN_KEY = auto()
     OPEN = auto()
     SAVE = auto()
+    WRITES_TO = auto()
+    """It writes its first argument to the stream that it is given."""
     PROXY = auto()
     """It stands for whatever the function that it was made from returns."""
     MATCH = auto()
@@ -155,6 +157,8 @@ class Role(StrEnum):
     ADD = auto()
     """It stores the record that it is given."""
     CREATE = auto()
+    HASHES = auto()
+    """It stores a password that it is given only as a hash."""
     UPDATE = auto()
     DELETE = auto()
 

@@ -216,7 +216,7 @@ weaknesses:
     cwe: 409
     kind: decompression
     labels: [remote]
-    once_in_function: true
+    once_for_input: true
     message: Input is decompressed with no limit on the size of the result.
     fix: Compare each file's size and their sum with a maximum, or read with a maximum length.
   - id: cross-site-scripting
@@ -356,8 +356,7 @@ weaknesses:
     sure_within: 12
     kind: deserialisation
     in_ledger: true
-    labels: [remote, local, stored]
-    doubts: *untraced
+    doubts: [local, parameter, file, stored, member, untraced]
     message: Input is deserialised in a format that can run code.
     fix: Use a format that holds only data, such as JSON.
   - id: xml-external-entities
@@ -466,6 +465,7 @@ weaknesses:
   - id: fast-password-hash
     cwe: 916
     kind: digest
+    unsure_with: [[not submitted, assumed]]
     once_for_input: true
     labels: [password]
     message: A password is hashed with a function that is fast to guess against.

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from rave.flow import names
 from rave.flow.summary import Action, Alert, Medium, Route, Store, Summary, Touch, Trait
 from rave.flow.web.guards import is_people
+from rave.flow.web.routes import has_administrative_url, is_administrative
 
 _OWNER = re.compile(
     r"owner(_id|_?name)?"
@@ -15,8 +16,6 @@ _OWNER = re.compile(
 _AUTHOR = re.compile(
     r"(author|creator|created_by|sender|seller|uploader|uploaded_by|posted_by)(_id)?"
 )
-_ADMINISTRATIVE = re.compile(r"(?i)(^|/)(admin|internal|manage(ment)?|staff)(/|$)")
-_OF_ADMIN = re.compile(r"\.admin(_\w+|\.[a-z]\w*)$")
 _CHANGES = (Action.UPDATE, Action.DELETE)
 _BEYOND_LOGIN = frozenset({Trait.PRIVILEGE, Trait.OWNER_CHECK, Trait.UNSEEN_GUARD})
 _ANY_PROOF = _BEYOND_LOGIN | {Trait.LOGIN, Trait.VERIFIES, Trait.SIGNED}
@@ -75,7 +74,7 @@ class Access:
     def _without_login(self, route: Route) -> Iterator[Alert]:
         does_anything = route.touches or Trait.ACTS in route.traits
         if any(self._needs_login(route, touch) for touch in route.touches) or (
-            _is_administrative(route) and does_anything and Trait.PASSWORD not in route.traits
+            is_administrative(route) and does_anything and Trait.PASSWORD not in route.traits
         ):
             yield Alert("missing-authentication", route.place)
         elif Trait.ACTS in route.traits or (Trait.URL_INPUT in route.traits and not route.touches):
@@ -88,8 +87,10 @@ class Access:
     def _beyond_its_user(self, route: Route) -> Iterator[Alert]:
         if Trait.LOGIN not in route.traits or Trait.SIGNED in route.traits:
             return
-        if _is_administrative(route) and not route.traits & _BEYOND_LOGIN:
-            if not route.grants and not route.traits & {Trait.VERIFIES, Trait.PASSWORD}:
+        if is_administrative(route) and not route.traits & _BEYOND_LOGIN:
+            is_own = all(each.scoped for each in route.touches) and Trait.ACTS not in route.traits
+            is_harmless = is_own and not has_administrative_url(route)
+            if not (route.grants or is_harmless or route.traits & {Trait.VERIFIES, Trait.PASSWORD}):
                 yield Alert("missing-authorisation", route.place)
             return
         for touch in (each for each in route.touches if each.key and not each.scoped):
@@ -192,7 +193,3 @@ class Access:
                 if place and not any(each.traits & _BEYOND_LOGIN for each in related):
                     if not route.traits & {Trait.VERIFIES, Trait.PASSWORD, Trait.KNOWS_USER}:
                         yield Alert("default-permissions", place)
-
-
-def _is_administrative(route: Route) -> bool:
-    return bool(_ADMINISTRATIVE.search(route.url or "") or _OF_ADMIN.search(route.name))

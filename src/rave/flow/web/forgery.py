@@ -16,7 +16,7 @@ def alerts(routes: Sequence[Route], *, has_defence: bool) -> Iterator[Alert]:
     for route in exposed:
         uses_cookies = route.traits & {Trait.COOKIE_SESSION, Trait.CSRF_BY_DEFAULT}
         acts = changes(route) or Trait.FORM_INPUT in route.traits
-        if Trait.CSRF_EXEMPT in route.traits and uses_cookies and acts:
+        if Trait.CSRF_EXEMPT in route.traits and uses_cookies and acts and route.methods != {"GET"}:
             yield Alert("csrf-exempt", route.place)
         elif Trait.COOKIE_SESSION in route.traits:
             if any(_is_by_link(route, touch) for touch in route.touches):

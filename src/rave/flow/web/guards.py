@@ -139,6 +139,14 @@ def by_models(m: Machine, callee: External, call: Call | None) -> Traits:
     return NO_TRAITS.union(*(BY_ROLE[r] for r in roles if externals.has_role(m, callee, r, call)))
 
 
+def play(m: Machine, callee: External, call: Call) -> Traits:
+    """What the models say of this call holds from here on."""
+    enforce(m, traits := by_models(m, callee, call))
+    if Trait.OTHER_TYPE in traits:
+        m.visit.if_html = []
+    return traits
+
+
 def of_decorator(m: Machine, decorator: External) -> Traits:
     """By the model of the decorator, or of the function that made it."""
     own = by_models(m, decorator, None)

@@ -15,6 +15,7 @@ from rave.flow.values.contexts import HOLE
 from rave.flow.values.taint import Taint, Taints, has, having
 from rave.flow.values.values import (
     NOTHING,
+    Atom,
     Call,
     Class,
     Entries,
@@ -47,12 +48,18 @@ def column(m: Machine, model: Class, name: str) -> External:
 def condition(m: Machine, left: Value, right: Value) -> Value | None:
     """If one side is a column: a test for the database, with the other as a bound parameter."""
     for one, other in ((left, right), (right, left)):
-        for atom in filter(_is_column, one.atoms):
+        for atom in filter(_is_column, _with_arguments(one)):
             assert isinstance(atom, External)
             test = externals.new(m, f"{_CONDITION}{atom.word}")
             test.table = None if any(map(_is_column, other.atoms)) else atom.table
             return Value((test,), pieces.derived(m, held(other), facts=just(Harmless("sql"))))
     return None
+
+
+def _with_arguments(value: Value) -> list[Atom]:
+    """A function of the database may stand around a column."""
+    calls = [atom.call for atom in value.atoms if isinstance(atom, External) and atom.call]
+    return [*value.atoms, *(a for call in calls for each in call.positional for a in each.atoms)]
 
 
 def _is_column(atom: object) -> bool:
@@ -122,11 +129,13 @@ def query(m: Machine, callee: External, call: Call, receiver: Value) -> Value | 
     is_among_others = subject is not callee and len(call.positional) > 1
     touch.joins |= Role.JOIN in roles or (is_among_others and Role.BY_KEY not in roles)
     writes = action is not None or (subject.parent is not callee.parent and is_among_others)
-    if writes and touch.action in (Action.CREATE, Action.UPDATE) and "password" not in callee.name:
+    if writes and touch.action in (Action.CREATE, Action.UPDATE) and Role.HASHES not in roles:
         touch.by_input |= has(held_by(call.values()), Label.REMOTE)
         _write_arguments(m, subject.table, call)
     if action in (None, Action.DELETE) or roles & {Role.COLLECTION, Role.SERVICE}:
         _choose(m, touch, call, by_key=Role.BY_KEY in roles)
+    # No library's look-up takes a second key, so this one is the project's own.
+    touch.scoped |= Role.BY_KEY in roles and subject is callee and len(call.positional) > 1
     given = (*receiver.taints, *held_by(call.values()))
     rows = having(receiver.taints, Label.STORED) or (pieces.stored(m, subject.table),)
     is_column = subject is not callee and not subject.touch and subject.name != "model.query"

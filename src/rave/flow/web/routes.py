@@ -7,6 +7,9 @@ from dataclasses import replace
 
 from rave.flow.summary import NO_TRAITS, Route, Summary, Trait
 
+_ADMINISTRATIVE = re.compile(r"(?i)(^|/)(admin|internal|manage(ment)?|staff)(/|$)")
+_OF_ADMIN = re.compile(r"\.admin(_\w+|\.[a-z]\w*)$")
+
 
 def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Route]:
     registered = defaultdict(list)
@@ -25,18 +28,25 @@ def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Ro
         if not (route.certain or entries) and (word in mentioned or word.startswith("_")):
             continue
         outer = NO_TRAITS
-        if Trait.PUBLIC not in route.traits:
-            outer = outer.union(
-                *(each.traits for each in gates if each.router in ("", route.router))
-            )
         for entry in entries[:1]:
             methods = route.methods or entry.methods
             route = replace(route, url=route.url or entry.url, methods=methods)
             outer |= entry.traits
+        for gate in () if Trait.PUBLIC in route.traits else gates:
+            if gate.router in ("", route.router):
+                outer |= gate.traits | (gate.by_path if is_administrative(route) else NO_TRAITS)
         routes.append(
             replace(route, traits=route.traits | outer, outer_guards=route.outer_guards | outer)
         )
     return routes
+
+
+def is_administrative(route: Route) -> bool:
+    return has_administrative_url(route) or bool(_OF_ADMIN.search(route.name))
+
+
+def has_administrative_url(route: Route) -> bool:
+    return bool(_ADMINISTRATIVE.search(route.url or ""))
 
 
 def is_numeric(url: str, name: str) -> bool:

@@ -119,7 +119,10 @@ def _of_numbers(m: Machine, sign: str, left: Value, right: Value) -> Value:
     is_number = sign in ("//", "**", ">>") or (
         sign in ("+", "-", "/") and (left.constant or right.constant)
     )
-    taints = pieces.derived(m, held_by([left, right]), facts=facts | NUMBER if is_number else facts)
+    given = held_by([left, right])
+    if sign == "-":  # the difference of two times measures something, and is no token
+        given = tuple(taint for taint in given if Mark.DERIVED not in taint.facts)
+    taints = pieces.derived(m, given, facts=facts | NUMBER if is_number else facts)
     return Value(UNKNOWN.atoms, taints)
 
 

@@ -71,12 +71,17 @@ def _from_widgets(m: Machine, function: Function, declaration: Call, early: Call
     listed = declaration.get(1, "inputs") or NOTHING
     widgets = layout.exactly(listed) or [listed] * isinstance(listed.only, External)
     for name, widget in zip(free, widgets, strict=False):
-        makers = [atom.parent for atom in widget.atoms if isinstance(atom, External)]
-        if makers and all(each and Role.NUMBER_TYPE in each.known.roles for each in makers):
+        made = [atom for atom in widget.atoms if isinstance(atom, External)]
+        if made and all(_is_checked_by_server(m, each) for each in made):
             value = call.named[name]
             call.named[name] = Value(value.atoms, pieces.derived(m, value.taints, facts=NUMBER))
     call.named |= dict(zip(list(call.named), early.positional, strict=False)) | early.named
     return call
+
+
+def _is_checked_by_server(m: Machine, widget: External) -> bool:
+    maker = widget.parent
+    return maker is not None and externals.has_role(m, maker, Role.NUMBER_TYPE, widget.call)
 
 
 def of_unknown_decorator(m: Machine, defined: Defined) -> View | None:

@@ -32,13 +32,7 @@ _HANDLERS = {
     "on_message": "POST",
 }
 _RESOLVERS = re.compile(r"resolve_\w+|mutate\w*|_a?run|forward")
-_MIDDLEWARE_METHODS = (
-    "__call__",
-    "dispatch",
-    "process_request",
-    "process_view",
-    "process_resource",
-)
+_MIDDLEWARE_METHODS = ("__call__", "process_request", "process_view", "process_resource")
 _READS_REQUEST = re.compile(r"request\.(args|form|GET|POST|json|get_json|values|data)\b")
 _CATCHES_ALL = re.compile("Exception|500")
 _ASKS_FOR_LOGIN = frozenset({Trait.LOGIN, Trait.PRIVILEGE, Trait.OWNER_CHECK})
@@ -314,6 +308,8 @@ def _is_internal(function: Function) -> bool:
 
 def _is_middleware(function: Function) -> bool:
     """It is handed the next step of the chain, itself or through what encloses it."""
+    if function.name == "dispatch":  # that of a view class is given the URL's parts instead
+        return [each.name for each in function.parameters[1:]] in (["call_next"], ["next"])
     if function.owner:
         return function.name in _MIDDLEWARE_METHODS
     names = {*(each.name for each in function.parameters), *map(str, function.scope.fields)}

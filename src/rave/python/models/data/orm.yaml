@@ -16,11 +16,12 @@ roles:
     role: refines
   - {match: "*.{ForeignKey,ForeignKeyField,OneToOneField,ReferenceField,relationship}()", role: foreign_key}
   - {match: "*.add", role: add, when: {receiver: "(?i).*(session|db).*"}}
-  - {match: "*.{join,outerjoin,select_from}", role: join}
+  - {match: "*.{join,outerjoin,select_from,any,has}", role: join}
   - {match: "*.{count,exists,aggregate,values,values_list,with_entities,only,count_documents}", role: projection}
   - {match: "*.{delete,adelete,delete_instance,delete_one,delete_many,find_one_and_delete}", role: delete}
   - {match: "*.{update,aupdate,update_or_create,update_one,update_many,replace_one,find_one_and_update,sqlmodel_update,set_password}", role: update}
-  - {match: "*.{create,acreate,get_or_create,insert,insert_one,insert_many}", role: create}
+  - {match: "*.{create,acreate,get_or_create,insert,insert_one,insert_many,create_user,create_superuser}", role: create}
+  - {match: "*.{set_password,create_user,create_superuser}", role: hashes}
 examples:
   - {cwe: 89, code: "from sqlalchemy import text\ndb.execute(text('SELECT * FROM part ORDER BY ' + request.args['by']))"}
   - code: |

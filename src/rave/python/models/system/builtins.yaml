@@ -6,6 +6,7 @@ sources:
   - {match: ["traceback.format_{exc,exception,tb,stack}()"], label: trace}
   - {match: "sys.exc_info()", label: error, is_cue: false}
 sinks:
+  - {match: [pow, "operator.{pow,ipow,lshift}"], kind: exponent, argument: "1", when: {2|mod: absent}}
   - {match: [eval, builtins.eval], kind: code, argument: "0", fix: "Use ast.literal_eval or json.loads, or choose from a table."}
   - {match: [exec, builtins.exec, "code.Interactive*.{runsource,push}", timeit.timeit], kind: code, argument: "0"}
   - {match: "runpy.run_{path,module}", kind: import, argument: "0"}

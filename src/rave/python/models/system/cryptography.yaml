@@ -10,7 +10,9 @@ sources:
   - {match: ["{jwt,jose.jwt}.decode()", "itsdangerous.*.loads()"], label: identity}
   - {match: "hmac.{new().hexdigest,new().digest,digest}()", label: signature}
 sinks:
-  - {match: ["hashlib.{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}{,().update}", hashlib.new().update], kind: digest}
+  - {match: &digests ["hashlib.{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}{,().update}", hashlib.new().update], kind: digest, mentions: "\\A(?!(?s:.*)[\"']https://)"}
+  # Another service's protocol may ask for just this digest.
+  - {match: *digests, kind: digest, mentions: "[\"']https://", marks: [assumed]}
   - {match: hashlib.new, kind: digest, argument: 1|data}
 misuses:
   - {match: ["hashlib.{md4,md5,sha1}", "*{MD2,MD4,MD5,SHA,SHA1}.new", "*hashes.{MD5,SHA1}"], weakness: weak-hash, if_it_matters: true}

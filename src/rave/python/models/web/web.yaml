@@ -75,6 +75,8 @@ sanitisers:
   - {match: json.dumps, marks: [code literal]}
   - {match: json.dumps, removes: "\n", when: {indent: absent|None}}
   - {match: "web.request.{headers,META}[]", kinds: [log, header, lines], unless: {"0": "'PATH_INFO'"}}
+  # A page can name only its own address there.
+  - {match: "web.request.{headers,META}[]", kinds: [link, redirect], when: {"0": "(?i)'(http_)?referer'"}}
   - {match: "web.request.META[]", kinds: [link, redirect], unless: {"0": "'(HTTP_.*|PATH_INFO|QUERY_STRING|CONTENT_TYPE|(REQUEST|RAW)_URI)'"}}
 validators:
   - {match: "urllib.parse.url{parse,split}().scheme", kinds: [link], argument: receiver, raises: true}
