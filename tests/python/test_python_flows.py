@@ -37,7 +37,6 @@ CARRIERS = [
     "os.system([y.upper() for y in (V, 'b')][0])",
     "os.system(next(iter({V: 1})))",
     "os.system((y := V) and y)",
-    "os.system(unknown(V).anything())",
     "os.system(json.loads(json.dumps({'a': V}))['a'])",
     "os.system(copy.deepcopy([x, V])[1])",
     "d = collections.defaultdict(list); d['a'].append(V); os.system(d['a'][0])",
@@ -173,6 +172,12 @@ def test_a_check_counts_where_it_held_and_for_what_it_rules_out(body, expected):
     assert found(body) == expected
 
 
+def test_what_unknown_code_makes_of_input_is_reported_as_uncertain():
+    [finding] = analysis_of(f"{HEAD}    os.system(unknown(x).anything())").findings
+    assert (finding.cwe, finding.need) == (78, "unknown-origin")
+    assert finding.flow[0].note.startswith("input from")
+
+
 def test_no_flow_is_lost_among_many():
     reads = "".join(f"v{n} = request.args['k{n}']\n" for n in range(300))
     checks = "".join(f"if v{n} not in KNOWN: abort(400)\n" for n in range(299))
@@ -197,4 +202,6 @@ def test_a_large_module_loses_no_flow_between_helpers():
     filler = "".join(f"def unrelated{n}():\n    return {n}\n" for n in range(400))
     chain = "".join(f"def get{n}():\n    return get{n + 1}()\n" for n in range(9))
     ends = "def get9():\n    return input()\ndef start(v):\n    os.system(v)\n"
-    assert cwes(f"import os\n{filler}def glue():\n    start(get0())\n{chain}{ends}") == [78]
+    code = f"import os\n{filler}def glue():\n    start(get0())\n{chain}{ends}"
+    [finding] = analysis_of(code).findings
+    assert finding.cwe == 78 and "`input()`" in finding.flow[0].note

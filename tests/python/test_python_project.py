@@ -28,9 +28,9 @@ def places(analysis):
 @pytest.mark.parametrize(
     ("name", "old", "new", "expected", "again"),
     [
-        ("src/shop/alone.py", "0", "1", [("tools.py", 6)], {"alone"}),
+        ("src/shop/alone.py", "0", "1", [6], {"alone"}),
         ("src/shop/tools.py", "text.strip()", "'ls'", [], {"tools", "other", "main"}),
-        ("src/shop/tools.py", "import os", "import os\n\n", [("tools.py", 8)], {"tools", "main"}),
+        ("src/shop/tools.py", "import os", "import os\n\n", [8], {"tools", "main"}),
         ("src/shop/__init__.py", "from .tools import *", "", [], {"shop", "other", "main"}),
     ],
 )
@@ -46,7 +46,8 @@ def test_an_edit_costs_what_depends_on_it(tmp_path, monkeypatch, name, old, new,
 
     monkeypatch.setattr(Explorer, "__init__", noting)
     assert analysis_in(folder, tmp_path) == afresh
-    assert (places(afresh), analysed) == (expected, again)
+    reached = [each.line for each in afresh.findings if each.message.startswith("Input")]
+    assert (reached, analysed) == (expected, again)
 
 
 def test_a_file_beside_a_script_hides_the_library_of_its_name(tmp_path):
@@ -94,18 +95,18 @@ QUERY = "def find(db, name):\n    db.execute(f\"SELECT a FROM t WHERE b = '{name
 @pytest.mark.parametrize(
     ("code", "rules"),
     [
-        (QUERY, [("bandit:B608",)]),
+        (QUERY, [("flow:sql-injection",)]),
         (QUERY + "find(db, 'a')", []),
-        (QUERY + "if __name__ == '__main__':\n    find(db, 'a')", [("bandit:B608",)]),
-        (QUERY + "find(db, input())", [("flow:sql-injection", "bandit:B608")]),
-        (NAME, [("bandit:B324",)]),
+        (QUERY + "if __name__ == '__main__':\n    find(db, 'a')", [("flow:sql-injection",)]),
+        (QUERY + "find(db, input())", [("flow:sql-injection",)]),
+        (NAME, [("flow:weak-hash",)]),
         (NAME + "def path(text):\n    return 'cache/' + name(text)", []),
-        ("import pickle\npickle.load(open('a', 'rb'))", [("bandit:B301",)]),
-        ("import requests\nrequests.get('https://example.org')", [("bandit:B113",)]),
+        ("import pickle\npickle.load(open('a', 'rb'))", [("flow:unsafe-deserialisation",)]),
+        ("import requests\nrequests.get('https://example.org')", [("flow:no-timeout",)]),
         ("type A = int\nimport tempfile\ntempfile.mktemp()", [("bandit:B306",)]),
     ],
 )
-def test_bandit_counts_unless_the_analysis_can_tell_better(tmp_path, code, rules):
+def test_bandit_adds_only_what_the_analysis_does_not_judge(tmp_path, code, rules):
     write(tmp_path, {"a.py": code})
     assert [finding.rules for finding in check([tmp_path]).findings] == rules
 

@@ -20,6 +20,7 @@ import tempfile
 import time
 import uuid
 from pathlib import Path, PurePosixPath
+from pickletools import genops
 from urllib.parse import quote, urlencode, urlsplit
 
 import django.conf
@@ -44,6 +45,7 @@ from flow import parsers
 from flow.parsers import PIECES, SITE, texts
 from hypothesis import given
 from hypothesis import strategies as st
+from ldap3.core.exceptions import LDAPInvalidDnError
 from ldap3.operation.search import parse_filter
 from ldap3.utils.conv import escape_filter_chars
 from ldap3.utils.dn import escape_rdn, parse_dn
@@ -300,7 +302,10 @@ def is_clean(result):
 
 def is_ldap_value(result):
     if ("\\" in result and not re.search(r"\\[0-9a-f]{2}", result)) or re.search("[()*]", result):
-        return len(parse_dn(f"cn={result},o=b")) == 2
+        try:
+            return len(parse_dn(f"cn={result},o=b")) == 2
+        except LDAPInvalidDnError:  # a name that is refused names nobody else
+            return True
     return len(parse_filter(f"(cn=a{result})", None, False, False, None, False).elements) == 1
 
 
@@ -327,6 +332,7 @@ PROOFS = {
     "probe": is_confined,
     "option": lambda result: not str(result).startswith("-"),
     "size": lambda result: result <= 3,
+    "deserialisation": lambda result: "GLOBAL" not in str([o.name for o, *_ in genops(result)]),
     "fields": lambda result: result.keys() <= {"a"},
     "regex": lambda result: all(str(kind) == "LITERAL" for kind, _ in re._parser.parse(result)),
     "nosql": lambda result: isinstance(result, str),
@@ -342,6 +348,8 @@ PROOFS = {
 def entries(section):
     for model in models.built_in().values():
         for entry in getattr(model, section):
+            if "referer" in entry.when.get("0", ""):  # this rests on what a browser sends
+                continue
             for name in (name for pattern in listed(entry.match) for name in _choices(pattern)):
                 yield name, entry
 

@@ -77,11 +77,11 @@ def test_every_format_shows_it(kind, need, words):
 
 
 def test_the_few_that_fail_stand_at_both_ends_of_a_long_text():
-    mild = {"cwe": 1004, "message": "A cookie."}
+    mild = {"cwe": 614, "message": "A cookie."}
     report = reported(mild, mild, *[CALLER | {"remote": True}, UNTRACED] * 50)
     assert not report.findings[0].fails
     lines = text.render(report).splitlines()
-    headlines = [f"{number}.py:1: CWE-1004 A cookie." for number in (0, 1)]
+    headlines = [f"{number}.py:1: CWE-614 A cookie." for number in (0, 1)]
     before_others = lines[: lines.index("Not failing the check (100):")]
     assert [line for line in before_others if "CWE" in line] == headlines
     assert [line.strip() for line in lines[-8:] if "CWE" in line] == headlines

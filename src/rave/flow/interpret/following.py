@@ -14,7 +14,9 @@ _FAINT_DEPTH = 4
 """For a call that is given no input, or only what may have something to do with input."""
 _MAX_RECURSION = 2
 _SHARE, _SMALLEST_SHARE = 0.7, 40
-"""Of the fuel that is left, a call may spend this much, so that the calls after it get their turn."""
+"""A call may spend this much of the fuel that is left, so that later calls get their turn."""
+_SHARING_DEPTH = 6
+"""Deeper calls take from their caller's share, which would otherwise dwindle to nothing."""
 _INPUT = frozenset({Label.REMOTE, Label.UPLOAD, Label.MEMBER})
 _FAINT = frozenset({Label.LOCAL, Label.PASSWORD, Label.RANDOM})
 _ONLY_BY_NAME = frozenset({Mark.NOT_SUBMITTED, Mark.DERIVED})
@@ -37,8 +39,9 @@ def invoke(m: Machine, function: Function, call: Call) -> Value:
             entry = visit.stack[0].innermost.name if visit.stack else "the top level"
             visit.leave_out(f"calls from {entry} beyond {limit}")
         return _unfollowed(m, function, taints)
-    share = max(int((visit.fuel - floor) * _SHARE), _SMALLEST_SHARE)
-    visit.floor, visit.depth = max(0, visit.fuel - share), visit.depth + 1
+    if visit.depth < _SHARING_DEPTH:
+        visit.floor = max(0, visit.fuel - max(int((visit.fuel - floor) * _SHARE), _SMALLEST_SHARE))
+    visit.depth += 1
     try:
         if function.scope.outer is not None:  # what it has captured is not among its arguments
             return functions.run(m, function, call)

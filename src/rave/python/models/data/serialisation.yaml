@@ -10,7 +10,7 @@ sinks:
 roles:
   - {match: "{json,yaml,pickle,toml}.{dump,safe_dump}", role: writes_to, argument: 1|fp|stream|file}
 sanitisers:
-  - {match: "{pickle,dill,cloudpickle,marshal}.dumps", kinds: [deserialisation]}
+  - {match: pickle.dumps, kinds: [deserialisation]}
   - {match: "marshmallow.*.load", kinds: [fields], unless: {unknown: &include "(?i).*include'?", made unknown: *include}}
 examples:
   - {code: "import pickle\npickle.loads(pickle.dumps(request.get_json()))"}

@@ -57,7 +57,7 @@ roles:
   - match: ["itsdangerous.*.{loads,unsign}", "bcrypt.checkpw", "{passlib,argon2,pyotp}.*.verify", "*.{check_password,check_password_hash,authenticate,check_token}", "django.core.signing.loads"]
     role: verifies
 examples:
-  - {cwe: 208, code: "import hmac\nhmac.new(key, body, 'sha256').hexdigest() == given"}
+  - {cwe: 208, code: "import hmac\nhmac.new(key, body, 'sha256').hexdigest() == request.headers['X-Signature']"}
   - {cwe: 327, code: "from Crypto.Cipher import AES\nAES.new(key, AES.MODE_ECB)"}
   - {code: "import os\nfrom Crypto.Cipher import AES\nAES.new(key, AES.MODE_CBC, os.urandom(16))"}
   - {cwe: 1204, code: "from Crypto.Cipher import AES\nAES.new(key, AES.MODE_CBC, b'0123456789abcdef')"}
