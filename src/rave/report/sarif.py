@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
-from rave.check.triage.baseline import FINGERPRINT
+from rave.check.triage.baseline_entries import FINGERPRINT
 from rave.core.cwe import cwe_id
 from rave.core.finding import Step
 from rave.core.verdict import Verdict
@@ -67,13 +67,21 @@ def render(report: Report) -> str:
             "suppressed": len(report.suppressed),
             # GitHub shows a result with `suppressions` as an open alert. These are for --baseline.
             "baselined": [
-                {"cwe": cwe_id(each.cwe), "fingerprint": each.fingerprint, "routes": each.routes}
-                for each in report.suppressed
-                if each.suppressed == "baseline"
+                _baselined(each) for each in report.suppressed if each.suppressed == "baseline"
             ],
         },
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _baselined(finding: ScoredFinding) -> dict[str, Any]:
+    return {
+        "cwe": cwe_id(finding.cwe),
+        "fingerprint": finding.fingerprint,
+        "routes": finding.routes,
+        "rules": finding.rules,
+        "advice": finding.advice,
+    }
 
 
 def _rule(findings: list[ScoredFinding]) -> dict[str, Any]:

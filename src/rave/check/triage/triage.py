@@ -56,19 +56,40 @@ class Triage:
         """The highest priority first."""
         findings = list(map(_with_need, findings))
         reports, merged = _Reports(findings, self.files), merge(findings)
-        scored = [self._judged(each, reports) for each in merged if not each.cause]
+        plain = [each for each in merged if not each.cause]
+        judged = zip(plain, self._set_aside(plain, reports), strict=True)
+        scored = [self._judged(each, suppressed, reports) for each, suppressed in judged]
         for uses in causes.by_cause(merged):
             scored.append(self._judged_at_cause(uses, reports))
         return sorted(scored, key=lambda each: (-each.priority, each.path, each.line, each.cwe))
 
-    def _judged(self, finding: Finding, reports: _Reports) -> ScoredFinding:
+    def _set_aside(self, findings: Sequence[Finding], reports: _Reports) -> list[str]:
+        """For each, `inline`, `baseline` or nothing. An entry goes to the finding it fits best."""
+
+        def as_it_is(finding: Finding) -> bool:
+            routes = sorted(reports.ways(finding))
+            return any(self.baseline.take(twin, routes) for twin in reports.twins(finding))
+
+        def on_its_statement(finding: Finding) -> bool:
+            return self.baseline.take_from_bandit(finding, [finding])
+
+        def on_its_way(finding: Finding) -> bool:
+            steps = (step for twin in reports.twins(finding) for step in reversed(twin.flow))
+            return self.baseline.take_from_bandit(finding, steps)
+
+        why = ["inline" * self.suppressions.cover(each) for each in findings]
+        for is_known in (as_it_is, on_its_statement, on_its_way):
+            why = [
+                so or "baseline" * is_known(each) for each, so in zip(findings, why, strict=True)
+            ]
+        return why
+
+    def _judged(self, finding: Finding, suppressed: str, reports: _Reports) -> ScoredFinding:
         ways = reports.ways(finding)
         routes = sorted(ways)
-        if self.suppressions.cover(finding):
-            return self._scored(finding, routes, "inline")
+        if suppressed:
+            return self._scored(finding, routes, suppressed)
         known = self.baseline.routes_to(finding)
-        if any(self.baseline.take(twin, routes) for twin in reports.twins(finding)):
-            return self._scored(finding, routes, "baseline")
         shown = next((way for digest, way in ways.items() if digest not in known), finding)
         shown = replace(shown, cwe=finding.cwe, rules=finding.rules, cause=None)
         return self._scored(replace(shown, remote=finding.remote), routes, "")
