@@ -184,7 +184,11 @@ class _Check:
             return None
         if source.language == "python":
             self._gathered.programs[path] = ProgramReport(
-                path, "python", Verdict.NO_FINDING, "scanned, not verified"
+                path,
+                "python",
+                Verdict.NO_FINDING,
+                "scanned, not verified",
+                unchecked=source.left_out,
             )
         elif not path.lower().endswith(".h"):
             self._gathered.programs[path] = ProgramReport(path, "c", Verdict.NOT_RUN, "interrupted")

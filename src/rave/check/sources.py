@@ -37,15 +37,18 @@ def read(path: str, boundary: Boundary) -> Source:
     if language == "c":
         text = content.decode("utf-8-sig", "replace")
         return Source(path, language, text.replace("\r\n", "\n").replace("\r", "\n"))
-    return Source(path, language, _python_text(path, content))
+    return _python_source(path, content)
 
 
-def _python_text(path: str, content: bytes) -> str:
+def _python_source(path: str, content: bytes) -> Source:
     from rave.source.python import notebook, syntax  # not for a check of C alone
 
     try:
         text = importlib.util.decode_source(content)
-        return notebook.code_of(text) if path.lower().endswith(".ipynb") else text
+        if not path.lower().endswith(".ipynb"):
+            return Source(path, "python", text)
+        cells = notebook.read(text)
+        return Source(path, "python", cells.code, left_out=cells.left_out)
     except syntax.ParseError as error:
         raise UnreadableError(str(error)) from error
     except (SyntaxError, ValueError, LookupError) as error:

@@ -18,6 +18,8 @@ class Source:
     text: str
     """Decoded, with LF line ends."""
     compiles: bool = True
+    left_out: Sequence[str] = ()
+    """The parts of the file that `text` has only blank lines for, such as a notebook's cell."""
 
 
 @dataclass(frozen=True)
