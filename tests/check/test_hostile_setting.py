@@ -63,7 +63,8 @@ def test_other_links_are_followed(capsys):
 def test_a_name_that_is_not_utf_8(capsys):
     Path("src/a.c").unlink()
     names = [os.fsdecode(b"src/caf\xe9.c"), os.fsdecode(b"src/caf\xe9.py")]
-    for name, code in zip(names, (DIVIDES, INJECTS), strict=True):
+    for_bandit = INJECTS + "os.chmod('a', 0o777)\n"
+    for name, code in zip(names, (DIVIDES, for_bandit), strict=True):
         Path(name).write_text(code)
     for kind, shown in (("text", r"caf\xe9.c:3"), ("html", r"caf\xe9.c:3"), ("sarif", "caf%E9.c")):
         assert main(["check", ".", "-f", kind, "--counterexamples", "inputs"]) == 1
@@ -73,7 +74,7 @@ def test_a_name_that_is_not_utf_8(capsys):
         assert main(["check", ".", "-o", report]) == 1
         assert main(["check", ".", "--baseline", report]) == 0
     findings = json.loads(Path("old.json").read_bytes())["findings"]
-    assert sorted(each["path"] for each in findings) == names
+    assert sorted({each["path"] for each in findings}) == names
     assert all(each["excerpt"] for each in findings)
 
 

@@ -34,12 +34,12 @@ def folder(tmp_path, monkeypatch):
 
 def python_workers(parent=None):
     children = psutil.Process(parent).children()
-    return [each for each in children if each.status() != "zombie" and is_worker(each)]
+    return [each for each in children if runs(each, workers.PYTHON)]
 
 
-def is_worker(process):
+def runs(process, module):
     try:
-        return workers.PYTHON in process.cmdline()
+        return module in process.cmdline()
     except psutil.Error:
         return False
 
@@ -135,6 +135,18 @@ def test_after_a_crash_bandits_guesses_count(worker, cause, problem):
         report = checking.result()
     assert problems(report) == problem
     assert [each.rules for each in report.findings] == [("bandit:B605",)]
+
+
+def test_bandit_runs_beside_it(worker):
+    Path("b.py").write_text("import tempfile\ntempfile.mktemp()\n")
+    worker.suspend()
+    with ThreadPoolExecutor(1) as pool:
+        checking = pool.submit(check, ["."], Settings(cache=False, jobs=1))
+        deadline, is_running = time.monotonic() + 30, False
+        while not is_running and time.monotonic() < deadline:
+            is_running = any(runs(each, "bandit") for each in psutil.Process().children())
+        worker.resume()
+    assert is_running and {each.path for each in checking.result().findings} == {"a.py", "b.py"}
 
 
 def test_an_interrupt_ends_it_at_once():
