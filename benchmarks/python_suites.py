@@ -53,7 +53,7 @@ def owasp(folder: Path, held_out: bool) -> list[str]:
         true, false = (sum(hits[label]) / max(1, len(hits[label])) for label in (True, False))
         scores.append(true - false)
         print(f"{category:16} {true:.2f} - {false:.2f} of {len(hits[True])} and {len(hits[False])}")
-    tell(f"OWASP, mean on {len(cases)} cases", sum(scores) / len(scores), 0.9, "", least=True)
+    tell(f"OWASP, mean on {len(cases)} cases", sum(scores) / len(scores), 0.95, "", least=True)
     tell_refused(report)
     return wrong
 
@@ -82,7 +82,7 @@ def xast(folder: Path, held_out: bool) -> list[str]:
                 total += 1
                 wrong += [name] * (not holds(compose, flagged))
     passed = total - len(wrong)
-    tell(f"xAST, {passed} of {total} scenes", 100 * passed / total, 85, "%", least=True)
+    tell(f"xAST, {passed} of {total} scenes", 100 * passed / total, 90, "%", least=True)
     tell_refused(report)
     return wrong
 

@@ -94,7 +94,8 @@ class Linker:
     def _with_its_write(self, alert: Alert, store: Store, weakness: Weakness) -> Alert | None:
         """If no request is seen to put input there, other code still may have."""
         is_made_safe = False
-        for write in self._writes.get(store, ()):
+        counts = not weakness.only_in or store.medium in weakness.only_in
+        for write in self._writes.get(store, ()) if counts else ():
             vague = not (write.field and alert.fields) and not weakness.same_field
             if vague or write.field in alert.fields:
                 facts = write.facts | alert.facts
@@ -138,7 +139,9 @@ class Linker:
         return tolerance.is_unsure(weakness, alert.facts, weight * len(alert.flow))
 
     def _weakest_last(self, alert: Alert) -> tuple[bool, ...]:
-        return alert.is_open, self._is_unsure(alert), (alert.store is not None) != alert.is_open
+        is_advice = self._library.weaknesses[alert.weakness].advice
+        is_second_hand = (alert.store is not None) != alert.is_open
+        return alert.is_open, self._is_unsure(alert), is_advice, is_second_hand
 
     def _finding(self, alert: Alert) -> Finding:
         weakness, place, store = self._library.weaknesses[alert.weakness], alert.place, alert.store

@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     r"|card_number|credit_card|cvv|ssn|secret)"
 )
 UNGUESSABLE = re.compile(
-    r"(?i)(?<![a-z])tokens?(?![a-z])|(?-i:Token)|secret|passw|session|nonce|salt|(?<![a-z])otp"
+    r"(?i)(?<![a-z])tokens?(?![a-z])|(?-i:Token)|secret|passw|session|nonce|(?<![a-z])otp"
     r"|api_?key|csrf|(?<![a-z])(pin|iv)(?![a-z])|(encryption|private|access|reset)_?key"
     r"|(reset|verif\w*|confirm\w*|invit\w*|auth\w*|activation|recovery|login|2fa|mfa)_?code"
 )

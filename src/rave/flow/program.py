@@ -75,8 +75,17 @@ class Module(ABC):
 
     @property
     @abstractmethod
-    def aliases(self) -> frozenset[str]:
-        """The names that it gives to something that has another."""
+    def aliases(self) -> Mapping[str, str]:
+        """By each name that it gives to something that has another, that other name."""
+
+    @property
+    @abstractmethod
+    def imported(self) -> frozenset[str]:
+        """The plain names that stand for something from elsewhere."""
+
+    @abstractmethod
+    def without_prose(self, text: str) -> str:
+        """A part of its text, without the comments and documentation that fill whole lines."""
 
     @property
     @abstractmethod

@@ -111,7 +111,7 @@ class Visit:
     classes: list[Class] = field(default_factory=list)
     called: set[Function] = field(default_factory=set)
     providers: set[Function] = field(default_factory=set)
-    """Those of the called functions that returned input."""
+    """Those of the called functions that returned input, or escaped text."""
     handed: list[tuple[External, Call]] = field(default_factory=list)
     """The calls that gave a library one of the project's functions, classes or routers."""
     view: Function | None = None

@@ -15,11 +15,15 @@ _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.
 _GLOBAL = re.compile(r"\bglobal[ \t]+([\w, \t]+)")
 _MENTION = re.compile(r"(?:def|class) +\w+|\#.*|([A-Za-z_]\w*\(?)")
 _ALIAS = re.compile(
-    r"(?m)^(?:(?:from|import) .* as (\w+)|([a-z]\w*) = (?:[\w.]+$|[\w.]*partial\())"
+    r"(?m)^(?:from \S+ import |import | +)(?:[\w, ]*, )?(?:\w+\.)*(\w+) as (\w+)"
+    r"|^([a-z_]\w*) = (?:[\w.]*partial\()?(?:\w+\.)*(\w+)(?:,|$)"
 )
+_PROSE = re.compile(r'''(?ms)^[ \t]*(?:#[^\n]*|r?""".*?""")''')
 _DEMONSTRATION = re.compile(r"\n(?:if __name__ ==|def (?:main|\w*test\w*)\().*(?:\n(?![^\s#]).*)*")
 _PLAIN_IMPORT = re.compile(r"\n[ \t]*from [\w.]+ import (?:\([\w\s,]*\)|[\w, ]+)")
 _ATTRIBUTE_ASSIGNMENT = re.compile(r"\.(\w+) *(?::[^=\n]+)?\+?=(?!=)")
+_BUILT_IN = frozenset({"eval", "exec"})
+"""Those that may be passed around without being called."""
 _MAX_STATEMENT_LINES = 12
 
 
@@ -64,8 +68,16 @@ class PythonModule(Module):
         return frozenset(word[:-1] for word in self._words[0] if word.endswith("("))
 
     @cached_property
-    def aliases(self) -> frozenset[str]:
-        return frozenset("".join(names) for names in _ALIAS.findall(self.text))
+    def aliases(self) -> dict[str, str]:
+        return {b or c: a or d for a, b, c, d in _ALIAS.findall(self.text)}
+
+    @cached_property
+    def imported(self) -> frozenset[str]:
+        named = re.findall(r"\w+", "".join(_PLAIN_IMPORT.findall(f"\n{self.text}")))
+        return _BUILT_IN.union(named)
+
+    def without_prose(self, text: str) -> str:
+        return _PROSE.sub("", text)
 
     @cached_property
     def reassigned(self) -> frozenset[str]:

@@ -25,6 +25,7 @@ from rave.flow.values.values import (
 
 ROLES = frozenset({Role.MATCH, Role.SEARCH, Role.FULL_MATCH, Role.SUBSTITUTE})
 _LITERAL_START = re.compile(r"\^?((?:[\w:/-]|\\[./]|s\?)+)")
+_NO_SECOND_SLASH = re.compile(r"\^?/(\(\?!\[?/[\\\]]*\)|\[\^/[^]]*\](?![*?]))[^|]*$")
 
 
 def call(m: Machine, callee: External, call: Call, result: External) -> Value:
@@ -64,4 +65,6 @@ def _if_it_matches(pattern: str, from_start: bool, to_end: bool) -> Facts:
     start = found[1] if (found := _LITERAL_START.match(pattern)) else ""
     if "//" in start and contexts.fixes_host(start.replace("\\", "").replace("?", "")):
         facts |= NO_FACTS if start.endswith("//") else {Mark.HOST}
+    if regex.first_characters(pattern) == {"/"}:
+        facts |= {Mark.ROOTED, *[Mark.ONE_SLASH] * bool(_NO_SECOND_SLASH.match(pattern))}
     return facts if "-" in regex.first_characters(pattern) else facts | {Mark.NOT_OPTION}

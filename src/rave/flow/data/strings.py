@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from rave.flow.facts import NO_FACTS, Facts, Lacks, Mark, just
 from rave.flow.machine import Machine
+from rave.flow.sinks import ledger
 from rave.flow.tracking import pieces
+from rave.flow.values import contexts
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.taint import Link, Taint, Taints, distinct
 from rave.flow.values.values import Const, Text, Value, texts
 
 MAX_TEXT = 4000
 _MAX_VARIANTS = 4
+_ESCAPED = just(Lacks("<"), Lacks(">"))
 _OF_THE_WHOLE = just(Mark.RESOLVED, Mark.RELATIVE)
 
 
@@ -37,7 +40,18 @@ def build(m: Machine, parts: Sequence[Value]) -> Value:
         for prefix in dict.fromkeys(prefixes)
         for taint in taints
     ]
+    if len(result) > 1 and "<" in variants[0]:
+        _check_escaping(m, result)
     return Value(atoms, distinct(tuple(result)))
+
+
+def _check_escaping(m: Machine, placed: Sequence[Taint]) -> None:
+    """A text with one escaped value is markup. Another value may be markup too, but not here."""
+    escaped = {taint.before for taint in placed if taint.facts >= _ESCAPED}
+    for taint in placed if escaped else ():
+        is_plain = taint.before not in escaped and not (taint.parent and taint.parent.before)
+        if is_plain and contexts.holds_no_markup(taint.before):
+            ledger.reach(m, "markup", [taint])
 
 
 def _placed(m: Machine, taint: Taint, prefix: str, whole: str) -> Taint:

@@ -27,6 +27,8 @@ SMALL_MODULE = 5000
 """In characters. In a smaller one every function is an entry point."""
 _ALLOWANCE_IN_SMALL_MODULE = 20
 _ALLOWANCE_NEAR_DANGER = 60
+_CALLED = re.compile(r"\b\w+(?=\()")
+_CALLED_OR_QUALIFIED = re.compile(r"\.\w+|\b\w+[(=.]")
 _PROVIDED = (Label.REMOTE, Label.LOCAL)
 _DEFINES_OR_HOLDS_SECRETS = re.compile(r"\n\s+@|passw|token|secret")
 
@@ -43,8 +45,13 @@ class _Entry:
     skipped: set[str] = field(default_factory=set)
 
     @cached_property
+    def text(self) -> str:
+        return self.function.scope.module.without_prose(self.function.text)
+
+    @cached_property
     def words(self) -> set[str]:
-        return set(WORD.findall(self.function.text)) - {self.function.name}
+        words, aliases = set(WORD.findall(self.text)), self.function.scope.module.aliases
+        return words.union(aliases[each] for each in words & aliases.keys()) - {self.function.name}
 
 
 class Explorer(ABC):
@@ -54,7 +61,8 @@ class Explorer(ABC):
         self._done: set[object] = set()
         self._current: _Entry | None = None
         self._is_small = len(module.text) < SMALL_MODULE
-        self._significant = m.library.significant_words(module.imports) | module.aliases
+        self._significant = m.library.significant_words(module.imports)
+        self._aliases = {new for new, old in module.aliases.items() if old in self._significant}
         self._dangerous = m.library.dangerous_words(module.imports)
 
     @abstractmethod
@@ -96,10 +104,17 @@ class Explorer(ABC):
         self._enter(entry.function.scope, entry.action)
 
     def _matters(self, entry: _Entry) -> bool:
-        if self._is_small or not entry.words.isdisjoint(self._significant):
+        text = entry.text
+        if self._is_small or not entry.words.isdisjoint(self._aliases):
             return True
-        text = entry.function.text
+        if not self._significant.isdisjoint(self._in_use(text)):
+            return True
         return bool(_DEFINES_OR_HOLDS_SECRETS.search(text) or self.m.library.cue.search(text))
+
+    def _in_use(self, text: str) -> frozenset[str]:
+        """The words that can name something of a library, unlike a variable of the same name."""
+        found = (each.strip(".(=") for each in _CALLED_OR_QUALIFIED.findall(text))
+        return self.module.imported.intersection(WORD.findall(text)).union(found)
 
     def _unresolved(self, wanted: Set[str], top_level: Visit) -> set[str]:
         missed, named = set(), {function.name for function in top_level.called}
@@ -173,7 +188,7 @@ class Explorer(ABC):
     def _call_from_outside(self, function: Function) -> None:
         m = self.m
         m.line, m.visit.reads_memory = function.code.line, self.serves_requests
-        if not self._dangerous.isdisjoint(WORD.findall(function.text)):
+        if not self._dangerous.isdisjoint(_CALLED.findall(function.text)):
             m.visit.allowance = _ALLOWANCE_NEAR_DANGER
         elif self._is_small:
             m.visit.allowance = _ALLOWANCE_IN_SMALL_MODULE

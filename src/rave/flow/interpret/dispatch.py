@@ -1,12 +1,13 @@
 """Calls whose target is known only by its name, or is chosen by one: all that could be meant."""
 
 import re
+from contextlib import suppress
 
 from rave.flow import il
 from rave.flow.facts import Mark, just
 from rave.flow.interpret import functions, parameters, variables
 from rave.flow.machine import Machine
-from rave.flow.models.schema import Label
+from rave.flow.models.schema import Label, Role
 from rave.flow.program import Question
 from rave.flow.tracking import pieces
 from rave.flow.values.contexts import HOLE
@@ -28,6 +29,7 @@ from rave.flow.values.values import (
     of,
     texts,
 )
+from rave.flow.visit import UnreachableError
 
 MAX_CANDIDATES = 16
 _ASSUMED = just(Mark.ASSUMED)
@@ -50,6 +52,23 @@ def on_unknown_object(m: Machine, callee: External, call: Call) -> Value | None:
     if not (targets := _methods(m, word, call)).atoms:
         return None
     return m.call(targets, call if is_telling else _assumed(m, call))
+
+
+def on_query(m: Machine, callee: External, call: Call) -> None:
+    """Run the project's own method of a query for its sinks. Its result is still a query."""
+    if callee.table and not callee.known.roles and has(held_by(call.values()), Label.REMOTE):
+        own = [
+            each
+            for each in _methods(m, callee.word, call).atoms
+            if isinstance(each, Bound) and _extends_queries(each.function.innermost.owner)
+        ]
+        if own:
+            with suppress(UnreachableError):
+                m.call(Value(tuple(own)), call)
+
+
+def _extends_queries(owner: Class | None) -> bool:
+    return owner is not None and any(Role.OWN_QUERIES in b.known.roles for b in owner.foreign)
 
 
 def overriding(m: Machine, abstract: Function, call: Call) -> Value | None:

@@ -27,7 +27,7 @@ def invoke(m: Machine, function: Function, call: Call) -> Value:
     if function is visit.view or function.wraps:
         if visit.stack.count(function) < _MAX_RECURSION:
             return functions.run(m, function, call)
-    is_given_input = _has_input(m, taints)
+    is_given_input = bool(taints) and _has_input(taints)
     if not (is_given_input or _is_worth_following(m, function, call, taints)):
         return _unfollowed(m, function, taints)
     if visit.stack.count(function) >= _MAX_RECURSION:
@@ -55,11 +55,8 @@ def _unfollowed(m: Machine, function: Function, taints: Taints) -> Value:
     return pieces.unknown(m, f"{function.name}()", taints)
 
 
-def _has_input(m: Machine, taints: Taints) -> bool:
-    for taint in taints:
-        if taint.label in _INPUT and Mark.ALTERED not in taint.facts:
-            return True
-    return False
+def _has_input(taints: Taints) -> bool:
+    return any(taint.label in _INPUT and Mark.ALTERED not in taint.facts for taint in taints)
 
 
 def _has_traces_of_input(m: Machine, taints: Taints) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from rave.flow import il
 from rave.flow.data import comparisons, containers
+from rave.flow.facts import Lacks
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.tracking import pieces
@@ -67,7 +68,7 @@ def run(m: Machine, function: Function, call: Call) -> Value:
     result = _result(returns)
     if frame.consulted:
         result = result.holding(guards.decisions(frame.consulted))
-    if any(taint.label is not Label.UNTRACED for taint in held(result)):
+    if any(t.label is not Label.UNTRACED or Lacks("<") in t.facts for t in held(result)):
         visit.providers.add(function)
     return result
 

@@ -125,6 +125,7 @@ def _of_database(m: Machine, callee: External, receiver: Value, call: Call) -> V
     is_row = callee.word == "get" and callee.touch and call.positional and call.positional[0].string
     if is_row or (is_field and callee.word in m.special.common and not callee.known.roles):
         return None
+    dispatch.on_query(m, callee, call)
     return records.query(m, callee, call, receiver)
 
 

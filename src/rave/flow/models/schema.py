@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 
 import msgspec
 
-from rave.flow.summary import Trait
+from rave.flow.summary import Medium, Trait
 
 
 class Label(StrEnum):
@@ -105,6 +105,8 @@ class Role(StrEnum):
     VALIDATES_FIELD = auto()
     VIEW_CLASS = auto()
     GENERIC_VIEW = auto()
+    EXTRA_ACTION = auto()
+    """It makes a method of a view class a route, for GET unless it names other methods."""
     ROUTE_PATH = auto()
     DEPENDENCY = auto()
     NUMBER_TYPE = auto()
@@ -144,6 +146,8 @@ class Role(StrEnum):
     MODEL = auto()
     MODEL_FORM = auto()
     MANAGER = auto()
+    OWN_QUERIES = auto()
+    """The methods of a class that derives from it can be called on a query."""
     USER = auto()
     COLLECTION = auto()
     QUERY = auto()
@@ -289,6 +293,8 @@ class Weakness(Entry, frozen=True, kw_only=True):
     """It counts only for text that is read in the same function."""
     same_field: bool = False
     """Stored input counts only if it is known to be in the very field that is read."""
+    only_in: tuple[Medium, ...] = ()
+    """Stored input counts only if it is kept in one of these."""
     once_for_input: bool = False
     """One check where the input is read would mend all its uses."""
     once_in_function: bool = False

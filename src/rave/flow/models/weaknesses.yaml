@@ -168,6 +168,7 @@ weaknesses:
   - id: header-injection
     cwe: 113
     kind: header
+    unsure_with: *guessed
     labels: [remote]
     safe_with: [["no \n"], [altered]]
     message: Input is put into a response header.
@@ -245,6 +246,14 @@ weaknesses:
         fix: This value stands inside quotes, so escape its quotes too.
       - given: [code literal]
         fix: JSON is not escaped for HTML. Send it as application/json.
+  - id: unescaped-beside-escaped
+    cwe: 79
+    kind: markup
+    labels: []
+    doubts: *untraced
+    once_in_function: true
+    message: Input is put into markup as it is, while other values in the same text are escaped.
+    fix: Escape this value too.
   - id: script-context
     cwe: 79
     unsure_with: *guessed
@@ -333,7 +342,8 @@ weaknesses:
     kind: redirect
     syntax: url
     in_ledger: true
-    labels: [remote]
+    only_in: [session]
+    same_field: true
     once_for_input: true
     safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses where the user is redirected.
@@ -616,6 +626,15 @@ weaknesses:
     doubts: [parameter, file, local, stored, untraced]
     message: Input is unpacked as a tar archive, whose names choose where its files are written.
     fix: Pass filter="data".
+  - id: archive-link
+    cwe: 59
+    unsure_with: *vague
+    sure_within: 12
+    kind: links
+    doubts: [parameter]
+    yields_to: archive-traversal
+    message: Input is unpacked as a tar archive, where a link can lead later files out of the folder.
+    fix: Pass filter="data". Checking the files' names is not enough.
   - id: xml-parser-entities
     cwe: 611
     message: This XML parser may resolve external entities.

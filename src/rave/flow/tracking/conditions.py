@@ -38,6 +38,8 @@ def applies(
     def holds(selector: str, pattern: str) -> bool:
         values = select(selector, callee, call or Call(m.place))
         shown = [describe(atom) for value in values for atom in value.atoms]
+        classes = (atom for value in values for atom in value.atoms if isinstance(atom, Class))
+        shown += [base.name for each in classes for base in each.foreign]
         missing = "?" if call and call.more_named else "absent"
         return any(re.fullmatch(pattern, each, re.DOTALL) for each in shown or [missing])
 

@@ -52,7 +52,7 @@ def content(m: Machine, value: Value) -> Taints:
 
 
 def of_library_variable(m: Machine, value: Value) -> Taints:
-    """Most of them are modules and functions, so one gets its taint only where it is used as data."""
+    """Most are modules and functions, so one gets its taint only where it is used as data."""
     for atom in () if value.taints else value.atoms:
         if type(atom) is External and atom.born < 0 and not m.project.is_standard(atom.package):
             return (untraced(m, atom.name),)

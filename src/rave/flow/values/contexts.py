@@ -35,6 +35,7 @@ _SCRIPT_ENDS = {"'": "'", '"': '"', "`": "`", "//": "\n", "/*": "*/"}
 _TAG_TOKEN = re.compile(r"(?P<name>[^\s/>=]+)|[>=]")
 _VALUE_START = re.compile(r"\S")
 _UNQUOTED_END = re.compile(r"(?=[\s>])")
+_ONLY_TEXT = re.compile(r"""(?i)(\s[\w-]+="[^"<>]*|<(textarea|title|option)\b[^<>]*>[^<]*)\Z""")
 _LINKS = ("href", "xlink:href", "action", "formaction")
 _FRAMES = ("iframe", "frame", "embed", "script")
 _LOOK_BACK = 200
@@ -59,6 +60,11 @@ def context(syntax: Syntax, before: str) -> Facts:
         case Syntax.URL if not _IN_HOST.fullmatch(before.translate(_DROPPED_FROM_URLS)):
             return facts | {Mark.BARE}  # it takes a slash or a colon to name a host from here
     return facts
+
+
+def holds_no_markup(before: str) -> bool:
+    """Whether this is an attribute's value, a comment or an element that shows plain text."""
+    return bool(_ONLY_TEXT.search(before[-_LOOK_BACK:]))
 
 
 def fixes_host(prefix: str) -> bool:

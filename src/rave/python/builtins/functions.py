@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from rave.flow.data import comparisons, containers
+from rave.flow.data import affixes, comparisons, containers
 from rave.flow.facts import NO_FACTS, NUMBER, Harmless, Mark, just, without
 from rave.flow.il import Collection
 from rave.flow.interpret import attributes, dispatch
@@ -191,6 +191,10 @@ def _isinstance(m: Machine, call: Call) -> Value:
     return comparisons.outcome(Test(showing(_first(call).taints, facts), {}))
 
 
+def _is_absolute(m: Machine, call: Call) -> Value:
+    return affixes.starts_with(m, _first(call), ["/"])
+
+
 def _getattr(m: Machine, call: Call) -> Value:
     holder, name = _first(call), call.get(1) or UNKNOWN
     known = [atom.value for atom in name.atoms if isinstance(atom, Const)]
@@ -355,6 +359,7 @@ FUNCTIONS: dict[str, Callable[[Machine, Call], Value]] = {
     "bool": _bool,
     "str": _str,
     "isinstance": _isinstance,
+    **dict.fromkeys(("os.path.isabs", "posixpath.isabs"), _is_absolute),
     "getattr": _getattr,
     "setattr": _setattr,
     "delattr": _delattr,

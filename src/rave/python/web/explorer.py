@@ -230,6 +230,8 @@ class PythonExplorer(Explorer):
                 traits=self._guards(defined),
             )
         methods = _declared_methods(defined)
+        if not methods and any(Role.EXTRA_ACTION in each.known.roles for each in function.applied):
+            methods = frozenset({"GET"})
         is_verb = function.name.upper().removeprefix("DO_") in traits.VERBS
         is_of_unknown = is_verb and any(callbacks.is_unknown(m, base) for base in owner.foreign)
         is_handler = Role.VIEW_CLASS in roles and (function.name in _HANDLERS or methods)

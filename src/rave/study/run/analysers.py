@@ -12,8 +12,8 @@ from rave.check.triage.merge import merge
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
-from rave.python import models
 from rave.patterns import bandit as bandit_report
+from rave.python import models
 from rave.study.config import Analyser, Configuration
 from rave.study.config.configuration import LINTERS
 from rave.study.config.outputs import TableKind

@@ -6,7 +6,7 @@ sinks:
     argument: 0|sql|query|statement|operation
   - {match: "*.{fetch,query,prepare,exec,raw,sql}", kind: sql, argument: 0|query, when: {"0": "(?i)[~']\\s*(select|insert|update|delete|with)\\s.*"}}
 misuses:
-  - {match: "{MySQLdb,pymysql}.connect", weakness: hard-coded-password, when: {"2": "'\\S+'"}}
+  - {match: "{MySQLdb,pymysql}.connect", weakness: hard-coded-password, when: {"2": "'(?!\\*+')\\S+'"}}
 sanitisers:
   - {match: ["psycopg*.sql.{Identifier,Literal,Placeholder}", "*.quote_ident"], marks: [sql literal]}
   - {match: "*.mogrify", marks: [sql literal], unless: {0|query: '~.*|web\.request.*'}}

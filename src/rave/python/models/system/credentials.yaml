@@ -26,7 +26,7 @@ misuses:
     when: {"0": "(?i)'(authorization|(x-)?api-key)'", "1": "(?i)'(\\w+ )?(?!.*(your|example|xxx|dummy|placeholder))(?=.*\\d)[\\w.:/+=-]{12,}'"}
   - match: ["{psycopg,psycopg2,pymysql,MySQLdb,mysql.connector,asyncpg}.connect", "redis.{,Strict}Redis", pymongo.MongoClient, "paramiko.SSHClient().connect", ldap3.Connection, clickhouse_connect.get_client]
     weakness: hard-coded-password
-    when: {password|passwd: &password "(?i)'(?!<|your)\\S{3,}'"}
+    when: {password|passwd: &password "(?i)'(?!<|your|\\*+')\\S{3,}'"}
   - {match: ["requests.auth.HTTP{Basic,Digest}Auth", "{httpx,aiohttp}.BasicAuth", neo4j.basic_auth], weakness: hard-coded-password, when: {1|password: *password}}
   - {match: "neo4j.{,Async}GraphDatabase.driver", weakness: hard-coded-password, when: {auth: "\\[.*, '\\S+'\\]"}}
 examples:

@@ -24,9 +24,15 @@ sinks:
     argument: receiver
     when: {filter: "absent|'fully_trusted'|None"}
     unless_seen: checks_members
+  - match: "tarfile.{open,TarFile,TarFile.open}().{extractall,extract}"
+    kind: links
+    argument: receiver
+    when: {filter: "absent|'fully_trusted'|None"}
+    mentions: '\A(?!(?s:.*)(\.is(sym|lnk|file|reg)\b|linkname|SYMTYPE))'
   - {match: shutil.unpack_archive, kind: archive, argument: 0|filename, when: {filter: absent}, unless: {2|format: "'zip'", 0|filename: ".*\\.zip'?"}, unless_seen: checks_members}
 sources:
   - {match: ["tarfile.*.{getnames(),name}", "zipfile.*.{namelist(),filename}"], label: member, is_cue: false}
+  - {match: "*.get_filename()", label: member, mentions: "get_payload|get_content|iter_attachments"}
   - {match: ["zipfile.*.file_size", "tarfile.*.size"], label: declared_size, is_cue: false}
 programs:
   - {name: '(ba|z|da|k)?sh|su', script_after: '-\w*c'}

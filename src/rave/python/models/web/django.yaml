@@ -44,6 +44,7 @@ propagators:
 roles:
   - {match: ["django.urls.{path,re_path}", django.conf.urls.url], role: register}
   - {match: "django.views*View", role: view_class}
+  - {match: "django.db.models*.{QuerySet,Manager}", role: own_queries}
   - {match: "django.views.generic*.{Detail,List,Update,Delete,Create}View", role: generic_view}
   - {match: "django.forms*.ModelForm", role: model_form}
   - {match: ["django.db.models.Model", "django.contrib.auth.*.Abstract{,Base}User"], role: model}

@@ -18,8 +18,10 @@ sources:
   - {match: "flask_rest{ful,x}.reqparse.*.parse_args()"}
 sinks:
   - {match: "{flask,quart}.make_response", kind: [page, response], argument: "0"}
-  - {match: &response ["{flask,quart,werkzeug.wrappers}.Response", "*.response_class"], kind: page, argument: 0|response, when: {mimetype|content_type: "absent|'text/html.*"}, unless: {headers: "(?i).*'content-type': '(?!text/html).*"}}
-  - {match: *response, kind: type, argument: mimetype|content_type, unless: {headers: ".*attachment.*"}}
+  - {match: ["{flask,quart}.Response", "*.response_class"], kind: page, argument: 0|response, when: {mimetype|content_type: "absent|'text/html.*"}, unless: {headers: "(?i).*'content-type': '(?!text/html).*"}}
+  # Werkzeug's own sends plain text by default.
+  - {match: "werkzeug{,.wrappers}.Response", kind: page, argument: 0|response, when: {mimetype|content_type: "'text/html.*"}}
+  - {match: ["{flask,quart,werkzeug,werkzeug.wrappers}.Response", "*.response_class"], kind: type, argument: mimetype|content_type, unless: {headers: ".*attachment.*"}}
   - {match: "{flask,quart}.{send_file,send_from_directory}", kind: type, argument: mimetype, unless: {as_attachment: "True"}}
   - {match: ["{flask,quart}.{jsonify,Response,abort}", jsonify], kind: response}
   - {match: flask.Markup, kind: html, argument: "0", marks: [declared safe]}

@@ -9,6 +9,7 @@ propagators:
   - {match: rest_framework.response.Response, passes: nothing}
 roles:
   - {match: "rest_framework.*{APIView,ViewSet}", role: view_class}
+  - {match: "rest_framework.decorators.action()", role: extra_action}
   - {match: "rest_framework.{generics.*APIView,viewsets.*ModelViewSet}", role: generic_view}
   - {match: "rest_framework.serializers.{,Hyperlinked}ModelSerializer", role: model_form}
   - {match: "rest_framework.routers.*.register", role: register}

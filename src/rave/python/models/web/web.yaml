@@ -1,6 +1,6 @@
 # What web frameworks have in common. Each gives its request the name `web.request`.
 packages: [werkzeug, markupsafe, bleach, nh3]
-cues: [request, session, current_user, "route(", "abort(", " g.", "(g.", "=g."]
+cues: [request, session, current_user, "route(", "abort(", " g.", "(g.", "=g.", "escape("]
 aliases:
   - {match: [request, "werkzeug*.Request()"], name: web.request}
   - {match: ["?request", "?self.request"], name: web.request, imports: [flask, django, fastapi, starlette, aiohttp, rest_framework, bottle, tornado, quart, sanic]}
@@ -72,6 +72,7 @@ sanitisers:
   - {match: urllib.parse.urlencode, removes: "\n <>'\"`$;|()*/:\\{[", when: {2|safe: "absent|''"}}
   - {match: urllib.parse.quote_plus, removes: /, when: {1|safe: "absent|''"}}
   - {match: urllib.parse.quote, removes: /, when: {1|safe: "''"}}
+  - {match: mimetypes.guess_type, removes: "\n"}
   - {match: json.dumps, marks: [code literal]}
   - {match: json.dumps, removes: "\n", when: {indent: absent|None}}
   - {match: "web.request.{headers,META}[]", kinds: [log, header, lines], unless: {"0": "'PATH_INFO'"}}
