@@ -27,8 +27,6 @@ SMALL_MODULE = 5000
 """In characters. In a smaller one every function is an entry point."""
 _ALLOWANCE_IN_SMALL_MODULE = 20
 _ALLOWANCE_NEAR_DANGER = 60
-_CALLED = re.compile(r"\b\w+(?=\()")
-_CALLED_OR_QUALIFIED = re.compile(r"\.\w+|\b\w+[(=.]")
 _PROVIDED = (Label.REMOTE, Label.LOCAL)
 _DEFINES_OR_HOLDS_SECRETS = re.compile(r"\n\s+@|passw|token|secret")
 
@@ -63,7 +61,7 @@ class Explorer(ABC):
         self._is_small = len(module.text) < SMALL_MODULE
         self._significant = m.library.significant_words(module.imports)
         self._aliases = {new for new, old in module.aliases.items() if old in self._significant}
-        self._dangerous = m.library.dangerous_words(module.imports)
+        self._dangerous = m.library.dangerous_words(module.imports) & module.calls
 
     @abstractmethod
     def declared_view(self, defined: Defined) -> View | None:
@@ -107,14 +105,13 @@ class Explorer(ABC):
         text = entry.text
         if self._is_small or not entry.words.isdisjoint(self._aliases):
             return True
-        if not self._significant.isdisjoint(self._in_use(text)):
+        if any(self._is_in_use(word, text) for word in entry.words & self._significant):
             return True
         return bool(_DEFINES_OR_HOLDS_SECRETS.search(text) or self.m.library.cue.search(text))
 
-    def _in_use(self, text: str) -> frozenset[str]:
-        """The words that can name something of a library, unlike a variable of the same name."""
-        found = (each.strip(".(=") for each in _CALLED_OR_QUALIFIED.findall(text))
-        return self.module.imported.intersection(WORD.findall(text)).union(found)
+    def _is_in_use(self, word: str, text: str) -> bool:
+        """Whether it can name something of a library there, unlike a variable of that name."""
+        return word in self.module.imported or bool(re.search(rf"\.{word}\b|\b{word}[(=.]", text))
 
     def _unresolved(self, wanted: Set[str], top_level: Visit) -> set[str]:
         missed, named = set(), {function.name for function in top_level.called}
@@ -188,7 +185,7 @@ class Explorer(ABC):
     def _call_from_outside(self, function: Function) -> None:
         m = self.m
         m.line, m.visit.reads_memory = function.code.line, self.serves_requests
-        if not self._dangerous.isdisjoint(_CALLED.findall(function.text)):
+        if any(f"{word}(" in function.text for word in self._dangerous):
             m.visit.allowance = _ALLOWANCE_NEAR_DANGER
         elif self._is_small:
             m.visit.allowance = _ALLOWANCE_IN_SMALL_MODULE

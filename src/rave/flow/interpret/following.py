@@ -13,6 +13,7 @@ MAX_DEPTH = 100
 _FAINT_DEPTH = 4
 """For a call that is given no input, or only what may have something to do with input."""
 _MAX_RECURSION = 2
+_LINES_FOR_ONE_STEP = 2
 _SHARE, _SMALLEST_SHARE = 0.7, 40
 """A call may spend this much of the fuel that is left, so that later calls get their turn."""
 _SHARING_DEPTH = 6
@@ -71,6 +72,12 @@ def _has_traces_of_input(m: Machine, taints: Taints) -> bool:
     return False
 
 
+def _is_affordable(m: Machine, function: Function) -> bool:
+    """Out of a route, a long function would spend the allowance many times over."""
+    lines = function.code.last_line - function.code.body[0].line if function.code.body else 0
+    return m.visit.allowance > (0 if m.visit.view else lines // _LINES_FOR_ONE_STEP)
+
+
 def _is_worth_following(m: Machine, function: Function, call: Call, taints: Taints) -> bool:
     visit = m.visit
     if function.qualified in m.wanted:
@@ -79,7 +86,7 @@ def _is_worth_following(m: Machine, function: Function, call: Call, taints: Tain
         return True
     if visit.depth >= _FAINT_DEPTH:
         return False
-    if visit.allowance > 0 or _has_traces_of_input(m, taints):
+    if _is_affordable(m, function) or _has_traces_of_input(m, taints):
         return True
     if (cue := m.cues.get(function.code)) is None:
         cue = m.cues[function.code] = bool(m.library.cue.search(function.text))
