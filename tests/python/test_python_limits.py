@@ -3,11 +3,12 @@
 Most of them would take years without the engine's limits, so ending at all is the test of those.
 """
 
+import itertools
 import sys
 import textwrap
 
 import pytest
-from python_checks import library
+from python_checks import analysis_of, cwes, library
 
 from rave.check.run.python_worker import _RECURSION_LIMIT
 from rave.python.analysis import analyse
@@ -169,3 +170,34 @@ def test_a_limit_names_the_route_that_met_it_and_spares_the_next():
     [note] = analysis.unchecked["/project/app.py"]
     assert note == "calls from view beyond 100 calls"
     assert (94, "input") in [(each.cwe, each.need) for each in analysis.findings]
+
+
+def test_a_comprehension_with_many_clauses_ends():
+    clauses = " ".join(f"for i{n} in (1, 2, 3, 4)" for n in range(30))
+    assert cwes(f"import os\nx = input()\nos.system([x {clauses}][0])") == [78]
+
+
+def test_a_loop_that_is_cut_off_clears_no_sink():
+    names = [f"v{n}" for n in range(13)]
+    shifts = "; ".join(f"{a} = {b}" for a, b in itertools.pairwise(names))
+    code = f"import os\n{' = '.join(names)} = ''\nv12 = input()\n"
+    code += f"while vendor.more():\n    os.system(v0)\n    {shifts}\n"
+    assert [finding.cwe for finding in analysis_of(code).findings] == [78]
+
+
+def test_a_table_with_too_many_functions_is_said_to_be_cut():
+    code = "".join(f"def f{n}(v):\n    pass\n" for n in range(60))
+    code += f"TABLE = {{{', '.join(f'{n}: f{n}' for n in range(60))}}}\nTABLE[input()](input())"
+    assert "all but 48 functions" in analysis_of(code).unchecked["/project/app.py"][0]
+
+
+def test_many_additions_to_one_text_leave_its_flow_certain():
+    assert cwes("import os\nx = input()\n" + "x = x + 'a'\n" * 20 + "os.system(x)") == [78]
+
+
+def test_a_computed_key_chooses_only_entries_that_start_like_it():
+    code = (
+        "def _do_a(x):\n    pass\ndef _other(x):\n    eval(x)\nglobals()['{}' + input()](input())"
+    )
+    reached = [analysis_of(code.format(start)).sinks["/project/app.py"] for start in ("_do_", "_")]
+    assert [each["reached"] for each in reached] == [0, 1]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from rave.core.cwe import parse_cwe
 from rave.core.finding import Finding, Need, Step
@@ -136,7 +137,7 @@ class Linker:
         weakness = self._library.weaknesses[alert.weakness]
         # A command line mostly holds settings, which get everywhere, so its steps count double.
         weight = 2 if weakness.in_ledger and not alert.remote else 1
-        return tolerance.is_unsure(weakness, alert.facts, weight * len(alert.flow))
+        return tolerance.is_unsure(weakness, alert.facts, weight * _distance(alert.flow))
 
     def _weakest_last(self, alert: Alert) -> tuple[bool, ...]:
         is_advice = self._library.weaknesses[alert.weakness].advice
@@ -171,6 +172,11 @@ class Linker:
             remote=(alert.remote and not is_guess) or weakness.remote,
             advice=weakness.advice,
         )
+
+
+def _distance(flow: Sequence[Step]) -> int:
+    """A run of like steps, such as additions to one text, adds no more doubt than one."""
+    return len(list(groupby(flow, key=lambda step: (step.path, step.note))))
 
 
 def _once_for_each_literal(alerts: list[Alert]) -> list[Alert]:

@@ -1,12 +1,14 @@
 """Lists, tuples, sets and dictionaries, with constant indices and keys kept apart."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 
 from rave.flow.il import Collection
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.summary import Action
 from rave.flow.tracking import pieces, stores
+from rave.flow.values.contexts import HOLE
 from rave.flow.values.layout import (
     MAX_EXACT,
     exactly,
@@ -35,6 +37,7 @@ from rave.flow.values.values import (
     join,
     join_all,
     of,
+    texts,
 )
 from rave.flow.web import records
 
@@ -123,6 +126,7 @@ def entry_at(m: Machine, entries: Entries, key: Value) -> Value:
     if entries.shared:
         records.touch_memory(m, entries.shared, key, Action.READ)
     if not (known := key.constant):
+        entries = _with_fitting_keys(entries, key)
         # What is kept under the user's own credential says who they are.
         return anywhere(m, entries).holding(having(key.taints, Label.IDENTITY))
     rest = entries.fields.get(Slot.REST, NOTHING)
@@ -131,6 +135,14 @@ def entry_at(m: Machine, entries: Entries, key: Value) -> Value:
         return Value(unlisted.atoms, pieces.under_key(m, unlisted.taints, known.value))
     value = join(entries.fields.get(known.value, NOTHING), rest)
     return stores.as_shared(m, entries.shared, value) if entries.shared else value
+
+
+def _with_fitting_keys(entries: Entries, key: Value) -> Entries:
+    starts = tuple(text.partition(HOLE)[0] for text in texts(key))
+    if not all(starts):
+        return entries
+    kept = {k: v for k, v in entries.fields.items() if type(k) is not str or k.startswith(starts)}
+    return replace(entries, fields=kept)
 
 
 def put_entry(

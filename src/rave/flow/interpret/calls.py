@@ -7,6 +7,7 @@ from rave.flow.machine import Machine
 from rave.flow.models.library import NO_KNOWLEDGE
 from rave.flow.tracking import externals, pieces
 from rave.flow.values.values import (
+    MAX_OWN_ATOMS,
     NOTHING,
     Atom,
     Bound,
@@ -31,6 +32,8 @@ def call(m: Machine, callee: Value, call: Call) -> Value:
     m.visit.fuel -= 1
     if len(callee.atoms) == 1:
         return _call_atom(m, callee.atoms[0], callee, call)
+    if len(callee.atoms) >= MAX_OWN_ATOMS:
+        m.visit.leave_out(f"all but {MAX_OWN_ATOMS} functions that line {m.line} may call")
     atoms = _distinct_targets(callee, call)
     if len(atoms) < 2:
         return _call_atom(m, atoms[0] if atoms else Const(None), callee, call)

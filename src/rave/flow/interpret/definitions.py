@@ -121,6 +121,8 @@ def define_class(m: Machine, node: il.DefineClass) -> None:
     body = Scope(m.heap.time, module=m.module, outer=enclosing, captured=True)
     defined = Class(m.heap.time, code=node, qualified=f"{_prefix(m)}.{node.name}", scope=enclosing)
     _inherit(defined, [m.evaluate(base) for base in node.bases])
+    if len(defined.lineage) == _MAX_ANCESTORS:
+        m.visit.leave_out(f"the base classes beyond the first {_MAX_ANCESTORS}")
     m.frame = Frame(body, outer.function, owner=defined)
     try:
         m.run(node.body)

@@ -21,7 +21,6 @@ from rave.flow.values.values import (
     held_by,
     join_all,
     of,
-    texts,
 )
 from rave.flow.visit import UnreachableError
 from rave.flow.web import guards, records, settings, sql
@@ -158,7 +157,7 @@ def _contents(m: Machine, callee: External, call: Call, opened: External) -> Tai
     path = join_all(externals.arguments(m, callee, Role.OPEN, call))
     written = files.contents(m, path)
     chosen = pieces.altered(m, having(path.taints, Label.PARAMETER))
-    name = texts(path)[0].rpartition("/")[2]
+    name = files.name_of(path)
     if not name.strip(HOLE + "."):
         return (*written, *chosen)
     opened.shared = Store(Medium.FILE, name)

@@ -7,6 +7,7 @@ from rave.flow.data import comparisons, containers
 from rave.flow.interpret import branches
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
+from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.heap import Checkpoint
 from rave.flow.values.taint import Checks, has
@@ -41,8 +42,8 @@ def run_while(m: Machine, node: il.While) -> bool:
     return _to_fixed_point(m, node, lambda: m.evaluate(node.test))
 
 
-def _may_unroll(m: Machine, turns: int) -> bool:
-    return turns <= MAX_UNROLLED and m.visit.turns * turns <= _MAX_NESTED_TURNS
+def _may_unroll(m: Machine, turns: int, most: int = MAX_UNROLLED) -> bool:
+    return turns <= most and m.visit.turns * turns <= _MAX_NESTED_TURNS
 
 
 def _turn(m: Machine, body: il.Block, breaks: Jumps, turns: int) -> bool:
@@ -82,7 +83,9 @@ def _to_fixed_point(m: Machine, node: il.Loop, enter: Callable[[], Value]) -> bo
     seen: set[Hashable] = set()
     of_all: Checks = {}
     test = UNKNOWN
-    for _ in range(MAX_PASSES):
+    for number in range(1, MAX_PASSES + 1):
+        if number == MAX_PASSES:
+            _widen(m, node)
         start = heap.checkpoint()
         states = [heap.capture(start)]
         test = enter()
@@ -119,6 +122,15 @@ def _forget_constants(m: Machine, node: il.Loop) -> None:
             m.heap.write(scope, name, Value((*value.atoms, ANYTHING), value.taints))
 
 
+def _widen(m: Machine, node: il.Loop) -> None:
+    """Input in any variable that the loop changes may come to be in all of them."""
+    scope = m.frame.scope
+    changed = [name for name in node.assigned if name in scope.fields]
+    carried = [t for name in changed for t in scope.fields[name].taints if t.label in _CARRIED]
+    for name in changed:
+        m.heap.write(scope, name, scope.fields[name].holding(pieces.altered(m, tuple(carried))))
+
+
 def _input_since(m: Machine, start: Checkpoint) -> set[Hashable]:
     """Which sorts of input are now where the next turn can find them, and were not at the start."""
     earliest = {
@@ -152,12 +164,11 @@ def _comprehend(m: Machine, clauses: Sequence[il.Clause], produce: Callable[[], 
         return True
     iterable, checks, turns = m.evaluate(clauses[0].iterable), m.heap.checks, m.visit.turns
     elements = layout.exactly(iterable)
-    exact = elements is not None and _may_unroll(m, len(elements) // 3)
-    for element in (
-        elements if elements is not None and exact else [containers.element(m, iterable)]
-    ):
+    exact = elements is not None and _may_unroll(m, len(elements), 3 * MAX_UNROLLED)
+    taken = elements if elements is not None and exact else [containers.element(m, iterable)]
+    for element in taken:
         m.heap.checks = checks
-        m.visit.turns = turns * (len(elements or ()) if exact else 1)
+        m.visit.turns = turns * len(taken)
         m.assign(clauses[0].target, element)
         try:
             for condition in clauses[0].conditions:

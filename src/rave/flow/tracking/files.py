@@ -5,7 +5,7 @@ from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.taint import Link, Taints, having
-from rave.flow.values.values import Value, held, texts
+from rave.flow.values.values import External, Value, held, texts
 
 
 def write(m: Machine, path: Value, content: Value) -> None:
@@ -14,6 +14,14 @@ def write(m: Machine, path: Value, content: Value) -> None:
         m.visit.files.append(
             (path, tuple(t.then(m.place, note, Link.FRESH, NO_FACTS) for t in sent))
         )
+
+
+def name_of(path: Value) -> str:
+    """The last part of the path, with holes for what is not known."""
+    joined = path.only
+    if isinstance(joined, External) and joined.call and joined.call.positional:
+        return name_of(joined.call.positional[-1])
+    return texts(path)[0].rpartition("/")[2]
 
 
 def contents(m: Machine, path: Value) -> Taints:

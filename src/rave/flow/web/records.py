@@ -132,7 +132,9 @@ def query(m: Machine, callee: External, call: Call, receiver: Value) -> Value | 
     if writes and touch.action in (Action.CREATE, Action.UPDATE) and Role.HASHES not in roles:
         touch.by_input |= has(held_by(call.values()), Label.REMOTE)
         _write_arguments(m, subject.table, call)
-    if action in (None, Action.DELETE) or roles & {Role.COLLECTION, Role.SERVICE}:
+    is_given_record = action is Action.DELETE and subject is not callee and subject.touch
+    chooses = action in (None, Action.DELETE) or roles & {Role.COLLECTION, Role.SERVICE}
+    if chooses and not is_given_record:
         _choose(m, touch, call, by_key=Role.BY_KEY in roles)
     # No library's look-up takes a second key, so this one is the project's own.
     touch.scoped |= Role.BY_KEY in roles and subject is callee and len(call.positional) > 1
