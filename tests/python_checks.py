@@ -1,11 +1,14 @@
 """Run the engine on code that a test writes."""
 
 import functools
+import sys
 import textwrap
 
+from rave.check.run.python_worker import _RECURSION_LIMIT
 from rave.python import analysis
 from rave.python.analysis import analyse
 
+sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))  # as the worker does
 library = functools.cache(analysis.library)
 
 

@@ -93,6 +93,7 @@ class Explorer(ABC):
 
     def _consider(self, entry: _Entry, wanted: Set[str]) -> None:
         news = entry.words.intersection(wanted) - entry.heeded - entry.entered if wanted else set()
+        news |= entry.skipped.intersection(wanted) - entry.heeded
         entry.heeded |= news
         if entry.has_run and not news.isdisjoint(entry.skipped):
             self._done.clear()

@@ -25,7 +25,8 @@ def assign(m: Machine, target: il.Expression, value: Value) -> None:
             attributes.write(m, m.evaluate(holder), name, stored)
         case il.Index(holder, index):
             container, key = m.evaluate(holder), m.evaluate(index)
-            secrecy.check_name(m, key.string or getattr(holder, "name", ""), value)
+            for name in (key.string or "", getattr(holder, "name", "")):
+                secrecy.check_name(m, name, value)
             subscripts.write(m, container, key, value)
         case il.Listing(_, targets):
             stars = [n for n, each in enumerate(targets) if isinstance(each, il.Spread)]

@@ -345,7 +345,9 @@ def _fewer(atoms: tuple[Atom, ...], taints: Taints) -> Value:
     if dropped:
         own = [atom for atom in own if atom not in dropped]
         taints = held(Value(tuple(atom for atom in atoms if atom in dropped), taints))
-    foreign = [atom for atom in atoms if isinstance(atom, External)][: MAX_ATOMS // 2]
+    external = [atom for atom in atoms if isinstance(atom, External)]
+    sinks = [atom for atom in external if atom.known.sinks and atom.born < 0][:MAX_ATOMS]
+    foreign = dict.fromkeys([*external[: MAX_ATOMS // 2], *sinks])
     texts = [atom for atom in atoms if isinstance(atom, Text)][:2]
     return Value((*own, *foreign, *texts, ANYTHING), taints)
 

@@ -34,7 +34,7 @@ validators:
   - {match: *address, kinds: *beside_zone, raises: true}
 propagators:
   - {match: [print, hasattr, callable, issubclass, open, "{io,codecs,gzip,aiofiles}.open", "*.{exists,is_file,is_dir,isfile,isdir,getsize}"], passes: nothing}
-  - {match: [repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}", "*Error", Exception], passes: content}
+  - {match: [ast.parse, repr, ascii, bytes, bytearray, format, "io.{StringIO,BytesIO}", "base64.*encode", "textwrap.*", pprint.pformat, "json.load{,s}", "*Error", Exception], passes: content}
   - match: ["*.{to_dict,dict,copy,items,keys,values,lists,group,groups,groupdict}", "urllib.parse.parse_qs{,l}", "{os.path,posixpath}.{dirname,splitext,split,basename,relpath,normcase,expandvars}", "pathlib.*.{absolute,expanduser,with_suffix,with_name,relative_to}", "*.gettext{,_lazy}", "ast.{parse,literal_eval}", "shlex.{split,quote,join}", "string.Template{,().substitute,().safe_substitute}", "inspect.cleandoc", mimetypes.guess_type, compile, chr, sum, abs, max, min, int, float]
     passes: content
   - {match: ["base64.*decode", binascii.unhexlify, bytes.fromhex, codecs.decode, html.unescape, "urllib.parse.unquote{,_plus}", unicodedata.normalize], passes: decoded}
