@@ -258,3 +258,9 @@ def test_advice_names_the_change_and_that_change_mends_it(tmp_path, flawed, chan
     assert finding.cwe == 79 and finding.path.endswith("page.html") and change in finding.fix
     write(tmp_path, {"templates/page.html": mended})
     assert not analysis_in(tmp_path).findings
+
+
+@pytest.mark.parametrize(("path", "need"), [("p", "unknown-origin"), ("'docs/' + p", "input")])
+def test_a_widget_may_be_meant_to_choose_a_whole_path(path, need):
+    code = f"import gradio as gr\ngr.Interface(lambda p: open({path}).read(), gr.Textbox(), 'text')"
+    assert [(each.cwe, each.need) for each in analysis_of(code).findings] == [(22, need)]

@@ -4,13 +4,11 @@ Most of them would take years without the engine's limits, so ending at all is t
 """
 
 import itertools
-import sys
 import textwrap
 
 import pytest
 from python_checks import analysis_of, cwes, library
 
-from rave.check.run.python_worker import _RECURSION_LIMIT
 from rave.python.analysis import analyse
 
 HEAD = "import os, vendor\nfrom flask import Flask, request\napp = Flask(__name__)\n"
@@ -120,14 +118,6 @@ BURIED = {
         "TABLE[request.args['job']](x)",
     ),
 }
-
-
-@pytest.fixture(autouse=True)
-def stack_of_the_worker():
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    yield
-    sys.setrecursionlimit(before)
 
 
 def application(top, body):

@@ -46,6 +46,8 @@ class Mark(StrEnum):
     """It is only an attribute of an object that such code made from input."""
     ASSUMED = "assumed"
     """It is input only if a guess about who calls a function is right."""
+    FROM_WIDGET = "from widget"
+    """It was typed into an interface that is mostly run on its user's own machine."""
     EXPORTED = "exported"
     """It is the parameter of a function whose callers cannot all be seen."""
     PART = "part"
@@ -57,6 +59,8 @@ class Mark(StrEnum):
 
     # A sink adds the others, from the text before the hole.
     PREFIXED = "prefixed"
+    LEADING = "leading"
+    """Nothing comes before it, not even a folder."""
     BARE = "bare"
     IN_SINGLE_QUOTES = "in '"
     IN_DOUBLE_QUOTES = 'in "'

@@ -289,7 +289,8 @@ weaknesses:
     fix: Choose the type from a fixed list.
   - id: path-traversal
     cwe: 22
-    unsure_with: *guessed
+    # A field for a whole path is how a local tool lets its user choose a file.
+    unsure_with: [[altered], [assumed], [from widget, leading]]
     sure_within: 9
     kind: path
     in_ledger: true

@@ -56,6 +56,7 @@ def _judged(
     known = m.heap.facts(taint) | landing.facts
     if not landing.has_context:
         known |= contexts.context(weakness.syntax, taint.before)
+        known |= NO_FACTS if taint.before or Mark.JOINED in known else {Mark.LEADING}
     if tolerance.is_safe(weakness, known) or (weakness.nearby and not _is_nearby(m, taint)):
         return None
     is_doubted = label in weakness.doubts and tolerance.is_worth_reporting(weakness, known)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, repeat
 
 from rave.flow.entries.views import Kind, View
-from rave.flow.facts import NUMBER
+from rave.flow.facts import NUMBER, Mark, just
 from rave.flow.machine import Machine
 from rave.flow.models.library import NO_KNOWLEDGE
 from rave.flow.models.schema import Role, Signature
@@ -70,11 +71,11 @@ def _from_widgets(m: Machine, function: Function, declaration: Call, early: Call
     free = [name for name in list(call.named)[len(early.positional) :] if name not in early.named]
     listed = declaration.get(1, "inputs") or NOTHING
     widgets = layout.exactly(listed) or [listed] * isinstance(listed.only, External)
-    for name, widget in zip(free, widgets, strict=False):
+    for name, widget in zip(free, chain(widgets, repeat(NOTHING)), strict=False):
         made = [atom for atom in widget.atoms if isinstance(atom, External)]
-        if made and all(_is_checked_by_server(m, each) for each in made):
-            value = call.named[name]
-            call.named[name] = Value(value.atoms, pieces.derived(m, value.taints, facts=NUMBER))
+        is_checked = made and all(_is_checked_by_server(m, each) for each in made)
+        value, facts = call.named[name], NUMBER if is_checked else just(Mark.FROM_WIDGET)
+        call.named[name] = Value(value.atoms, pieces.derived(m, value.taints, facts=facts))
     call.named |= dict(zip(list(call.named), early.positional, strict=False)) | early.named
     return call
 
