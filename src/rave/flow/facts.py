@@ -71,6 +71,8 @@ class Mark(StrEnum):
     AS_LINK = "as link"
     IN_STATEMENT = "in statement"
     AS_VALUE = "as value"
+    BODY = "body"
+    """It is sent as the text of an answer, and cannot be an answer itself."""
     DECLARED_SAFE = "declared safe"
     """The program tells its framework not to escape it."""
 

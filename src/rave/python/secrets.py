@@ -37,6 +37,8 @@ _IS_A_PLACEHOLDER = re.compile(
 )
 _LOGIN_KEYS = {"user", "username", "host"}
 _FROM_ENVIRONMENT = re.compile(r"(getenv|environ\.get|environ\.setdefault|config|env|env\.str)$")
+_READS_ENVIRONMENT = re.compile(r"getenv|environ")
+_REMOVE_DEFAULT = "Remove this default, so that the program stops if the variable is not set."
 
 
 def alerts(module: PythonModule) -> Iterator[Alert]:
@@ -53,7 +55,8 @@ def alerts(module: PythonModule) -> Iterator[Alert]:
                 first, end = module.statement_at(literal.lineno)
                 text, place = _text(literal), Place(module.path, first)
                 is_open = bool(_IS_A_PLACEHOLDER.fullmatch(text)) or _is_unused(module, statement)
-                yield Alert(weakness, place, end, is_open=is_open, literal=digest(text))
+                fix = _REMOVE_DEFAULT if _READS_ENVIRONMENT.search(module.lines[first - 1]) else ""
+                yield Alert(weakness, place, end, is_open=is_open, literal=digest(text), fix=fix)
     for match in _KNOWN_KEY.finditer(module.text):
         first, end = module.statement_at(module.text.count("\n", 0, match.start()) + 1)
         yield Alert("hard-coded-secret", Place(module.path, first), end)

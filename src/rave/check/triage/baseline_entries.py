@@ -14,7 +14,7 @@ class Entry:
     cwe: int
     fingerprint: str
     routes: frozenset[str] | None
-    """Reports of version 0.1 lack them."""
+    """Reports of version 0.1 lack them. One without a ledger has other routes through Python."""
     only_bandit: bool
     """Nothing but Bandit reported it, or the report does not say what did."""
     advice: bool
@@ -22,13 +22,18 @@ class Entry:
 
 def entries(report: Any) -> Iterator[Entry]:
     """With those that the report's own baseline had set aside."""
-    for each in _of_sarif(report) if "runs" in report else _of_json(report):
-        routes = each.get("routes")
+    is_sarif = "runs" in report
+    parts = [run.get("properties", {}) for run in report["runs"]] if is_sarif else [report]
+    has_ledger = any("sinks" in part for part in parts)
+    for each in _of_sarif(report) if is_sarif else _of_json(report):
+        routes, rules = each.get("routes"), each.get("rules", ())
+        if not has_ledger and any(rule.startswith("flow:") for rule in rules):
+            routes = None
         yield Entry(
             parse_cwe(each["cwe"]),
             each["fingerprint"],
             None if routes is None else frozenset(routes),
-            all(map(is_bandit, each.get("rules", ()))),
+            all(map(is_bandit, rules)),
             bool(each.get("advice")),
         )
 

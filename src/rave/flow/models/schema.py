@@ -128,6 +128,8 @@ class Role(StrEnum):
     RENDER_LOADED = auto()
     RENDER_RESULT = auto()
     UNESCAPED = auto()
+    TEXT = auto()
+    """It is a text, so that a route which returns it sends a page."""
     TO_PLAIN_TEXT = auto()
     """It turns markup into text, so that the markup is never shown."""
     FOREIGN_KEY = auto()

@@ -52,7 +52,7 @@ weaknesses:
       - ['in "', 'no "', "no $", "no `", 'no \']
     built_like: '\w+ '
     message: Input reaches a shell.
-    fix: Pass the command as a list of arguments, with no shell.
+    fix: Pass the command as a list of arguments, with no shell, and with "--" before input.
     fixes:
       - given: [shell word]
         fix: Remove the quotes around this value. It is quoted already, and the two undo each other.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rave.flow import il
 from rave.flow.facts import Harmless, Lacks, Mark
 from rave.flow.machine import Machine
-from rave.flow.models.schema import Label, Syntax
+from rave.flow.models.schema import Label, Role, Syntax
 from rave.flow.sinks import commands, ledger, secrecy
 from rave.flow.sinks.ledger import Landing
 from rave.flow.summary import Trait
@@ -60,7 +60,8 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
                     alerts += ledger.alerts(m, replace(landing, kind="redirect"), held(content))
         case "page":
             if Trait.OTHER_TYPE not in m.visit.guards:
-                for each, taints in _by_context(replace(landing, kind="html"), markup(value)):
+                shown = markup(value) or (value.taints if Mark.BODY in landing.facts else ())
+                for each, taints in _by_context(replace(landing, kind="html"), shown):
                     m.visit.if_html += ledger.alerts(m, each, taints)
         case "message":  # a mapping with the body and the headers of an answer
             _reach_one(m, replace(landing, kind="headers"), value)
@@ -154,6 +155,8 @@ def _is_sent_as_html(parts: Items) -> bool:
 def _is_foreign_text(atom: Atom) -> bool:
     if not isinstance(atom, External):
         return False
+    if Role.TEXT in atom.known.roles:
+        return True
     is_column = bool(atom.touch) and not atom.name.endswith(")")
     is_encoded = atom.parent and any(each.removes for each in atom.parent.known.sanitisers)
     return (

@@ -188,7 +188,10 @@ def through(m: Machine, external: External, taints: Taints, key: Value) -> Value
     name = key.constant.value if key.constant else None
     is_item = external.name.endswith("[]")
     if not is_item and any(Mark.ALTERED in t.facts and not t.facts >= INDIRECT for t in taints):
-        taints = pieces.derived(m, taints, facts=INDIRECT)
+        taints = tuple(
+            t.then(m.place, facts=t.facts | INDIRECT) if Mark.ALTERED in t.facts else t
+            for t in taints
+        )
     if not (taints or value.taints or external.born < 0 or value.constant):
         taints = (pieces.untraced(m, external.name),)
     if not (known.propagators or known.sanitisers or known.validators or known.misuses):

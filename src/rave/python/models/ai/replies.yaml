@@ -21,6 +21,7 @@ sources:
       - "pydantic_ai*.Agent().run{,_sync,_stream}()"
       - "smolagents.*Agent().run()"
 examples:
+  - {cwe: 78, code: "import openai, os\nreply = openai.OpenAI().chat.completions.create(messages=[request.args['q']])\nos.system(reply.choices[0].message.content)"}
   - {cwe: 94, code: "import openai\nexec(openai.OpenAI().chat.completions.create().choices[0].message.content)"}
   - {cwe: 78, code: "import anthropic, os\nos.system(anthropic.Anthropic().messages.create().content[0].text)"}
   - {cwe: 94, code: "from google import genai\neval(genai.Client().models.generate_content().text)"}

@@ -39,6 +39,7 @@ programs:
   - {name: 'cmd|powershell|pwsh', script_after: '(?i)/c|-c|-Command'}
   - {name: 'python[\d.]*|perl|node|ruby|php', script_after: '-c|-e|-r'}
   - {name: 'git|hg|svn', takes_value: '-[CbBcmoFuRr]|--(branch|depth|message|author|grep|git-dir|work-tree|rev|since|until)|add|commit'}
+  - {name: '[ef]?grep|rg', takes_value: '-\w*[efmABCgt]|--(regexp|file|include|exclude|glob)'}
   - {name: ssh, is_remote_shell: true, takes_value: '-[piloFJ]'}
   - {name: 'scp|sftp|rsync', takes_value: '-[iloFeJP]'}
   - {name: 'curl|wget', takes_value: '-[oOHdXuAPFTe]|--(url|output|header|data\S*|user)'}

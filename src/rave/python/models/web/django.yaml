@@ -7,7 +7,7 @@ aliases:
 sources:
   - {match: "django.views.*.kwargs", safe: ["no /", log, header], is_cue: false}
 sinks:
-  - {match: &response ["django.http*.HttpResponse{,BadRequest,NotFound,Forbidden,ServerError}", HttpResponse], kind: page, argument: 0|content, when: {1|content_type: "absent|'text/html.*"}}
+  - {match: &response ["django.http*.HttpResponse{,BadRequest,NotFound,Forbidden,ServerError}", HttpResponse], kind: page, argument: 0|content, marks: [body], when: {1|content_type: "absent|'text/html.*"}}
   - {match: "django.http*.HttpResponse().write", kind: page, argument: "0", when: {made 1|content_type: "absent|'text/html.*"}}
   - {match: ["django.http*.{Http,File}Response"], kind: type, argument: content_type, unless: {as_attachment: "True"}}
   - {match: *response, kind: response, argument: 0|content}

@@ -16,7 +16,7 @@ sources:
   - {match: "fastapi.security*.{HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyCookie,APIKeyQuery}()()"}
   - {match: "fastapi.security*.OAuth2PasswordRequestForm()"}
 sinks:
-  - {match: "{fastapi,starlette}*.HTMLResponse", kind: page, argument: 0|content}
+  - {match: "{fastapi,starlette}*.HTMLResponse", kind: page, argument: 0|content, marks: [body]}
   - {match: "{fastapi,starlette}*.Response", kind: page, argument: 0|content, when: {media_type: "'text/html.*"}}
   - {match: "{fastapi,starlette}*.{,File,Streaming}Response", kind: type, argument: media_type, unless: {filename: "(?!absent).*", headers: ".*attachment.*"}}
   - {match: "{fastapi,starlette}*.{HTMLResponse,JSONResponse,PlainTextResponse,Response,HTTPException}", kind: response}

@@ -86,6 +86,8 @@ propagators:
   # It reads `///host` as a path, and a browser does not.
   - {match: urllib.parse.urljoin, passes: rewritten}
   - {match: "*.{netloc,hostname}", passes: host}
+  # Markdown lets HTML through.
+  - {match: [markdown.markdown, "markdown.Markdown().convert", markdown2.markdown, mistune.html, commonmark.commonmark], passes: content}
   - {match: [json.dumps, "{html,markupsafe}.escape", "urllib.parse.{quote,quote_plus,urlencode}", markupsafe.Markup, "*.secure_filename"], passes: content}
   - {match: ["*.set_cookie", redirect, render_template, jsonify, url_for], passes: nothing}
 roles:
@@ -93,6 +95,7 @@ roles:
   - {match: ["*.{before_request,before_app_request,url_value_preprocessor,on_request}", "*.middleware{,()}", "*.hook()"], role: hook}
   - {match: "*.{errorhandler,app_errorhandler,exception_handler}()", role: error_handler}
   - {match: web.request.path, role: route_path}
+  - {match: ["{markdown.markdown,markdown.Markdown().convert,markdown2.markdown,mistune.html,commonmark.commonmark}()", "*.choices[].message.content"], role: text}
   - {match: web.session, role: session}
   - {match: web.session, role: cookie_session}
   - {match: web.current_user, role: user}
@@ -105,6 +108,7 @@ roles:
     when: {"0": "(?i)'content-type'", "1": "'(?!.*(html|xml)).*"}
   - {match: "*.{mimetype,content_type}=", role: other_type, when: {"0": "'(?!.*(html|xml)).*"}}
 examples:
+  - {cwe: 79, code: "import flask, markdown\nflask.Response(markdown.markdown(request.args['q']))"}
   - {cwe: 113, code: 'handler.send_header("X-Lang", request.args["lang"])'}
   - {cwe: 312, code: 'response.set_cookie("pw", request.form["password"], secure=True)'}
   - {cwe: 614, code: 'response.set_cookie("session_id", new_id())'}
