@@ -12,18 +12,18 @@ from rave.python.lowering.tree import Definition, statements
 from rave.source.python import syntax
 
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
-_GLOBAL = re.compile(r"\bglobal[ \t]+([\w, \t]+)")
+_GLOBAL = re.compile(r"global(?<!\wglobal)[ \t]+([\w, \t]+)")
 _MENTION = re.compile(r"(?:def|class) +\w+|\#.*|([A-Za-z_]\w*\(?)")
-_ALIAS = re.compile(
-    r"(?m)^(?:from \S+ import |import | +)(?:[\w, ]*, )?(?:\w+\.)*(\w+) as (\w+)"
-    r"|^([a-z_]\w*) = (?:[\w.]*partial\()?(?:\w+\.)*(\w+)(?:,|$)"
-)
+_NEW_NAME = re.compile(r" as (\w+)")
+_OLD_NAME = re.compile(r"\w+\Z")
+_ASSIGNED_NAME = re.compile(r"(?m)\n([a-z_]\w*) = (?:[\w.]*partial\()?(?:\w+\.)*+(\w+)(?:,|$)")
 _PROSE = re.compile(r'''(?ms)^[ \t]*(?:#[^\n]*|r?""".*?""")''')
 _DEMONSTRATION = re.compile(r"\n(?:if __name__ ==|def (?:main|\w*test\w*)\().*(?:\n(?![^\s#]).*)*")
 _PLAIN_IMPORT = re.compile(r"\n[ \t]*from [\w.]+ import (?:\([\w\s,]*\)|[\w, ]+)")
 _ATTRIBUTE_ASSIGNMENT = re.compile(r"\.(\w+) *(?::[^=\n]+)?\+?=(?!=)")
 _BUILT_IN = frozenset({"eval", "exec"})
 """Those that may be passed around without being called."""
+_MAX_NAME = 40
 _MAX_STATEMENT_LINES = 12
 
 
@@ -69,7 +69,11 @@ class PythonModule(Module):
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        return {b or c: a or d for a, b, c, d in _ALIAS.findall(self.text)}
+        found = dict(_ASSIGNED_NAME.findall(f"\n{self.text}"))
+        for new in _NEW_NAME.finditer(self.text):
+            if old := _OLD_NAME.search(self.text, max(0, new.start() - _MAX_NAME), new.start()):
+                found[new[1]] = old[0]
+        return found
 
     @cached_property
     def imported(self) -> frozenset[str]:
