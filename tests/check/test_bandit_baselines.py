@@ -1,6 +1,7 @@
 """Baselines that have what only Bandit reported, and the engine now does."""
 
 import shutil
+from json import dumps, loads
 from pathlib import Path
 
 import pytest
@@ -101,3 +102,14 @@ def test_advice_does_not_stand_for_a_flaw(new_lines):
 def test_an_entry_serves_once_and_for_the_finding_that_it_fits_best(new_lines):
     assert new_lines([at(9, 95, "bandit:B307")], at(3, 94, via=[9, 3]), at(9, 94, via=[9])) == [3]
     assert new_lines([at(8, 95, "bandit:B307")], at(2, 94), at(8, 94)) == [2]
+
+
+@pytest.mark.parametrize(("has_ledger", "new"), [(True, 1), (False, 0)])
+def test_another_route_is_new_only_to_a_baseline_that_has_a_ledger(has_ledger, new):
+    Path("a.py").write_text("import os\nos.system(input())\n")
+    report = loads(json.render(check(["a.py"])))
+    report["findings"][0]["routes"] = ["0" * 16]
+    if not has_ledger:
+        del report["sinks"]
+    Path("old.json").write_text(dumps(report))
+    assert len(check(["a.py"], Settings(baseline="old.json")).findings) == new
