@@ -18,7 +18,7 @@ _WEAKNESSES = Path(__file__).with_name("weaknesses.yaml")
 CHOICE = re.compile(r"\{([^{}]*)\}")
 _NAME = re.compile(r"[\w.*?()\[\]=]+")
 _MAX_CHOICES = 1000
-_COMPOUND_KINDS = {"program", "arguments", "page", "headers", "message"}
+_COMPOUND_KINDS = {"program", "arguments", "page"}
 """`sinks.payloads` takes these apart into other kinds."""
 
 

@@ -54,23 +54,11 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
             alerts += ledger.alerts(m, landing, taints := held(value))
             quoted = [taint for taint in taints if Mark.SHELL_WORD in taint.facts]
             commands.options_in_text(m, quoted, landing.place)
-        case "headers":
-            for name, content in _pairs(dict(layout.entries_of(value)).get("headers", value)):
-                if name.lower() == "location":
-                    alerts += ledger.alerts(m, replace(landing, kind="redirect"), held(content))
         case "page":
             if Trait.OTHER_TYPE not in m.visit.guards:
                 shown = markup(value) or (value.taints if Mark.BODY in landing.facts else ())
                 for each, taints in _by_context(replace(landing, kind="html"), shown):
                     m.visit.if_html += ledger.alerts(m, each, taints)
-        case "message":  # a mapping with the body and the headers of an answer
-            _reach_one(m, replace(landing, kind="headers"), value)
-            if "text/html" in m.module.text:
-                _reach_one(
-                    m,
-                    replace(landing, kind="page"),
-                    dict(layout.entries_of(value)).get("body", NOTHING),
-                )
         case "html":
             shown = held(value) if Mark.DECLARED_SAFE in landing.facts else markup(value)
             for each, taints in _by_context(landing, shown):
@@ -96,12 +84,6 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
                 alerts += ledger.alerts(m, landing, filter(_may_be_sql, held(value)))
         case _:
             alerts += ledger.alerts(m, landing, held(value))
-
-
-def _pairs(headers: Value) -> list[tuple[str, Value]]:
-    rows = [layout.leading(a) for a in layout.within([headers]) if isinstance(a, Items)]
-    listed = [(texts(row[0])[0], row[1]) for row in rows if len(row) == 2 and row[0].constant]
-    return [*listed, *((str(name), value) for name, value in layout.entries_of(headers))]
 
 
 def _by_context(landing: Landing, taints: Taints) -> list[tuple[Landing, Taints]]:
