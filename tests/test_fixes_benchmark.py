@@ -4,14 +4,13 @@ import csv
 import os
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from python_checks import write
+from server import on_loopback
 
 SCRIPT = Path(__file__).parents[1] / "benchmarks/fixes.py"
 HEAD = "import os\nfrom flask import Flask, request\napp = Flask(__name__)\n"
@@ -72,7 +71,6 @@ def project(tmp_path_factory):
     return SimpleNamespace(clones=clones, folder=folder, manifest=manifest, flawed=flawed)
 
 
-@contextmanager
 def hosting(repository):
     """As /acme/shop on loopback. A shallow fetch needs git's own protocol, and not just files."""
 
@@ -97,12 +95,7 @@ def hosting(repository):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    return on_loopback(Handler)
 
 
 def benchmark(project, work, *options):
