@@ -147,17 +147,16 @@ class Linker:
     def _finding(self, alert: Alert) -> Finding:
         weakness, place, store = self._library.weaknesses[alert.weakness], alert.place, alert.store
         caller = store.name.rpartition(".")[2] if store and store.medium is Medium.CALLER else ""
-        message, flow = weakness.message, alert.flow
+        message, flow, is_guess = weakness.message, alert.flow, self._is_unsure(alert)
         if alert.is_open:
             subject = f"An argument of {caller}" if caller else "Data of unknown origin"
             message = message.replace("Input ", f"{subject} ", 1)
-        elif self._is_unsure(alert):
+        elif is_guess:
             message = message.replace("Input ", "What may be input ", 1)
         if flow and flow[-1].note == weakness.message:
             flow = (*flow[:-1], replace(flow[-1], note=message))
         elif flow:
             flow += (Step(*place, message),)
-        is_guess = self._is_unsure(alert)
         return Finding(
             cwe=parse_cwe(weakness.cwe),
             path=place.path,

@@ -65,6 +65,9 @@ def _if_it_matches(pattern: str, from_start: bool, to_end: bool) -> Facts:
     start = found[1] if (found := _LITERAL_START.match(pattern)) else ""
     if "//" in start and contexts.fixes_host(start.replace("\\", "").replace("?", "")):
         facts |= NO_FACTS if start.endswith("//") else {Mark.HOST}
-    if regex.first_characters(pattern) == {"/"}:
-        facts |= {Mark.ROOTED, *[Mark.ONE_SLASH] * bool(_NO_SECOND_SLASH.match(pattern))}
-    return facts if "-" in regex.first_characters(pattern) else facts | {Mark.NOT_OPTION}
+    first = regex.first_characters(pattern)
+    if first == {"/"}:
+        facts |= {Mark.ROOTED}
+        if _NO_SECOND_SLASH.match(pattern):
+            facts |= {Mark.ONE_SLASH}
+    return facts if "-" in first else facts | {Mark.NOT_OPTION}

@@ -103,9 +103,9 @@ class Explorer(ABC):
         self._enter(entry.function.scope, entry.action)
 
     def _matters(self, entry: _Entry) -> bool:
-        text = entry.text
         if self._is_small or not entry.words.isdisjoint(self._aliases):
             return True
+        text = entry.text
         if any(self._is_in_use(word, text) for word in entry.words & self._significant):
             return True
         return bool(_DEFINES_OR_HOLDS_SECRETS.search(text) or self.m.library.cue.search(text))

@@ -29,6 +29,8 @@ from rave.flow.values.values import (
 from rave.flow.visit import Frame, Jumps, UnreachableError
 from rave.flow.web import guards
 
+_ESCAPED = Lacks("<")
+
 
 def run(m: Machine, function: Function, call: Call) -> Value:
     """Raises `UnreachableError` if it never returns."""
@@ -68,7 +70,7 @@ def run(m: Machine, function: Function, call: Call) -> Value:
     result = _result(returns)
     if frame.consulted:
         result = result.holding(guards.decisions(frame.consulted))
-    if any(t.label is not Label.UNTRACED or Lacks("<") in t.facts for t in held(result)):
+    if any(t.label is not Label.UNTRACED or _ESCAPED in t.facts for t in held(result)):
         visit.providers.add(function)
     return result
 

@@ -63,7 +63,7 @@ def context(syntax: Syntax, before: str) -> Facts:
 
 
 def holds_no_markup(before: str) -> bool:
-    """Whether this is an attribute's value, a comment or an element that shows plain text."""
+    """Whether this is an attribute's value, or in an element that shows plain text."""
     return bool(_ONLY_TEXT.search(before[-_LOOK_BACK:]))
 
 
