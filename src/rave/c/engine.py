@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any
 
+from rave.c.checked.ledger import Ledger
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
-from rave.c.obligations.ledger import Ledger
 from rave.c.search import entries
 from rave.c.search.entries import Call, Entry
 from rave.c.search.runner import Runner

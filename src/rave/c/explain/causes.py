@@ -3,13 +3,13 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from rave.c.checked import intent
+from rave.c.checked.ledger import Ledger
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.frontend.ir import Function, Instruction
 from rave.c.machine.failures import Failure
 from rave.c.machine.path import Flaw
-from rave.c.obligations import intent
-from rave.c.obligations.ledger import Ledger
-from rave.c.obligations.weaknesses import Weakness
 
 _PASS_ON = frozenset({"phi", "select", "sext", "zext", "trunc", "ptrtoint", "add", "sub"})
 

@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+from rave.c.checked.ledger import Ledger, Obligation
+from rave.c.checked.weaknesses import Weakness
 from rave.c.explain.causes import Diagnosis
 from rave.c.explain.source import Sources
 from rave.c.frontend.ir import Instruction
@@ -12,8 +14,6 @@ from rave.c.libc.system import world
 from rave.c.machine import terms
 from rave.c.machine.path import Event, Flaw
 from rave.c.machine.sources import spelled
-from rave.c.obligations.ledger import Ledger, Obligation
-from rave.c.obligations.weaknesses import Weakness
 from rave.core.finding import Finding, Input, Need, Status, Step
 
 _FIRST_STEPS, _LAST_STEPS = 6, 8

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.compile import compile_model
 from rave.c.frontend.link import Symbol
 from rave.c.frontend.module import Module
@@ -39,7 +40,6 @@ from rave.c.machine import calls, values
 from rave.c.machine.calls import Routine
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Block
-from rave.c.obligations.weaknesses import Weakness
 
 MODELS = Path(__file__).with_name("models")
 _DEFINED = re.compile(

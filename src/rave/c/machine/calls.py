@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.frontend.ir import Function, Kind, Type
 from rave.c.machine import terms, values
@@ -11,7 +12,6 @@ from rave.c.machine.memory import Memory, Storage
 from rave.c.machine.path import Origin
 from rave.c.machine.stack import Argument
 from rave.c.machine.values import NO_RESULT, Unset
-from rave.c.obligations.weaknesses import Weakness
 
 Routine = Callable[..., Any]
 """It takes the depth of the stack, and then the arguments."""

@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Function, Type, UnsupportedError
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.module import Module
@@ -20,7 +21,6 @@ from rave.c.machine.stack import LongJump, Stack
 from rave.c.machine.terms import Value
 from rave.c.machine.threads import Threads
 from rave.c.machine.translate import translate
-from rave.c.obligations.weaknesses import Weakness
 
 CODE = "__code__"
 """In the globals of every translated function: its `Code`."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import reals, terms, values
 from rave.c.machine.content import ENDLESS, ZEROS, Content
@@ -11,7 +12,6 @@ from rave.c.machine.path import Origin, Path, PathEndedError
 from rave.c.machine.sources import Run, Unknown
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import FIELD_BITS, MIDDLE, POINTER, REAL, SIZE, ZONE_BITS, Unset
-from rave.c.obligations.weaknesses import Weakness
 
 FIRST_DYNAMIC = 2**18
 """Global variables and functions have the numbers below."""

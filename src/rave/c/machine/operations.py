@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.machine import extended, reals, terms, values
 from rave.c.machine.memory import MAX_OBJECT, Memory, Storage
 from rave.c.machine.path import Path, PathEndedError
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import NO_RESULT, Unset
-from rave.c.obligations.weaknesses import Weakness
 
 UNLIMITED = 2_000_000_000
 """Input that can set a size, a count or a wait to this much has no limit to speak of."""

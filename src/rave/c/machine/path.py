@@ -7,11 +7,11 @@ from enum import Enum, auto
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import narrowing, reals, terms
 from rave.c.machine.failures import SITES, Failure
 from rave.c.machine.terms import Term, Value, Variable
-from rave.c.obligations.weaknesses import Weakness
 
 END_OF_INPUT = "end of input"
 MAX_DECISIONS, MAX_VARIABLES = 4000, 2500

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.machine import terms, values
 from rave.c.machine.memory import Block, Memory, Storage
 from rave.c.machine.operations import UNLIMITED
 from rave.c.machine.terms import Value
 from rave.c.machine.translate import STACK_BYTES
 from rave.c.machine.values import POINTER, ZONE_BITS
-from rave.c.obligations.weaknesses import Weakness
 
 _LARGE_FRAME = 2**20
 # With these offsets a `va_list` has no argument left in a register, and takes all from memory.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.machine import terms
 from rave.c.machine.content import ENDLESS, Content
 from rave.c.machine.memory import Block, Memory
@@ -12,7 +13,6 @@ from rave.c.machine.path import Origin
 from rave.c.machine.sources import Data, Fill, Run, Text, literal
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import Unset
-from rave.c.obligations.weaknesses import Weakness
 
 _TERMINATOR = literal(b"\0")
 

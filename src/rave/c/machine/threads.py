@@ -10,13 +10,13 @@ from typing import Any
 
 from greenlet import greenlet
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import terms
 from rave.c.machine.memory import Block, Memory, Storage
 from rave.c.machine.path import PathEndedError
 from rave.c.machine.stack import Stack
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 MAX_THREADS = 300
 _MOST_PREEMPTIONS = 2

@@ -4,15 +4,15 @@ import math
 import re
 from typing import Any
 
+from rave.c.checked import accesses, intent, shape
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir, reader
 from rave.c.frontend.ir import Function, Instruction, Kind, Operand, Special, Type, UnsupportedError
 from rave.c.frontend.loops import loops
-from rave.c.machine import expressions, shape
+from rave.c.machine import expressions
 from rave.c.machine.code import Callee, Code, Constant, Signature, Statement
 from rave.c.machine.layout import JUMP, Layout
 from rave.c.machine.values import tag_of
-from rave.c.obligations import accesses, intent
-from rave.c.obligations.weaknesses import Weakness
 
 STACK_BYTES = 8 * 2**20
 _MAX_EXPRESSION = 300

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked
 from rave.c.libc.library import Library
@@ -12,7 +13,6 @@ from rave.c.machine.cycles import CycleWatch
 from rave.c.machine.machine import Machine
 from rave.c.machine.path import OutOfFuelError, PathEndedError
 from rave.c.machine.stack import LongJump
-from rave.c.obligations.weaknesses import Weakness
 from rave.c.search.entries import Entry
 
 

@@ -11,14 +11,14 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rave.c.checked.ledger import Evidence, Ledger, Obligation
+from rave.c.checked.weaknesses import Weakness
 from rave.c.explain import causes
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
 from rave.c.libc.state.process import Visited
 from rave.c.machine.path import END_OF_INPUT, Decision, Flaw
 from rave.c.machine.terms import Term
-from rave.c.obligations.ledger import Evidence, Ledger, Obligation
-from rave.c.obligations.weaknesses import Weakness
 from rave.c.search.entries import Call, Entry
 from rave.c.search.problem import Condition, Problem, Values
 from rave.c.search.runner import Runner

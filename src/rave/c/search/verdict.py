@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from rave.c.checked.ledger import Ledger, Obligation, Standing
 from rave.c.frontend.ir import Instruction, Place
 from rave.c.frontend.link import Linked
 from rave.c.frontend.preconditions import PREFIX
-from rave.c.obligations.ledger import Ledger, Obligation, Standing
 from rave.c.search.search import Outcome
 from rave.core.cwe import cwe_id
 from rave.core.finding import Finding

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Set
 from dataclasses import replace
 from pathlib import Path
 
+from rave.c.checked.ledger import Ledger
 from rave.c.frontend.link import Linked
-from rave.c.obligations.ledger import Ledger
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run import workers
 from rave.check.run.requests import CRequest

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.bmc import second_opinion
+from rave.c.checked.ledger import score
 from rave.c.engine import Engine
 from rave.c.frontend import lines, preconditions
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
-from rave.c.obligations.ledger import score
 from rave.c.search.verdict import Analysis
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run.requests import CRequest

@@ -4,6 +4,7 @@ import errno
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.state.stream import Stream
@@ -15,7 +16,6 @@ from rave.c.machine.operations import UNLIMITED
 from rave.c.machine.path import PathEndedError
 from rave.c.machine.sources import Run
 from rave.c.machine.terms import Term, Value
-from rave.c.obligations.weaknesses import Weakness
 
 _SOME_BLOCKS, _MANY_BLOCKS = 40, 4200
 

@@ -5,13 +5,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Kind
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import PRIMITIVES, primitive
 from rave.c.machine import operations, terms
 from rave.c.machine.code import Signature
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 _EXACT = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _REAL_NAMES = {"minnum": "fmin", "maxnum": "fmax", "fmuladd": "fma"}

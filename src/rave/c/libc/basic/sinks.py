@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from string import ascii_letters
 from typing import NamedTuple
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import reals, strings, terms
@@ -15,7 +16,6 @@ from rave.c.machine.path import Origin
 from rave.c.machine.sources import Printed, Text, width
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
-from rave.c.obligations.weaknesses import Weakness
 
 _CLIMB = b"/../"
 _LETTERS = ascii_letters.encode()

@@ -4,6 +4,7 @@ import string as ascii_sets
 from collections.abc import Callable
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process, users_of_result
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.machine import strings, terms
@@ -12,7 +13,6 @@ from rave.c.machine.sources import Fill, Run, Text
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Term, Value
 from rave.c.machine.values import plain
-from rave.c.obligations.weaknesses import Weakness
 
 _UPPER = terms.byte_set(ascii_sets.ascii_uppercase.encode())
 _LOWER = terms.byte_set(ascii_sets.ascii_lowercase.encode())

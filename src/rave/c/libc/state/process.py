@@ -8,6 +8,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked
 from rave.c.frontend.loops import innermost, is_meant_to_end
@@ -25,7 +26,6 @@ from rave.c.machine.path import PathEndedError
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Value
 from rave.c.machine.values import ZONE_BITS
-from rave.c.obligations.weaknesses import Weakness
 
 HISTORY = "what was read from or written to a file"
 _ALWAYS_COMPARED = 6

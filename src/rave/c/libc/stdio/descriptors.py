@@ -4,6 +4,7 @@ import errno
 import os
 import select
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.descriptors import MOST_DESCRIPTORS, STANDARD
 from rave.c.libc.state.files import BLOCK_BYTES, File, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
@@ -21,7 +22,6 @@ from rave.c.libc.stdio.streams import (
 from rave.c.machine import terms
 from rave.c.machine.path import Origin
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 
 @primitive("pipe")

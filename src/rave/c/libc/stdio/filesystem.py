@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Iterator
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import sinks
 from rave.c.libc.state.files import ANY_KIND, File, Kind
 from rave.c.libc.state.names import Entry
@@ -16,7 +17,6 @@ from rave.c.machine.path import Origin
 from rave.c.machine.sources import MAX_TEXT, Run, Text
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Value
-from rave.c.obligations.weaknesses import Weakness
 
 _PATH_MAX, _NAME_MAX = 4096, 255
 _NO_FOLDER = ANY_KIND & ~Kind.FOLDER

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import sinks
 from rave.c.libc.state.process import Process
 from rave.c.machine import terms, values
 from rave.c.machine.stack import Argument
 from rave.c.machine.terms import Value
 from rave.c.machine.values import POINTER, REAL
-from rave.c.obligations.weaknesses import Weakness
 
 INTEGER_BYTES = {b"": 4, b"h": 2, b"hh": 1}
 """By the length modifier. Every other one means eight."""

@@ -9,6 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import heap, messages
 from rave.c.libc.basic.text import check_apart
 from rave.c.libc.state.process import Process, is_result_ignored
@@ -29,7 +30,6 @@ from rave.c.machine.stack import Argument
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import POINTER
-from rave.c.obligations.weaknesses import Weakness
 
 _CONVERSION = re.compile(
     rb"%(?:(\d+)\$)?([-+ #0'I]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?"

@@ -2,6 +2,7 @@
 
 import errno
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import heap
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
@@ -14,7 +15,6 @@ from rave.c.machine.sources import MAX_TEXT, literal
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Value
 from rave.c.machine.values import POINTER
-from rave.c.obligations.weaknesses import Weakness
 
 _FIRST_LINE_BYTES = 120
 _LEAST_BUFFER_BYTES = 1024

@@ -6,6 +6,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import heap, numbers
 from rave.c.libc.basic.numbers import Cursor, Limited
 from rave.c.libc.state.files import EOF, SPACES
@@ -20,7 +21,6 @@ from rave.c.machine.stack import Argument
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Value
 from rave.c.machine.values import POINTER
-from rave.c.obligations.weaknesses import Weakness
 
 _DIRECTIVE = re.compile(
     rb"%(?:(\d+)\$)?(\*?)'?(\d*)(m?)(hh|ll|[hlqLjzt]?)(\[\^?\]?[^\]]*\]|.?)|(\s+)|(.)", re.DOTALL

@@ -3,6 +3,7 @@
 import errno
 import os
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import heap
 from rave.c.libc.state.descriptors import STANDARD
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, File, Kind
@@ -15,7 +16,6 @@ from rave.c.machine.path import Origin, PathEndedError
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import POINTER
-from rave.c.obligations.weaknesses import Weakness
 
 _FILE_BYTES, _BUFFER_BYTES = 216, 8192
 _MODES = {

@@ -3,6 +3,7 @@
 import errno
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import sinks
 from rave.c.libc.state.files import BLOCK_BYTES, EOF, Kind
 from rave.c.libc.state.process import Process, is_result_ignored
@@ -13,7 +14,6 @@ from rave.c.machine import strings, terms
 from rave.c.machine.sources import literal
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 _INT_MAX = 2**31 - 1
 

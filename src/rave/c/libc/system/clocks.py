@@ -4,12 +4,12 @@ from calendar import timegm
 from dataclasses import dataclass
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import terms
 from rave.c.machine.operations import UNLIMITED
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 _WALL, _UPTIME, _PROCESSOR = range(3)
 _SECOND = 10**9

@@ -3,6 +3,7 @@
 import errno
 from typing import Any
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
@@ -12,7 +13,6 @@ from rave.c.machine.code import Signature
 from rave.c.machine.memory import Storage
 from rave.c.machine.terms import Value
 from rave.c.machine.threads import ThreadExit
-from rave.c.obligations.weaknesses import Weakness
 
 _RECURSIVE, _CHECKING = 1, 2
 _FIRST_IDENTITY, _THREAD_BYTES = 0x7F12_3456_7740, 0x801000

@@ -1,11 +1,11 @@
 """The primitives with which `frontend/stand_ins` marks what rests on a missing header."""
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import terms
 from rave.c.machine.path import Origin
 from rave.c.machine.terms import Value
-from rave.c.obligations.weaknesses import Weakness
 
 _WIDE = 2**40
 

@@ -2,6 +2,7 @@
 
 import re
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.stdio import reading
@@ -12,7 +13,6 @@ from rave.c.machine.sources import MAX_TEXT, Run, Text
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Value
 from rave.c.machine.values import POINTER, ZONE_BITS, plain
-from rave.c.obligations.weaknesses import Weakness
 
 _LASTING = "lasting"
 _PAGE = 4096

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.libc.basic import heap
 from rave.c.libc.state.descriptors import STANDARD
@@ -16,7 +17,6 @@ from rave.c.machine.path import Origin, PathEndedError
 from rave.c.machine.sources import Run, Text, Unknown
 from rave.c.machine.strings import String
 from rave.c.machine.terms import ANY_BYTE, Term, Value
-from rave.c.obligations.weaknesses import Weakness
 
 MAX_ARGUMENT_BYTES = 2**17 - 1
 """Linux's limit for one argument or variable."""

@@ -1,4 +1,4 @@
-"""What translation needs to know about a function's control flow and its unset values."""
+"""What a back end needs to know about a function's control flow and its unset values."""
 
 from rave.c.frontend.ir import Block, Function, Instruction, Kind
 from rave.c.frontend.loops import loops

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
+from rave.c.checked import survey
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Function, Instruction, Place, Special
 from rave.c.frontend.link import Linked
 from rave.c.frontend.loops import loops
 from rave.c.frontend.module import Module
-from rave.c.obligations import survey
-from rave.c.obligations.weaknesses import Weakness
 from rave.core.finding import Finding, Need, Status
 from rave.risk import table
 from rave.risk.score import Tier, Weights

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Container
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.frontend.ir import Address, Function, Instruction, Kind
 from rave.c.frontend.reader import has_bounds
-from rave.c.obligations.weaknesses import Weakness
 
 _GUARDED = {
     "shift_out_of_bounds": Weakness.LOST_BITS,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Container
 
+from rave.c.checked import accesses, intent
+from rave.c.checked.weaknesses import Weakness as W
 from rave.c.frontend import ir
 from rave.c.frontend.ir import Function, Instruction
 from rave.c.frontend.names import canonical
-from rave.c.obligations import accesses, intent
-from rave.c.obligations.weaknesses import Weakness as W
 
 _POINTER = (W.NULL, W.USE_AFTER_FREE, W.DANGLING)
 _DIVISIONS = frozenset({"sdiv", "srem", "udiv", "urem", "fdiv"})

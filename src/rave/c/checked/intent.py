@@ -7,8 +7,8 @@ where the programmer did not mean them. That is judged from how values flow, nev
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Function, Instruction, Operand, remembered
-from rave.c.obligations.weaknesses import Weakness
 
 _ARITHMETIC = frozenset({"add", "sub", "mul"})
 _CASTS = frozenset({"sext", "zext", "trunc"})
