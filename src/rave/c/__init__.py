@@ -1,1 +1,1 @@
-"""The C engine: source, IR, obligations, search, verdict. docs/architecture.md has the map."""
+"""The C engine: source, IR, checks, search, verdict. docs/architecture.md has the map."""

@@ -130,8 +130,3 @@ def is_loop_test(function: Function, test: Instruction, heads: Container[str]) -
                 if step and step.op in ("add", "sub") and step.args[1] in (1, -1):
                     return True
     return False
-
-
-def is_distance(instruction: Instruction) -> bool:
-    """Whether it subtracts two pointers, and not two addresses that were cast to numbers."""
-    return instruction.op == "sub" and instruction.name.startswith("%sub.ptr.sub")

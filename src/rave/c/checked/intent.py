@@ -5,10 +5,10 @@ where the programmer did not mean them. That is judged from how values flow, nev
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rave.c.checked.weaknesses import Weakness
-from rave.c.frontend.ir import Function, Instruction, Operand, remembered
+from rave.c.frontend.ir import Function, Instruction, Operand, Role, remembered
 
 _ARITHMETIC = frozenset({"add", "sub", "mul"})
 _CASTS = frozenset({"sext", "zext", "trunc"})
@@ -22,8 +22,7 @@ _LARGE_FACTOR = 2**16
 _MOST_STEPS = 60
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """The range that a result must be in."""
 
     lo: int
@@ -40,7 +39,6 @@ def _unsigned(bits: int) -> Limits:
     return Limits(0, (1 << bits) - 1, Weakness.WRAP_BELOW, Weakness.WRAP_AROUND)
 
 
-@remembered
 def limits(function: Function, instruction: Instruction) -> Limits | None:
     """For an `add`, `sub`, `mul` or `trunc`. None if its result may wrap."""
     bits = instruction.type.bits
@@ -58,7 +56,11 @@ def limits(function: Function, instruction: Instruction) -> Limits | None:
 def _narrowing_limits(function: Function, trunc: Instruction) -> Limits | None:
     bits = trunc.type.bits
     source = function.definition(trunc.args[0])
-    if source is None or source.op == "extractvalue" or trunc.name.startswith(("%bf.", "%coerce")):
+    if (
+        source is None
+        or source.op == "extractvalue"
+        or trunc.role in (Role.BIT_FIELD, Role.COERCION)
+    ):
         return None
     origins = list(_origins(function, source))
     if _mixes_bits(function, source) or any(each.op == "urem" for each in origins):

@@ -1,16 +1,15 @@
 """The ledger: every obligation of a program, its risk, and how it stands."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from rave.c.checked import survey
+from rave.c.checked import checks
 from rave.c.checked.weaknesses import Weakness
-from rave.c.frontend.ir import Function, Instruction, Place, Special
+from rave.c.frontend.ir import Function, Instruction, Place
 from rave.c.frontend.link import Linked
-from rave.c.frontend.loops import loops
 from rave.c.frontend.module import Module
 from rave.core.finding import Finding, Need, Status
 from rave.risk import table
@@ -83,24 +82,33 @@ class Ledger:
             self._enter(module, module.function(name))
 
     def _enter(self, module: Module, function: Function) -> None:
-        heads = loops(function)
+        checks.insert(function)
         risks = self._risks[function] = [0.0] * len(function.blocks)
         for position, block in enumerate(function.blocks.values()):
             for each in block.instructions:
                 self._owners[each] = (module, function)
-                if each.op == "call":
-                    is_library = not self._program.resolve(module, each.callee)
-                    weaknesses = survey.at_call(each, is_library)
-                else:
-                    weaknesses = survey.at(function, each, heads)
-                if Special.POISON in each.args and each.op != "phi":
-                    weaknesses += (self.named(each, Weakness.UNDEFINED),)
+                weaknesses = list(self._weaknesses(module, each))
                 place = module.debug.place(each.note) if weaknesses else None
                 for weakness in weaknesses if place else ():
                     assert place
                     obligation = Obligation(place, weakness)
                     self._blocks.setdefault(obligation, []).append((function, position))
                     risks[position] = max(risks[position], score(weakness)[0])
+
+    def _weaknesses(self, module: Module, site: Instruction) -> Iterator[Weakness]:
+        """What its checks can find in this program. Some depend on what else is linked in."""
+        for check in site.checks:
+            match check:
+                case checks.OwnCall() if not self._program.resolve(module, site.callee):
+                    pass
+                case checks.Preconditions() if self._program.resolve(module, site.callee):
+                    pass
+                case checks.NoRace() if not self._program.has_threads:
+                    pass
+                case checks.Poison():
+                    yield self.named(site, Weakness.UNDEFINED)
+                case _:
+                    yield from check.weaknesses
 
     @property
     def obligations(self) -> list[Obligation]:

@@ -1,9 +1,13 @@
 """What a back end needs to know about a function's control flow and its unset values."""
 
-from rave.c.frontend.ir import Block, Function, Instruction, Kind
+from rave.c.frontend.ir import Block, Function, Instruction, Kind, Role, Type, array
 from rave.c.frontend.loops import loops
 
 _ON_BITS = frozenset({"and", "or", "shl", "lshr", "ashr"})
+_NEAR_ELEMENT = 32
+"""An `int` index cannot take a pointer to elements of up to this size out of its zone."""
+NEAR_OFFSET = 2**32
+"""Nor can a constant offset of up to this many bytes."""
 
 
 def weights(function: Function) -> dict[str, int]:
@@ -24,6 +28,26 @@ def _weight(function: Function, instruction: Instruction) -> int:
     return 4 if instruction.op == "call" else 1
 
 
+def is_near(function: Function, step: Instruction, position: int, element: Type) -> bool:
+    """Whether a variable index of a `getelementptr` is too narrow to reach another object."""
+    widening = function.definition(step.args[position])
+    kind = step.types[position]
+    if widening and widening.op in ("sext", "zext"):
+        kind = widening.types[0]
+    return kind.bits <= 32 and element.size <= _NEAR_ELEMENT
+
+
+def can_go_far(function: Function, step: Instruction) -> bool:
+    """Whether a `getelementptr` can move its pointer as far as another object."""
+    kind, offset = array(0, step.subject), 0
+    for position, index in enumerate(step.args[1:], 1):
+        distance, kind = kind.member(index if isinstance(index, int) else 0)
+        offset += distance
+        if not isinstance(index, int) and not is_near(function, step, position, kind):
+            return True
+    return abs(offset) > NEAR_OFFSET
+
+
 def copies(function: Function) -> set[str]:
     """The values that may be unset because they are only copied, as C allows.
 
@@ -38,7 +62,7 @@ def copies(function: Function) -> set[str]:
             if all(user.op in ("store", "extractvalue") for user in function.users[each.name]):
                 names.add(each.name)
         elif (each.op == "extractvalue" and each.args[0] in names) or (
-            each.op in _ON_BITS and each.name.startswith("%bf.") and each.args[0] in names
+            each.op in _ON_BITS and each.role is Role.BIT_FIELD and each.args[0] in names
         ):
             names.add(each.name)
     return names
@@ -47,14 +71,13 @@ def copies(function: Function) -> set[str]:
 def _is_copied(function: Function, load: Instruction) -> bool:
     users = function.users[load.name]
     # clang also loads `rows` for `rows = malloc(n * sizeof *rows)`, and does not use it.
-    if load.name.startswith("%bf.load") or not load.type.is_scalar or not users:
+    if load.role is Role.BIT_FIELD or not load.type.is_scalar or not users:
         return True
     if len(users) != 1:
         return False
     user = users[0]
     if user.op == "ret":
-        source = function.definition(load.args[0])
-        return load.args[0] == "%retval" or bool(source and source.name.startswith("%coerce"))
+        return load.role is Role.RESULT
     if user.op == "call":
         return user.args.index(load.name) in user.loose and not user.callee.startswith("llvm.")
     is_byte = load.type.kind is Kind.INTEGER and load.type.bits == 8

@@ -112,6 +112,6 @@ def _fate(function: Function, call: Instruction) -> _Fate:
                 fate = _Fate.RETURNED
             elif user.op in _PASS_ON and user not in found:
                 found.append(user)
-            elif user.op == "store" and user.args[1] == "%retval":
+            elif user.op == "store" and user.args[1] == function.result_slot:
                 fate = _Fate.RETURNED
     return fate

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
 
 Rest = ParamSpec("Rest")
 Result = TypeVar("Result")
@@ -130,6 +130,27 @@ class Place(NamedTuple):
     column: int = 0
 
 
+class Role(Enum):
+    """The construct of C that an instruction is a part of, where its operation does not say."""
+
+    POINTER_DIFFERENCE = auto()
+    BIT_FIELD = auto()
+    COERCION = auto()
+    """It fits a small structure to the register in which that is passed."""
+    COMPOUND_LITERAL = auto()
+    ABSOLUTE_VALUE = auto()
+    RESULT = auto()
+    """It loads the function's result, to return it."""
+
+
+class Check(Protocol):
+    """One of the classes of `rave.c.checked.checks`, which is a layer above this one."""
+
+    @property
+    def weaknesses(self) -> tuple[Any, ...]:
+        """Each `Weakness` that it can find."""
+
+
 @dataclass(eq=False, slots=True)
 class Instruction:
     op: str
@@ -156,6 +177,9 @@ class Instruction:
     synthetic: bool = False
     """Added by the compiler for one of its checks."""
     block: "Block | None" = None
+    role: Role | None = None
+    checks: tuple[Check, ...] = ()
+    """What must hold when it is carried out. Set by `checks.insert`, in the user's code only."""
 
     @property
     def callee(self) -> str:
@@ -197,6 +221,8 @@ class Function:
     """Whether it was compiled with `-fwrapv`."""
     declarations: dict[str, str] = field(default_factory=dict)
     """The debug location at which each named variable is declared."""
+    result_slot: str | None = None
+    """The `alloca` in which `return` statements put the result, if there is one."""
 
     remembered: dict[Hashable, Any] = field(default_factory=dict)
 

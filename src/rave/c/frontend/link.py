@@ -102,6 +102,10 @@ class Linked:
             if not self.resolve(module, reference)
         }
 
+    @property
+    def has_threads(self) -> bool:
+        return not self.imports.isdisjoint(("pthread_create", "thrd_create"))
+
     @cached_property
     def library_names(self) -> set[str]:
         """Its imports, by the names that people know."""

@@ -11,9 +11,9 @@
 
 import re
 
-from rave.c.frontend import ir
+from rave.c.frontend import ir, roles
 from rave.c.frontend.debug import Debug
-from rave.c.frontend.ir import Block, Function, Instruction
+from rave.c.frontend.ir import Block, Function, Instruction, Role
 
 SETJMP = frozenset({"_setjmp", "setjmp", "__sigsetjmp", "sigsetjmp"})
 _HANDLER = re.compile(r"__ubsan_handle_(\w+)_minimal")
@@ -28,6 +28,7 @@ def prepare(function: Function, debug: Debug) -> None:
             instruction.op, instruction.args = op, instruction.args[-1:]
     _fold_checks(function)
     _drop_unused_checks(function)
+    roles.mark(function)
     _end_scopes(function, debug)
     _split_after_setjmp(function)
     for block in function.blocks.values():
@@ -122,7 +123,7 @@ def _end_scopes(function: Function, debug: Debug) -> None:
         if any(user.op == "begin" for user in users):
             continue
         note = function.declarations.get(variable.name, "")
-        if variable.name.startswith("%.compoundliteral") and users:
+        if variable.role is Role.COMPOUND_LITERAL and users:
             note = users[0].note
         scopes = debug.scopes(note) if note else _switch_around(function, users, debug)
         if len(scopes) > 1:

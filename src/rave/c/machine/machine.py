@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from rave.c.checked import checks
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Function, Type, UnsupportedError
 from rave.c.frontend.link import Linked, Symbol
@@ -83,7 +84,7 @@ class Machine:
         for source in (Operations(self.path, memory), Atomics(memory, self.threads)):
             helpers |= {name: getattr(source, name) for name in dir(source) if name[0] != "_"}
         # Races show only to `locate`, which the quick way to memory goes round.
-        has_threads = not self.program.imports.isdisjoint(("pthread_create", "thrd_create"))
+        has_threads = self.program.has_threads
         return helpers | {
             "path": self.path,
             "stack": self.stack,
@@ -149,6 +150,8 @@ class Machine:
         is_users = module in self.program.modules
         translated = _translations.setdefault(module, {})
         if name not in translated:
+            if is_users:
+                checks.insert(module.function(name))
             translated[name] = translate(module.function(name), is_users)
         code = translated[name]
         self.loaded_steps += _STEPS_PER_INSTRUCTION * len(code.function.instructions)

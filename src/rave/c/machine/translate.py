@@ -4,10 +4,19 @@ import math
 import re
 from typing import Any
 
-from rave.c.checked import accesses, intent, shape
+from rave.c.checked import checks, shape
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir, reader
-from rave.c.frontend.ir import Function, Instruction, Kind, Operand, Special, Type, UnsupportedError
+from rave.c.frontend.ir import (
+    Function,
+    Instruction,
+    Kind,
+    Operand,
+    Role,
+    Special,
+    Type,
+    UnsupportedError,
+)
 from rave.c.frontend.loops import loops
 from rave.c.machine import expressions
 from rave.c.machine.code import Callee, Code, Constant, Signature, Statement
@@ -17,12 +26,14 @@ from rave.c.machine.values import tag_of
 STACK_BYTES = 8 * 2**20
 _MAX_EXPRESSION = 300
 _FALLIBLE = re.compile(r"\b(?!plain|single)[a-z_]+\(")
-_NEAR_ELEMENT = 32
-"""An `int` index cannot take a pointer to elements of up to this size out of its zone."""
 
 
 def translate(function: Function, is_users: bool) -> Code:
-    """Only the user's code gets the checks of arithmetic, and a record of what it covers."""
+    """With the checks that its instructions carry. The user's code also records what it covers.
+
+    Accesses, integer divisions, shifts and conversions have no meaning where they fail. The
+    helpers that carry them out always test them, in the library's models too.
+    """
     return _Translator(function, is_users).code()
 
 
@@ -79,8 +90,8 @@ class _Translator:
             self._emit("frame = object()")
         if function.registers:
             self._emit(" = ".join([*map(self._local, function.registers), "UNSET"]))
-        if "%retval" in function.registers:
-            self._emit(f"{self._local('%retval')} = NO_RESULT")
+        if function.result_slot in function.registers:
+            self._emit(f"{self._local(function.result_slot)} = NO_RESULT")
         for parameter in function.parameters:
             if parameter.copied:
                 name = self._local(parameter.name)
@@ -104,7 +115,7 @@ class _Translator:
 
     def _translate(self, instruction: Instruction) -> None:
         op = instruction.op
-        if Special.POISON in instruction.args and op != "phi":
+        if checks.find(instruction, checks.Poison):
             self._emit(f"require(0, {self._bind(Weakness.UNDEFINED)})")
         computes = op in reader.BINARY or op in reader.CASTS or op in ("icmp", "fcmp", "fneg")
         if computes and not (instruction.type.is_scalar and instruction.types[0].is_scalar):
@@ -191,21 +202,19 @@ class _Translator:
             self._assign(instruction, f"on_bits({instruction.op!r}, {a}, {b}, {kind.bits})")
             return
         a, b = self._value(instruction, 0), self._value(instruction, 1)
-        if self._is_users and accesses.is_distance(instruction):
+        if checks.find(instruction, checks.SameObject):
             self._emit(f"same_object({a}, {b})")
         if kind.kind is Kind.REAL:
-            self._define(instruction, expressions.real(instruction, a, b, self._is_users))
-        elif instruction.op in ("add", "sub", "mul") and (limits := self._limits(instruction)):
+            is_checked = checks.find(instruction, checks.Divisor) is not None
+            self._define(instruction, expressions.real(instruction, a, b, is_checked))
+        elif limits := checks.find(instruction, checks.Range):
             name = self._checked(instruction, expressions.exact(instruction, a, b), limits)
             if not limits.lo:
                 self._emit(f"{name} = {expressions.wrapped(name, kind)}")
         else:
             self._define(instruction, expressions.integer(instruction, a, b))
 
-    def _limits(self, instruction: Instruction) -> intent.Limits | None:
-        return intent.limits(self._function, instruction) if self._is_users else None
-
-    def _checked(self, instruction: Instruction, text: str, limits: intent.Limits) -> str:
+    def _checked(self, instruction: Instruction, text: str, limits: checks.Range) -> str:
         name = self._assign(instruction, text)
         if limits.above is Weakness.TRUNCATION:
             check = f"narrow({name}, {instruction.type.bits})"
@@ -218,14 +227,14 @@ class _Translator:
 
     def _cast(self, instruction: Instruction) -> None:
         a = self._value(instruction, 0)
-        if instruction.op == "trunc" and (limits := self._limits(instruction)):
+        if limits := checks.find(instruction, checks.Range):
             self._checked(instruction, a, limits)
         else:
             self._define(instruction, expressions.cast(instruction, a))
 
     def _icmp(self, instruction: Instruction) -> None:
         a, b = self._value(instruction, 0), self._value(instruction, 1)
-        if self._is_users and accesses.is_loop_test(self._function, instruction, self._heads):
+        if checks.find(instruction, checks.CountedLoop):
             sides = [a, b] if instruction.detail[1] == "g" else [b, a]
             if instruction.detail.startswith("u"):
                 sides = [expressions.unsigned(side, instruction.types[0]) for side in sides]
@@ -244,7 +253,7 @@ class _Translator:
 
     def _select(self, instruction: Instruction) -> None:
         test, a, b = (self._value(instruction, index) for index in range(3))
-        if instruction.synthetic and instruction.name.startswith("%abs"):
+        if instruction.role is Role.ABSOLUTE_VALUE:
             self._assign(instruction, f"abs({b})")
         elif instruction.type.kind is Kind.INTEGER:
             self._assign(instruction, f"choose({test}, {a}, {b})")
@@ -256,15 +265,17 @@ class _Translator:
         self._assign(instruction, f"{whole}[{int(instruction.detail)}]")
 
     def _guard(self, instruction: Instruction) -> None:
-        weakness = accesses.guarded(self._function, instruction)
-        self._emit(f"require({self._value(instruction, 0)}, {self._bind(weakness)})")
+        if holds := checks.find(instruction, checks.Holds):
+            self._emit(f"require({self._value(instruction, 0)}, {self._bind(holds.weakness)})")
 
     def _index(self, instruction: Instruction) -> None:
+        holds = checks.find(instruction, checks.Holds)
+        if holds is None:
+            return
         index, count = self._value(instruction, 0), self._value(instruction, 1)
         if instruction.detail == "address":
             count = f"{count} + 1"
-        weakness = self._bind(accesses.guarded(self._function, instruction))
-        check = f"index({index}, {count}, {weakness})"
+        check = f"index({index}, {count}, {self._bind(holds.weakness)})"
         if isinstance(instruction.args[1], int):
             check = f"if type({index}) is not int or not 0 <= {index} < {count}: {check}"
         self._emit(check)
@@ -336,9 +347,7 @@ class _Translator:
     _cmpxchg = _atomicrmw
 
     def _getelementptr(self, instruction: Instruction) -> None:
-        text = self._value(instruction, 0)
-        if self._is_users:
-            text = self._bounded(instruction, text)
+        text = self._bounded(instruction, self._value(instruction, 0))
         kind, offset = ir.array(0, instruction.subject), 0
         for position in range(1, len(instruction.args)):
             index = instruction.args[position]
@@ -349,32 +358,24 @@ class _Translator:
             kind = kind.members[0]
             distance = self._value(instruction, position)
             distance = distance if kind.size == 1 else f"{distance} * {kind.size}"
-            if self._is_near(instruction, position, kind):
+            if shape.is_near(self._function, instruction, position, kind):
                 text = f"({text} + {distance})"
             else:
                 text = f"step({text}, {distance})"
-        if abs(offset) > 2**32:
+        if abs(offset) > shape.NEAR_OFFSET:
             text = f"step({text}, {offset})"
         elif offset:
             text = f"({text} + {offset})"
         self._define(instruction, text)
 
-    def _is_near(self, instruction: Instruction, position: int, element: Type) -> bool:
-        widening = self._function.definition(instruction.args[position])
-        kind = instruction.types[position]
-        if widening and widening.op in ("sext", "zext"):
-            kind = widening.types[0]
-        return kind.bits <= 32 and element.size <= _NEAR_ELEMENT
-
     def _bounded(self, instruction: Instruction, base: str) -> str:
         """The base of a `getelementptr`, with the checks and bounds that the source implies."""
-        function = self._function
-        if (align := accesses.member_alignment(function, instruction)) is not None:
-            test = f"type({base}) is not int or {base} & {align - 1} or not {base}"
-            self._emit(f"if {test}: member({base}, {align})")
-        elif accesses.enters_field(function, instruction):
-            return f"within_field({base}, {instruction.subject.size})"
-        elif accesses.leaves_field(function, instruction):
+        if member := checks.find(instruction, checks.Member):
+            test = f"type({base}) is not int or {base} & {member.align - 1} or not {base}"
+            self._emit(f"if {test}: member({base}, {member.align})")
+        elif field := checks.find(instruction, checks.EntersField):
+            return f"within_field({base}, {field.size})"
+        elif checks.find(instruction, checks.LeavesField):
             return f"plain({base})"
         return base
 
@@ -387,7 +388,7 @@ class _Translator:
                 arguments.append(self._raw(instruction.args[index], instruction.types[index]))
             else:
                 arguments.append(self._escaping(instruction, index))
-        if self._is_users and accesses.writes_text_to_global(instruction):
+        if checks.find(instruction, checks.FirstField):
             arguments[1] = f"first_field({arguments[1]})"
         if instruction.callee.startswith("llvm.va_start"):
             self._emit(f"stack.start_arguments({arguments[1]}, rest)")
