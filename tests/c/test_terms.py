@@ -70,7 +70,10 @@ def test_the_solver_agrees_with_trying_everything(first, second, guesses):
         return
     earlier, last = (Condition(each.test, each.outcome) for each in path.decisions)
     problem = Problem(
-        [Condition(last.test, not last.outcome)], [earlier], path.variables, path.tables
+        [Condition(last.test, not last.outcome)],
+        [earlier],
+        path.symbols.variables,
+        path.symbols.tables,
     )
     wanted = [taken[0], not taken[1]]
     solutions = [

@@ -9,7 +9,7 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
 from rave.c.frontend.ir import Function, Instruction
 from rave.c.machine.failures import Failure
-from rave.c.machine.path import Flaw
+from rave.c.machine.flaws import Flaw
 
 _PASS_ON = frozenset({"phi", "select", "sext", "zext", "trunc", "ptrtoint", "add", "sub"})
 

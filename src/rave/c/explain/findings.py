@@ -12,7 +12,7 @@ from rave.c.libc.state.files import Kind
 from rave.c.libc.state.process import Process
 from rave.c.libc.system import world
 from rave.c.machine import terms
-from rave.c.machine.path import Event, Flaw
+from rave.c.machine.flaws import Event, Flaw
 from rave.c.machine.sources import spelled
 from rave.core.finding import Finding, Input, Need, Status, Step
 

@@ -9,8 +9,8 @@ from rave.c.frontend.ir import Function, Kind, Type
 from rave.c.machine import terms, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Memory, Storage
-from rave.c.machine.path import Origin
 from rave.c.machine.stack import Argument
+from rave.c.machine.symbols import Origin
 from rave.c.machine.values import NO_RESULT, Unset
 
 Routine = Callable[..., Any]

@@ -177,7 +177,7 @@ class Content(Source):
         if isinstance(offset, Term) or isinstance(length, Term):
             start, end = Layer(offset, Run(NOTHING, 0, length)).reach()
             if self._cells_in(start, end):
-                self.bury(start, end)
+                self.collapse(start, end)
 
     def lay(self, offset: int, run: Run) -> None:
         """The first content of an object that is still empty."""
@@ -211,12 +211,12 @@ class Content(Source):
                 layer = Layer(start, Run(source, 0, end - start))
         self.layers = [*kept, layer] if kept or source is not NOTHING else []
 
-    def bury(self, start: int, end: int) -> "Content":
+    def collapse(self, start: int, end: int) -> "Content":
         """Turn what lies between into one layer, so that another can go on top."""
-        buried = self.excerpt(start, end)
+        nested = self.excerpt(start, end)
         self._clear(start, end)
-        self._cover(start, end, Layer(start, Run(buried, start, end - start)))
-        return buried
+        self._cover(start, end, Layer(start, Run(nested, start, end - start)))
+        return nested
 
     def excerpt(self, start: int, end: int) -> "Content":
         """A copy of at least what lies between, at the same offsets."""
@@ -284,11 +284,11 @@ class Content(Source):
     def set_byte_anywhere(self, offset: Value, byte: Value) -> None:
         self.write(offset, literal(bytes([byte & 255]) if isinstance(byte, int) else (byte,)))
 
-    def buried_contents(self) -> Iterator["Content"]:
+    def nested_contents(self) -> Iterator["Content"]:
         for layer in self.layers:
             if isinstance(layer.run.source, Content):
                 yield layer.run.source
-                yield from layer.run.source.buried_contents()
+                yield from layer.run.source.nested_contents()
 
     def render(self, index: int, length: int) -> bytes:
         """It follows the values of this run, and decides nothing."""

@@ -7,9 +7,9 @@ from typing import Any
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.loops import cannot_progress, is_meant_to_end
 from rave.c.machine import snapshot
-from rave.c.machine.failures import SITES
 from rave.c.machine.machine import CODE, Machine
 from rave.c.machine.path import OutOfFuelError
+from rave.c.machine.sites import SITES
 
 _MOST_TURNS = 600
 

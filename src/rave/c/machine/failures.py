@@ -8,10 +8,7 @@ from typing import Any
 
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import terms, values
-
-SITES = "__sites__"
-"""In the globals of the user's translated code: the instruction that each line carries out."""
-_MOST_CALLS = 12
+from rave.c.machine.sites import MOST_CALLS, SITES
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Failure:
         objects: list[frozenset[int]] = []
         at_hand: set[int] = set()
         frame: FrameType | None = sys._getframe(1)
-        while frame and len(stack) < _MOST_CALLS:
+        while frame and len(stack) < MOST_CALLS:
             if table := frame.f_globals.get(SITES):
                 stack.append(table[frame.f_lineno])
                 objects.append(frozenset(at_hand))

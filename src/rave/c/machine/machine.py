@@ -14,11 +14,12 @@ from rave.c.machine import calls, extended, reals, terms, values
 from rave.c.machine.atomics import Atomics
 from rave.c.machine.code import Callee, Code, Constant, Signature
 from rave.c.machine.data import Globals
-from rave.c.machine.failures import SITES
 from rave.c.machine.memory import Block, Memory, Storage
 from rave.c.machine.operations import Operations
-from rave.c.machine.path import Origin, Path
+from rave.c.machine.path import Path
+from rave.c.machine.sites import SITES
 from rave.c.machine.stack import LongJump, Stack
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 from rave.c.machine.threads import Threads
 from rave.c.machine.translate import translate

@@ -8,8 +8,9 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import reals, terms, values
 from rave.c.machine.content import ENDLESS, ZEROS, Content
-from rave.c.machine.path import Origin, Path, PathEndedError
+from rave.c.machine.path import Path, PathEndedError
 from rave.c.machine.sources import Run, Unknown
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import FIELD_BITS, MIDDLE, POINTER, REAL, SIZE, ZONE_BITS, Unset
 
@@ -153,7 +154,7 @@ class Memory:
         address = values.plain(pointer)
         now = terms.concrete(address)
         block = self.blocks.get(now >> ZONE_BITS) or self._make_global(now >> ZONE_BITS)
-        if isinstance(address, Term) and address.variables & self.path.garbage:
+        if isinstance(address, Term) and address.variables & self.path.symbols.garbage:
             raise PathEndedError
         if block is None or not block.alive:
             self._flag_missing(block, address)
@@ -164,7 +165,7 @@ class Memory:
             self.path.fail(Weakness.READ_ONLY)
         offset = address - block.base
         if block.storage is Storage.FOREIGN:
-            if isinstance(offset, Term) and offset.variables & self.path.guesses:
+            if isinstance(offset, Term) and offset.variables & self.path.symbols.guesses:
                 self.path.leave_out("operations on values that are not known")
                 offset = terms.concrete(offset)  # any place in a guess is as good as another
             return block, offset, -MAX_OBJECT, MAX_OBJECT
@@ -179,7 +180,9 @@ class Memory:
     def _flag_missing(self, block: Block | None, address: Value) -> None:
         now = terms.concrete(address)
         number = now >> ZONE_BITS
-        if isinstance(address, Term) and address.variables & (self.path.guesses | self.path.forged):
+        if isinstance(address, Term) and address.variables & (
+            self.path.symbols.guesses | self.path.symbols.forged
+        ):
             self.path.give_up("operations on values that are not known")
         if block:
             self.path.flag(Weakness.USE_AFTER_FREE, origin=block.ended_at, once_for=number)
@@ -251,7 +254,7 @@ class Memory:
         value = (
             self.checked_load(pointer, tag, align) if self.watch else self.load(pointer, tag, align)
         )
-        is_garbage = isinstance(value, Term) and value.variables & self.path.garbage
+        is_garbage = isinstance(value, Term) and value.variables & self.path.symbols.garbage
         return 0 if is_garbage and tag <= SIZE else value
 
     def checked_load(self, pointer: Value, tag: int, align: int) -> Any:

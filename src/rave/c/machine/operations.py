@@ -168,12 +168,12 @@ class Operations:
         path = self._path
         if not path.is_input(left):
             return
-        habit = ("turns", path.site())
-        started = path.habits.get(habit)
+        site = path.site()
+        started = path.huge_loops.get(site)
         if started is None:
             if not path.holds(left < UNLIMITED, Weakness.TRIPS, left >= UNLIMITED + 10**6):
-                path.habits[habit] = len(path.events)
-        elif started == len(path.events) and path.count(habit) == _TURNS_AS_EVIDENCE:
+                path.huge_loops[site] = len(path.events)
+        elif started == len(path.events) and path.count(("turns", site)) == _TURNS_AS_EVIDENCE:
             path.fail(Weakness.TRIPS)
 
     def unreachable(self) -> None:

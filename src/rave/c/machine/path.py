@@ -2,15 +2,17 @@
 
 import sys
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
-from types import FrameType
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import narrowing, reals, terms
-from rave.c.machine.failures import SITES, Failure
+from rave.c.machine.decisions import Decision, Prefix
+from rave.c.machine.failures import Failure
+from rave.c.machine.flaws import Event, Flaw, FlawLog
+from rave.c.machine.inputs import Hints, Inputs, plainest
+from rave.c.machine.sites import SITES, site_of, stack_of
+from rave.c.machine.symbols import Origin, Symbols
 from rave.c.machine.terms import Term, Value, Variable
 
 END_OF_INPUT = "end of input"
@@ -20,7 +22,6 @@ _FEW_VALUES = 300
 _LANDMARKS = (-1e18, -1e9, -2, -1, 0, 1, 10, 1e3, 1e6, 1e9, 1e18, 1e100)
 _LONG_RUN = 2_000_000
 """A run that is resumed after so many steps soon goes on with plain numbers, which is faster."""
-_MAX_FLAWS = 12
 
 
 class PathEndedError(Exception):
@@ -31,100 +32,37 @@ class OutOfFuelError(PathEndedError):
     pass
 
 
-class Origin(Enum):
-    INPUT = auto()
-    """Whoever runs the program can bring about any of its values."""
-    CALLER = auto()
-    """A caller could pass any of its values, though a sensible one might not."""
-    FORGED = auto()
-    """It lies in a caller's object. What only a forged object could bring about is no flaw."""
-    GUESS = auto()
-    """It stands for something that has no model, so a flaw that rests on it is not proved."""
-    GARBAGE = auto()
-    """The result of a flaw. What follows from it is no flaw of its own."""
-
-
-class Decision(NamedTuple):
-    test: Term
-    outcome: bool
-    site: Instruction | None
-    """The user's instruction that was being carried out."""
-    reason: Hashable
-    """The weakness that was checked for, the place in a model, or None for an assumption."""
-    passing: bool | None
-    """For a check, the outcome that passes it."""
-    preferred: Value
-    """What a counterexample should satisfy too, if it can."""
-    variables: int
-    """How many had been made by then."""
-    steps: int
-    caller: Instruction | None = None
-    """For a check, the call of the function that it is in."""
-
-
-@dataclass(frozen=True)
-class Flaw:
-    weakness: Weakness
-    stack: tuple[Instruction, ...]
-    """Its own instruction, then the calls that led there."""
-    value: Any
-    origin: Instruction | None
-    certain: bool
-    needs_caller: bool
-    events: int
-    """How many had happened by then."""
-    failures: tuple[Failure, ...] = ()
-    block: int | None = None
-    """The number of the object that it is about, if that is known."""
-
-    @property
-    def caller(self) -> Instruction | None:
-        return self.stack[1] if len(self.stack) > 1 else None
-
-
-class Event(NamedTuple):
-    """Something that the world outside the program did. It is put in words only if needed."""
-
-    site: Instruction | None
-    tell: Callable[[], str]
-    replayable: Value
-    """Whether the program's input alone brings it about."""
-    about: Any
-    """If it matters only where a branch depends on this value."""
-
-
 class Path(terms.Context):
+    """What the translated code and the library's models talk to, to make variables and branch.
+
+    Its own state is the fuel, the decisions, and how far the run can be trusted. `symbols`,
+    `inputs` and `log` keep the rest.
+    """
+
     def __init__(self) -> None:
         super().__init__()
-        self.variables: list[Variable] = []
-        """All that any run has made, each at the index of its bit."""
-        self.tables = narrowing.ByteTables()
-        self.guesses = self.garbage = self.callers = self.forged = 0
-        self._bytes = 0
-        self.replayed = self.replayed_steps = 0
-        """How many decisions and steps the next run shares with an earlier one."""
-        self.hints: dict[Instruction | None, list[Any]] = {}
+        self.symbols = Symbols()
+        self.prefix = Prefix()
+        """What the next run shares with an earlier one."""
+        self.hints: Hints = {}
+        """For the next run, if it tries another tool's counterexample."""
         self.start({}, 0)
 
-    def start(self, given: Mapping[Hashable, Any], fuel: int, patience: int = 0) -> None:
+    def start(self, given: Mapping[Hashable, Any], fuel: int, read_limit: int = 0) -> None:
         terms.activate(self)
-        self.given = given
-        self.fuel = self._tank = fuel
+        self.inputs = Inputs(given, read_limit, self.hints)
+        self.fuel = self._initial_fuel = fuel
         self.parts_made = 0
-        self._replay_ends = fuel - self.replayed_steps
+        self._replay_ends = fuel - self.prefix.steps
         self.least_fuel = (
-            self._replay_ends - _LONG_RUN if self.replayed_steps > _LONG_RUN else -(2**62)
+            self._replay_ends - _LONG_RUN if self.prefix.steps > _LONG_RUN else -(2**62)
         )
-        self.patience = patience
-        """How often one place reads more input than is given, before the input ends."""
-        self.tired_at: int | None = None
-        """How many decisions there were when its patience first ran out."""
         self.made = {}
         self.sampling = False
         self.values: list[tuple[Variable, Any]] = []
         self.decisions: list[Decision] = []
-        self.flaws: list[Flaw] = []
-        self.events: list[Event] = []
+        self.log = FlawLog()
+        self.flaws, self.events = self.log.flaws, self.log.events
         self.gaps: dict[str, Instruction | None] = {}
         """What the run left out, and where."""
         self.guessed = False
@@ -136,14 +74,13 @@ class Path(terms.Context):
         """Whether a caller's numbers or objects have steered it."""
         self.outer_calls: tuple[Instruction, ...] = ()
         """Those that started the latest thread."""
-        self.failures: list[Failure] = []
         self.doubts: list[tuple[Value, Callable[[], Value]]] = []
         """Results that a model has widened, each with the test for being one that can happen."""
         self.drifting: dict[str, tuple[Value, ...]] = {}
         """Values that never repeat, as the time. They count only while something rests on them."""
-        self.habits: dict[Hashable, Any] = {}
+        self.huge_loops: dict[Instruction | None, int] = {}
+        """Loops that input has given a huge count, each with the number of events before that."""
         self._counts: dict[Hashable, int] = {}
-        self._flagged: set[Hashable] = set()
 
     def count(self, what: Hashable) -> int:
         """How often this was asked for before in this run."""
@@ -172,21 +109,15 @@ class Path(terms.Context):
                 raise PathEndedError
             self.guessed = self.guessed or origin is Origin.GUESS
             self.needs_caller = self.needs_caller or origin in (Origin.CALLER, Origin.FORGED)
-            return self.given.get(key, min(max(default, lo), hi))
+            return self.inputs.given.get(key, min(max(default, lo), hi))
         variable = self.known.get(key)
         if not isinstance(variable, Variable):
             kind = reals.RealVariable if isinstance(lo, float) else Variable
             variable = self.known[key] = kind(key, lo, hi, allowed)
-            variable.variables = bit = 1 << len(self.variables)
-            self.variables.append(variable)
-            self._bytes |= bit if allowed else 0
-            self.guesses |= bit if origin is Origin.GUESS else 0
-            self.callers |= bit if origin in (Origin.CALLER, Origin.FORGED) else 0
-            self.forged |= bit if origin is Origin.FORGED else 0
-            self.garbage |= bit if origin is Origin.GARBAGE else 0
+            self.symbols.add(variable, origin)
         self.fuel -= _DECISION_COST
         self.made[key] = variable
-        variable.value = self.given.get(key, min(max(default, lo), hi))
+        variable.value = self.inputs.given.get(key, min(max(default, lo), hi))
         variable.lo, variable.hi, variable.possible = lo, hi, allowed
         self.values.append((variable, variable.value))
         return variable
@@ -196,33 +127,29 @@ class Path(terms.Context):
     ) -> Any:
         return self.variable((what, self.count(what)), lo, hi, default, origin)
 
-    def habitual(self, what: str, lo: Any, hi: Any, default: Any) -> Any:
+    def repeating(self, what: str, lo: Any, hi: Any, default: Any) -> Any:
         """Input that, unless it is given, is what this place read last. That drives loops on."""
-        habit = (what, self.site())
-        variable = self.fresh(what, lo, hi, self.hint(what, self.habits.get(habit, default)))
-        self.habits[habit] = terms.concrete(variable)
+        key, last_read = (what, self.site()), self.inputs.last_read
+        variable = self.fresh(what, lo, hi, self.hint(what, last_read.get(key, default)))
+        last_read[key] = terms.concrete(variable)
         return variable
 
     def hint(self, what: str, default: Any) -> Any:
         """What another tool's counterexample has this place read next, if one is being tried."""
-        site = self.site() if self.hints and what != "length" else None
-        if self.hints.get(site):
-            return type(default)(self.hints[site].pop(0))
-        return default
+        if not self.hints or what == "length":
+            return default
+        return self.inputs.next_hint(self.site(), default)
 
     @property
     def is_replaying(self) -> bool:
         """Whether it is still on the way that an earlier run took."""
-        return len(self.decisions) < self.replayed or self.fuel > self._replay_ends
+        return len(self.decisions) < self.prefix.decisions or self.fuel > self._replay_ends
 
-    def is_tired(self, stamina: int = 1) -> bool:
-        """Whether input that is not given should end here."""
+    def reaches_read_limit(self, scale: int = 1) -> bool:
+        """Counts a read at this place, and says whether input that is not given should end."""
         if self.is_replaying:
             return False
-        is_tired = self.count(("reads", self.site())) >= self.patience * stamina
-        if is_tired and self.tired_at is None:
-            self.tired_at = len(self.decisions)
-        return is_tired
+        return self.inputs.count_read(self.site(), scale, len(self.decisions))
 
     def byte(self, key: Hashable, allowed: int, default: int, origin: Origin = Origin.INPUT) -> Any:
         if not allowed >> (default & 255) & 1:
@@ -273,7 +200,7 @@ class Path(terms.Context):
     def record_failure(self, is_ordinary: bool = False) -> None:
         """The library call that is going on does not do its work."""
         self.fuel -= _DECISION_COST
-        self.failures.append(Failure.here(is_ordinary))
+        self.log.failures.append(Failure.here(is_ordinary))
 
     def happens(self, what: str, default: bool = False) -> bool:
         """A choice that is not the program's, such as whether a call fails."""
@@ -288,15 +215,17 @@ class Path(terms.Context):
         preferred: Value = 1,
     ) -> bool:
         outcome = bool(test.value)
-        if test.variables & self.garbage:
+        if test.variables & self.symbols.garbage:
             raise PathEndedError
         self._rest_on(test)
         self.fuel -= _DECISION_COST
         if self.sampling:
             return outcome
-        if test.variables & self._bytes and not test.variables & (test.variables - 1):
-            byte = self.variables[test.variables.bit_length() - 1]
-            members = self.tables.truth(test) if outcome else ~self.tables.truth(test)
+        if test.variables & self.symbols.bytes and not test.variables & (test.variables - 1):
+            byte = self.symbols.variables[test.variables.bit_length() - 1]
+            members = (
+                self.symbols.tables.truth(test) if outcome else ~self.symbols.tables.truth(test)
+            )
             if not byte.possible & ~members:
                 test.lo = test.hi = int(outcome)
                 return outcome
@@ -306,8 +235,8 @@ class Path(terms.Context):
             # Not `f_lasti`, which changes when the interpreter specialises code that runs often.
             in_model = SITES not in frame.f_globals
             reason = (frame.f_code.co_name, frame.f_lineno) if in_model else "branch"
-        so_far = (len(self.values), self._tank - self.fuel)
-        site, caller = _site(frame), _site(frame, skipped=1) if passing is not None else None
+        so_far = (len(self.values), self._initial_fuel - self.fuel)
+        site, caller = site_of(frame), site_of(frame, skipped=1) if passing is not None else None
         self._record(Decision(test, outcome, site, reason, passing, preferred, *so_far, caller))
         return outcome
 
@@ -322,7 +251,7 @@ class Path(terms.Context):
         test, positive = terms.as_test(condition)
         if not isinstance(test, Term):
             return bool(test) == positive
-        if test.variables & (self.garbage | self.guesses | self.forged):
+        if test.variables & self.symbols.unknown:
             self.leave_out("operations on values that are not known")
             if bool(test.value) != positive:
                 raise PathEndedError
@@ -363,15 +292,15 @@ class Path(terms.Context):
         if isinstance(value, Term) and not self._pin(value):
             self.leave_out(what)
             self._probe(value)
-            if value.variables & self.garbage:
+            if value.variables & self.symbols.garbage:
                 raise PathEndedError
         if isinstance(value, Term):
             self._rest_on(value)
         return terms.concrete(value)
 
     def _rest_on(self, term: Term) -> None:
-        self.guessed = self.guessed or bool(term.variables & self.guesses)
-        self.needs_caller = self.needs_caller or bool(term.variables & self.callers)
+        self.guessed = self.guessed or bool(term.variables & self.symbols.guesses)
+        self.needs_caller = self.needs_caller or bool(term.variables & self.symbols.callers)
 
     def _pin(self, term: Any, depth: int = 8) -> bool:
         if not isinstance(term, Term):
@@ -382,7 +311,7 @@ class Path(terms.Context):
         return bool(depth and term.args) and all(self._pin(arg, depth - 1) for arg in term.args)
 
     def _probe(self, term: Term) -> None:
-        variable: Any = self.variables[term.variables.bit_length() - 1]
+        variable: Any = self.symbols.variables[term.variables.bit_length() - 1]
         if self.sampling or self.count(("probe", self.site())) or variable.allowed:
             return
         kind = float if isinstance(variable, reals.Real) else int
@@ -406,8 +335,7 @@ class Path(terms.Context):
             raise OutOfFuelError
 
     def is_input(self, value: Any) -> bool:
-        unknown = self.guesses | self.garbage | self.forged
-        return isinstance(value, Term) and not value.variables & unknown
+        return isinstance(value, Term) and not value.variables & self.symbols.unknown
 
     def leave_out(self, what: str) -> None:
         """Some executions are not followed, so the program cannot be `safe`."""
@@ -444,21 +372,15 @@ class Path(terms.Context):
             self.give_up(self.excuse)
         stack = (at,) if at else self.stack() or self.outer_calls
         last = self.decisions[-1] if self.decisions else None
-        keys = {(weakness, stack[:2]), once_for or (weakness, stack[:2])}
-        if self._flagged.isdisjoint(keys):
-            self._flagged |= keys
+        if self.log.report(weakness, stack, once_for):
             certain = certain and not self.guessed and self._is_real()
             needs_caller = self.needs_caller or (
-                isinstance(value, Term) and bool(value.variables & self.callers)
+                isinstance(value, Term) and bool(value.variables & self.symbols.callers)
             )
-            so_far = (len(self.events), tuple(self.failures), block)
+            so_far = (len(self.events), tuple(self.log.failures), block)
             now = terms.concrete(value)
             self.flaws.append(Flaw(weakness, stack, now, origin, certain, needs_caller, *so_far))
-        avoidable = last and last.reason is weakness and last.outcome != last.passing
-        avoidable = avoidable and weakness not in (Weakness.ALLOCATION, Weakness.SLEEP)
-        avoidable = avoidable or (weakness is Weakness.UNINITIALISED and bool(self.failures))
-        places = {(flaw.weakness, flaw.stack[:1]) for flaw in self.flaws}
-        if avoidable or len(places) >= _MAX_FLAWS or self.count("flaws") > 300:
+        if self.log.ends_run(weakness, last):
             raise PathEndedError
 
     def fail(
@@ -473,33 +395,7 @@ class Path(terms.Context):
         return self.fresh("garbage", -(1 << bits - 1), (1 << bits - 1) - 1, 1, Origin.GARBAGE)
 
     def site(self) -> Instruction | None:
-        return _site(sys._getframe(1))
+        return site_of(sys._getframe(1))
 
     def stack(self) -> tuple[Instruction, ...]:
-        sites: list[Instruction] = []
-        frame: FrameType | None = sys._getframe(1)
-        while frame and len(sites) < 12:
-            if table := frame.f_globals.get(SITES):
-                sites.append(table[frame.f_lineno])
-            frame = frame.f_back
-        return tuple(sites)
-
-
-def _site(frame: FrameType | None, skipped: int = 0) -> Instruction | None:
-    while frame:
-        if table := frame.f_globals.get(SITES):
-            if not skipped:
-                site: Instruction = table[frame.f_lineno]
-                return site
-            skipped -= 1
-        frame = frame.f_back
-    return None
-
-
-_PLAIN_FIRST = (*range(97, 123), *range(49, 58), *range(65, 91), 10, *range(32, 127), *range(256))
-
-
-def plainest(members: int) -> int:
-    """The byte of a set that is easiest to read and to type."""
-    byte: int = terms.wrap(next(each for each in _PLAIN_FIRST if members >> each & 1), 8)
-    return byte
+        return stack_of(sys._getframe(1))

@@ -120,7 +120,7 @@ class _Writer:
     def _parts(self, value: Any) -> Any:
         if isinstance(value, Variable):
             self._variables |= value.variables
-            is_guess = bool(value.variables & self._machine.path.guesses)
+            is_guess = bool(value.variables & self._machine.path.symbols.guesses)
             return ("variable", value.low, value.high, hex(value.allowed), is_guess)
         if isinstance(value, Term):
             return (

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rave.c.machine import reals, terms
-from rave.c.machine.path import Origin, Path, plainest
+from rave.c.machine.inputs import plainest
+from rave.c.machine.path import Path
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Term, Value
 
 DIGITS = terms.byte_set(b"0123456789")
@@ -202,9 +204,9 @@ class Text(Source):
         """Whether it has only spaces, unless the program has looked at a byte."""
         self.meant: Callable[[], bytes] | None = None
         """Its bytes, if a model has recognised it as a whole."""
-        habit = ("text", path.site())
-        self._before: Text | None = path.habits.get(habit)
-        path.habits[habit] = self
+        key = ("text", path.site())
+        self._before: Text | None = path.inputs.last_read.get(key)
+        path.inputs.last_read[key] = self
 
     def byte(self, index: Value) -> Any:
         if self.zero is not None and index >= self.zero:

@@ -9,8 +9,8 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.machine import terms
 from rave.c.machine.content import ENDLESS, Content
 from rave.c.machine.memory import Block, Memory
-from rave.c.machine.path import Origin
 from rave.c.machine.sources import Data, Fill, Run, Text, literal
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import Unset
 

@@ -14,8 +14,9 @@ from rave.c.libc.stdio import reading
 from rave.c.libc.system import world
 from rave.c.machine import calls, terms, values
 from rave.c.machine.memory import Block, Storage
-from rave.c.machine.path import Origin, PathEndedError
+from rave.c.machine.path import PathEndedError
 from rave.c.machine.sources import Run, Text
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 FUZZ_TARGET = "LLVMFuzzerTestOneInput"
@@ -112,7 +113,7 @@ class Lifetime:
         for _ in range(_MOST_CALLS):
             if not block or not block.alive or path.flaws or process.failed_allocations:
                 break
-            operation = self.operations[path.each(path.habitual("operation", 0, last, 0))]
+            operation = self.operations[path.each(path.repeating("operation", 0, last, 0))]
             self._operate(process, operation, made)
         raise PathEndedError
 

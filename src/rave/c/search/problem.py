@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from rave.c.machine import terms
+from rave.c.machine.inputs import plainest
 from rave.c.machine.narrowing import ByteTables
-from rave.c.machine.path import plainest
 from rave.c.machine.reals import Real
 from rave.c.machine.terms import Term, Variable
 

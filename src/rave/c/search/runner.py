@@ -39,10 +39,10 @@ class Runner:
         visited: Visited,
         given: Mapping[Hashable, Any],
         fuel: int,
-        patience: int,
+        read_limit: int,
     ) -> bool:
         """False if it used up its fuel."""
-        self.path.start(given, fuel, patience)
+        self.path.start(given, fuel, read_limit)
         self.process = self._library.process = Process(self.machine, visited)
         self.machine.reset(self.process.state)
         self._cycles.reset()

@@ -17,7 +17,9 @@ from rave.c.explain import causes
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
 from rave.c.libc.state.process import Visited
-from rave.c.machine.path import END_OF_INPUT, Decision, Flaw
+from rave.c.machine.decisions import Decision, Prefix
+from rave.c.machine.flaws import Flaw
+from rave.c.machine.path import END_OF_INPUT
 from rave.c.machine.terms import Term
 from rave.c.search.entries import Call, Entry
 from rave.c.search.problem import Condition, Problem, Values
@@ -31,13 +33,15 @@ _SHORT_RUN, _FIRST_RUN, _LONG_RUN = 100_000, 400_000, 1_200_000
 _QUERY = 300_000
 _RUN_COST = 6000
 _GROWTH = 8
-_PATIENT, _HASTY = 130, 3
+_MANY_READS, _FEW_READS = 130, 3
+"""The two read limits: how often one place reads input that is not given, before that ends."""
 _LEAST_AFTER_FLAW = 3_000_000
-_PATIENCE_PER_INSTRUCTION = 4000
+_STALL_PER_INSTRUCTION = 4000
+"""After a finding, the search stops once so many steps bring no new code and no new flaw."""
 _MOST_TASKS = 400_000
 _MOST_OBJECTS, _RUNS_BETWEEN_COUNTS = 6_000_000, 64
 """Under a long time limit, a search ends there rather than run out of memory."""
-_PATIENT_EVERY = 32
+_MANY_READS_EVERY = 32
 _UNEXPLORED = "paths that the limit on work left unexplored"
 _RESUME, _LONGER = Turn(None, "resume", True), Turn(None, "longer", True)
 
@@ -111,13 +115,13 @@ class Search:
         self._tasks = self._strategy(self._weight)
         self._visited.digests.clear()
         self._taken.clear()
-        self._follow({}, None, _FIRST_RUN, _HASTY)
+        self._follow({}, None, _FIRST_RUN, _FEW_READS)
 
     def replay(self, hints: dict[Instruction | None, list[Any]]) -> None:
         """Run on the input that another tool suggests, by the calls that read it."""
         self._path.hints = hints
         self._visited, self._left = Visited(), _GROWTH * _FIRST_RUN
-        self._follow({}, None, self._left, _PATIENT)
+        self._follow({}, None, self._left, _MANY_READS)
         self._path.hints = {}
 
     def _is_worth_going_on(self, steps: int) -> bool:
@@ -130,10 +134,10 @@ class Search:
             and sys.getallocatedblocks() > _MOST_OBJECTS
         ):
             return False
-        patience = max(
-            _LEAST_AFTER_FLAW, steps // 20, _PATIENCE_PER_INSTRUCTION * self._ledger.size
+        stall_limit = max(
+            _LEAST_AFTER_FLAW, steps // 20, _STALL_PER_INSTRUCTION * self._ledger.size
         )
-        return not self._ledger.has_findings or spent - self._last_progress < patience
+        return not self._ledger.has_findings or spent - self._last_progress < stall_limit
 
     def _is_refuted(self, check: Decision) -> bool:
         if check.site is None or not isinstance(check.reason, Weakness):
@@ -156,7 +160,7 @@ class Search:
         trace = task.trace
         if task.resumes:
             given = {variable.key: value for variable, value in trace.values}
-            self._follow(given, task, _GROWTH * trace.length, trace.patience)
+            self._follow(given, task, _GROWTH * trace.length, trace.read_limit)
             return
         *earlier, decision = trace.decisions(task.index + 1)
         if decision.outcome == decision.passing and self._is_refuted(decision):
@@ -168,8 +172,10 @@ class Search:
             made = trace.values[: decision.variables]
             given = {variable.key: values.get(variable.name, old) for variable, old in made}
             self._tries[task.turn] += 1
-            fuel = decision.steps + 2 * self._longest + (_LONG_RUN if task.patient else _SHORT_RUN)
-            self._follow(given, task, fuel, _PATIENT if task.patient else _HASTY)
+            fuel = (
+                decision.steps + 2 * self._longest + (_LONG_RUN if task.long_input else _SHORT_RUN)
+            )
+            self._follow(given, task, fuel, _MANY_READS if task.long_input else _FEW_READS)
 
     def _solve(self, task: Task, earlier: list[Decision], decision: Decision) -> Values | Failure:
         path, solver = self._path, self._solver
@@ -181,11 +187,13 @@ class Search:
         stride = 2 ** (tries // 2 % 12) if tries % 2 and decision.passing is None else 0
         steps = min(self._left, _QUERY * task.effort)
         before = solver.steps
-        problem = Problem([goal], conditions, path.variables, path.tables)
+        problem = Problem([goal], conditions, path.symbols.variables, path.symbols.tables)
         values = solver.solve(problem, current, stride, steps)
         if not isinstance(values, Failure) and decision.outcome == decision.passing:
             if preferred := _condition(decision.preferred):
-                problem = Problem([goal, preferred], conditions, path.variables, path.tables)
+                problem = Problem(
+                    [goal, preferred], conditions, path.symbols.variables, path.symbols.tables
+                )
                 better = solver.solve(problem, current | values, 0, steps)
                 values = values if isinstance(better, Failure) else better
         self.outcome.steps += solver.steps - before + 6 * (len(conditions) + len(current))
@@ -199,18 +207,17 @@ class Search:
             self.outcome.gaps.setdefault("a condition that the solver cannot decide", decision.site)
 
     def _follow(
-        self, given: Mapping[Hashable, Any], task: Task | None, fuel: int, patience: int
+        self, given: Mapping[Hashable, Any], task: Task | None, fuel: int, read_limit: int
     ) -> None:
         path, outcome = self._path, self.outcome
         fuel = min(fuel, max(self._left, _FIRST_RUN))
-        path.replayed = task.index + (not task.resumes) if task else 0
-        path.replayed_steps = task.trace.length if task and task.resumes else 0
+        path.prefix = task.prefix if task else Prefix()
         loaded = self._runner.machine.loaded_steps
-        finished = self._runner.run(self.entry, self._visited, given, fuel, patience)
+        finished = self._runner.run(self.entry, self._visited, given, fuel, read_limit)
         length = fuel - path.fuel
         outcome.runs += 1
         outcome.steps += self._runner.machine.loaded_steps - loaded
-        outcome.steps += length + _RUN_COST + 30 * (len(path.decisions) - path.replayed)
+        outcome.steps += length + _RUN_COST + 30 * (len(path.decisions) - path.prefix.decisions)
         outcome.gaps = path.gaps | outcome.gaps
         is_new = self._record_flaws() | self._record_coverage()
         if is_new:
@@ -228,14 +235,14 @@ class Search:
             path.decisions[shared:],
             path.values,
             length,
-            patience,
+            read_limit,
         )
-        if finished and patience == _HASTY:
+        if finished and read_limit == _FEW_READS:
             self._longest = max(self._longest, min(length, _GROWTH * _FIRST_RUN))
         elif not finished:
             rank = length.bit_length()
             self._tasks.add(Task(trace, len(path.decisions), _RESUME, rank, resumes=True))
-        self._branch_off(trace, path.replayed, is_new)
+        self._branch_off(trace, path.prefix.decisions, is_new)
 
     def _went_as_planned(self, task: Task) -> bool:
         decisions = self._path.decisions
@@ -295,7 +302,7 @@ class Search:
         is_new = is_new or not turns <= self._taken
         self._taken |= turns
         counts: Counter[Turn] = Counter()
-        cut_short = self._where_input_was_ended() if trace.patience == _HASTY else None
+        cut_short = self._where_input_was_ended() if trace.read_limit == _FEW_READS else None
         last = {(each.site, each.reason): each for each in fresh}
         for index, decision in enumerate(decisions[first:], first):
             if decision.reason is None and decision.outcome == decision.passing:
@@ -306,14 +313,14 @@ class Search:
             if last[decision.site, decision.reason] is decision:
                 rank = min(rank, 1)
             rank += 0 if is_new else 3
-            if index == cut_short and (is_new or not self.outcome.runs % _PATIENT_EVERY):
-                self._tasks.add(Task(trace, index, _LONGER, rank, patient=True))
+            if index == cut_short and (is_new or not self.outcome.runs % _MANY_READS_EVERY):
+                self._tasks.add(Task(trace, index, _LONGER, rank, long_input=True))
             else:
                 self._tasks.add(Task(trace, index, turn, rank))
 
     def _where_input_was_ended(self) -> int | None:
-        """The decision by which the run's own haste ended its input."""
-        start, decisions = self._path.tired_at, self._path.decisions
+        """The decision by which the run's read limit ended its input."""
+        start, decisions = self._path.inputs.limit_reached_at, self._path.decisions
         if start is None:
             return None
         nearby = range(start, min(start + 4, len(decisions)))

@@ -20,7 +20,7 @@ _REAL_CIRCUITS = {
     "real div": 30_000_000,
 }
 _LONGEST_SECONDS = 10**6
-_PATIENCE = 4
+_WALL_CLOCK_MARGIN = 4
 """Z3 has only a wall clock, which runs faster than CPU time on a busy machine."""
 
 
@@ -105,7 +105,7 @@ class Solver:
         left = self._deadline - time.process_time()
         solver = z3.SimpleSolver(ctx=self._context)
         solver.set("rlimit", max(1000, steps // rate))
-        solver.set("timeout", int(1000 * min(max(1, left) * _PATIENCE, _LONGEST_SECONDS)))
+        solver.set("timeout", int(1000 * min(max(1, left) * _WALL_CLOCK_MARGIN, _LONGEST_SECONDS)))
         solver.from_string("".join(text))
         before = _resources(solver)
         result = solver.check()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from rave.c.frontend.ir import Instruction
-from rave.c.machine.path import Decision
+from rave.c.machine.decisions import Decision, Prefix
 from rave.c.machine.terms import Variable
 
 
@@ -23,7 +23,7 @@ class Trace:
     values: list[tuple[Variable, Any]]
     length: int
     """In steps."""
-    patience: int
+    read_limit: int
 
     def decisions(self, count: int) -> list[Decision]:
         """The first `count`."""
@@ -54,10 +54,15 @@ class Task:
     """Low if it comes early in a run that found something new."""
     effort: int = 1
     """How many times the usual work its query, or its run, may take."""
-    patient: bool = False
+    long_input: bool = False
     """Whether its input should go on for long, to fill a table or a buffer."""
     resumes: bool = False
     """Instead, go on where the run used up its steps."""
+
+    @property
+    def prefix(self) -> Prefix:
+        """What its run shares with `trace`."""
+        return Prefix(self.index, self.trace.length) if self.resumes else Prefix(self.index + 1)
 
 
 class Strategy(Protocol):

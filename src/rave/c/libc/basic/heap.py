@@ -49,7 +49,7 @@ def _watch_growth(process: Process) -> None:
     if count in (_SOME_BLOCKS, _MANY_BLOCKS):
         blocks = process.memory.blocks.values()
         if sum(block.alive and block.made_at is site for block in blocks) >= count:
-            path.patience = 2 * _MANY_BLOCKS
+            path.inputs.read_limit = 2 * _MANY_BLOCKS
             if count == _MANY_BLOCKS:
                 path.flag(Weakness.GROWTH, certain=False)
                 raise PathEndedError
@@ -157,7 +157,7 @@ def _pointers(content: Content) -> Iterator[int]:
 
 def _hidden_pointers(block: Block) -> Iterator[int]:
     """Also those that were copied as bytes, or under a layer."""
-    for content in (block, *block.buried_contents()):
+    for content in (block, *block.nested_contents()):
         yield from _pointers(content)
         cells = content.cells
         for offset in [at for at in cells if at + 7 in cells]:

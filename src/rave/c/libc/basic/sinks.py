@@ -12,9 +12,9 @@ from rave.c.libc.state.registry import primitive
 from rave.c.machine import reals, strings, terms
 from rave.c.machine.content import Content
 from rave.c.machine.memory import Storage
-from rave.c.machine.path import Origin
 from rave.c.machine.sources import Printed, Text, width
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Term, Value
 
 _CLIMB = b"/../"
@@ -227,7 +227,7 @@ def _check_wide_command(process: Process, pointer: Value) -> None:
     block = process.memory.block_of(pointer)
     narrow = strings.peek(process.memory, pointer)
     if narrow and len(narrow.fixed or b"") == 1 and block and block.sizes & 4:
-        contents = (block, *block.buried_contents())
+        contents = (block, *block.nested_contents())
         held = [value for each in contents for _, value in each.cells.values()]
         layers = [layer.run.source for each in contents for layer in each.layers]
         if any(isinstance(each, Term | Text) for each in (*held, *layers)):

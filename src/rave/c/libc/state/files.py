@@ -11,7 +11,8 @@ from typing import Any
 
 from rave.c.machine import reals, terms
 from rave.c.machine.content import Content
-from rave.c.machine.path import END_OF_INPUT, Origin, Path, plainest
+from rave.c.machine.inputs import plainest
+from rave.c.machine.path import END_OF_INPUT, Path
 from rave.c.machine.sources import (
     DIGITS,
     MAX_TEXT,
@@ -25,13 +26,15 @@ from rave.c.machine.sources import (
     spelled_width,
     width,
 )
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Value
 
 EOF = -1
 SPACES = terms.byte_set(b" \t\n\v\f\r")
 BLOCK_BYTES = 4096
 """A stream's buffer holds this much, and a disk fails or fills up by whole blocks."""
-_STAMINA_FOR_BYTES = 8
+_READ_SCALE_FOR_BYTES = 8
+"""A place that reads single bytes may read so many times the usual limit."""
 _DIGITS_OF_BASE = {8: b"01234567", 10: b"0123456789", 16: b"0123456789abcdefABCDEF"}
 _PASSING_ERRORS = terms.byte_set((errno.EINTR, errno.EAGAIN))
 
@@ -131,10 +134,10 @@ class File:
         usual = terms.concrete(usual) if self.next == ANY_BYTE or least else 0
         if self.goes_on and not self.next & ~allowed:
             least = 1
-        if path.is_tired():
+        if path.reaches_read_limit():
             length = path.fresh("length", least, longest, 0, self.origin)
         elif self.origin is Origin.INPUT:
-            length = path.habitual("length", least, longest, min(usual, terms.concrete(most)))
+            length = path.repeating("length", least, longest, min(usual, terms.concrete(most)))
         else:
             length = path.fresh("length", least, longest, usual, self.origin)
         path.assume(length <= most)
@@ -144,24 +147,26 @@ class File:
             self.next, self.goes_on = ANY_BYTE, False
         return run
 
-    def ends(self, stamina: int = 1) -> bool:
+    def ends(self, scale: int = 1) -> bool:
         """Whether there is no more input."""
         if self.open_ended and not self.goes_on:
-            if not self.next or self.path.happens(END_OF_INPUT, self.path.is_tired(stamina)):
+            if not self.next or self.path.happens(
+                END_OF_INPUT, self.path.reaches_read_limit(scale)
+            ):
                 self.open_ended = False
         return not self.open_ended
 
     def byte(self) -> Value:
         """Unsigned, or EOF."""
-        if self.ends(_STAMINA_FOR_BYTES):
+        if self.ends(_READ_SCALE_FOR_BYTES):
             return EOF
         return self.certain_byte()
 
     def certain_byte(self) -> Value:
         """Where the input is known to go on."""
         path = self.path
-        habit = ("byte", path.site())
-        usual = path.habits.get(habit, 97) if self.next == ANY_BYTE else 10
+        key = ("byte", path.site())
+        usual = path.inputs.last_read.get(key, 97) if self.next == ANY_BYTE else 10
         real = self._last_real if self.next == ANY_BYTE & ~DIGITS else None
         allowed = self.next if real is None else self.next | DIGITS
         byte: Value = path.byte(("byte", path.count("byte")), allowed, usual, self.origin)
@@ -170,7 +175,7 @@ class File:
         elif real is not None:  # only `inf` and `nan` leave a digit that follows them
             path.doubt(byte, lambda: (1 - terms.among(byte, DIGITS)) | 1 - (abs(real) < math.inf))
         if self.next == ANY_BYTE:
-            path.habits[habit] = terms.concrete(byte)
+            path.inputs.last_read[key] = terms.concrete(byte)
         self.next = ANY_BYTE
         self.add(literal((byte,)))
         return byte & 255
@@ -202,7 +207,7 @@ class File:
             return None
         if most and not is_real:
             lo, hi = max(lo, 1 - base ** (most - 1)), min(hi, base**most - 1)
-        number = path.habitual("real" if is_real else "integer", lo, hi, type(lo)(1))
+        number = path.repeating("real" if is_real else "integer", lo, hi, type(lo)(1))
         now = terms.concrete(number)
         text = spelled(now) if base == 10 else format(now, "x" if base == 16 else "o")
         if most and is_real:

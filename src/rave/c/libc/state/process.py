@@ -19,10 +19,10 @@ from rave.c.libc.state.names import Names
 from rave.c.libc.state.stream import Stream
 from rave.c.machine import snapshot, strings, terms
 from rave.c.machine.content import ENDLESS
-from rave.c.machine.failures import SITES
 from rave.c.machine.machine import Machine
 from rave.c.machine.memory import Block, Storage
 from rave.c.machine.path import PathEndedError
+from rave.c.machine.sites import SITES
 from rave.c.machine.strings import String
 from rave.c.machine.terms import Value
 from rave.c.machine.values import ZONE_BITS
@@ -269,7 +269,7 @@ class Process:
         return None
 
     def _mark_stale(self, block: Block, site: Instruction | None) -> None:
-        block.bury(0, terms.concrete(block.size)).on_read = lambda: self.visited.read_again.add(
+        block.collapse(0, terms.concrete(block.size)).on_read = lambda: self.visited.read_again.add(
             site
         )
 

@@ -20,7 +20,7 @@ from rave.c.libc.stdio.streams import (
     slot_of,
 )
 from rave.c.machine import terms
-from rave.c.machine.path import Origin
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 

@@ -13,9 +13,9 @@ from rave.c.libc.state.registry import primitive
 from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio import seeking, streams
 from rave.c.machine import terms
-from rave.c.machine.path import Origin
 from rave.c.machine.sources import MAX_TEXT, Run, Text
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Value
 
 _PATH_MAX, _NAME_MAX = 4096, 255

@@ -10,9 +10,10 @@ from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio import seeking, streams
 from rave.c.machine import strings, terms
-from rave.c.machine.path import Origin, PathEndedError
+from rave.c.machine.path import PathEndedError
 from rave.c.machine.sources import MAX_TEXT, literal
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Value
 from rave.c.machine.values import POINTER
 
@@ -183,7 +184,7 @@ def _leave_indeterminate(process: Process, buffer: Value) -> None:
     path, block = process.path, process.memory.block_of(buffer)
     what = "what is left in a buffer when the read of a line fails"
     if block and isinstance(block.size, int) and block.base == buffer:
-        block.bury(0, block.size).on_read = lambda: path.leave_out(what)
+        block.collapse(0, block.size).on_read = lambda: path.leave_out(what)
     else:
         path.leave_out(what)
 
@@ -326,7 +327,11 @@ def _available(process: Process, stream: Stream, count: Value) -> String:
     if not stream.is_fresh or file.kinds is Kind.REGULAR:
         return stream.take_bytes(count)
     if file.has_messages:
-        return String(()) if path.happens("empty message", path.is_tired()) else _some(file, count)
+        return (
+            String(())
+            if path.happens("empty message", path.reaches_read_limit())
+            else _some(file, count)
+        )
     if file.ends():
         if file.never_ends:
             raise PathEndedError

@@ -9,7 +9,7 @@ from rave.c.libc.state.registry import primitive
 from rave.c.libc.state.stream import Stream
 from rave.c.libc.stdio import streams
 from rave.c.machine import terms
-from rave.c.machine.path import Origin
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 _SEEK_HOLE = 4

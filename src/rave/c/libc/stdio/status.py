@@ -10,7 +10,7 @@ from rave.c.libc.state.registry import primitive
 from rave.c.libc.stdio import seeking, streams
 from rave.c.libc.stdio.filesystem import attempt, entry_of
 from rave.c.machine import terms
-from rave.c.machine.path import Origin
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 _IS_BLOCK_DEVICE = -1

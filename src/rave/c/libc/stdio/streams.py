@@ -12,8 +12,9 @@ from rave.c.libc.state.registry import primitive
 from rave.c.libc.state.stream import Stream
 from rave.c.machine import strings, terms
 from rave.c.machine.memory import Block, Storage
-from rave.c.machine.path import Origin, PathEndedError
+from rave.c.machine.path import PathEndedError
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Term, Value
 from rave.c.machine.values import POINTER
 
@@ -146,7 +147,9 @@ def was_closed(process: Process, stream: Stream) -> bool:
 
 def slot_of(process: Process, descriptor: Value) -> int | None:
     path = process.path
-    if isinstance(descriptor, Term) and descriptor.variables & (path.callers | path.guesses):
+    if isinstance(descriptor, Term) and descriptor.variables & (
+        path.symbols.callers | path.symbols.guesses
+    ):
         return _inherited(process, descriptor)
     slot = process.descriptors.slot(descriptor)
     return _inherited(process, descriptor) if slot is None else slot

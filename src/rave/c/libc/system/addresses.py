@@ -5,9 +5,10 @@ import socket
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import terms
-from rave.c.machine.path import Origin, Path
+from rave.c.machine.path import Path
 from rave.c.machine.sources import DIGITS, Run, Text, literal, width
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 _MUST_BE_PARSED = -1

@@ -4,7 +4,7 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
 from rave.c.machine import terms
-from rave.c.machine.path import Origin
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 _WIDE = 2**40

@@ -8,9 +8,10 @@ from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.stdio import reading
 from rave.c.machine import strings, terms
 from rave.c.machine.memory import Block, Storage
-from rave.c.machine.path import END_OF_INPUT, Origin, PathEndedError
+from rave.c.machine.path import END_OF_INPUT, PathEndedError
 from rave.c.machine.sources import MAX_TEXT, Run, Text
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Value
 from rave.c.machine.values import POINTER, ZONE_BITS, plain
 
@@ -87,7 +88,7 @@ def _text(process: Process, least: Value, most: Value, members: Value, origin: O
     path, listed = process.path, process.string(members).render()
     allowed = ~terms.byte_set(listed[1:]) if listed.startswith(b"^") else terms.byte_set(listed)
     ends = (path.each(least), min(terms.bounds(size_t(most))[1], MAX_TEXT))
-    usual = 0 if path.is_tired() else min(3, terms.concrete(size_t(most)))
+    usual = 0 if path.reaches_read_limit() else min(3, terms.concrete(size_t(most)))
     length = path.fresh("length", *ends, usual, origin)
     path.assume(length <= size_t(most))
     string = String((Run(Text(path, length, allowed & ANY_BYTE & ~1, origin=origin), 0, length),))
@@ -138,7 +139,7 @@ def _more(process: Process) -> int:
     """Whether a sequence from outside goes on, such as the entries of a folder."""
     process.checkpoint()
     process.machine.threads.pause()
-    has_more = not process.path.happens(END_OF_INPUT, process.path.is_tired())
+    has_more = not process.path.happens(END_OF_INPUT, process.path.reaches_read_limit())
     process.path.note(lambda: "has a result" if has_more else "has no more", replayable=False)
     return has_more
 

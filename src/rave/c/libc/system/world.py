@@ -13,9 +13,10 @@ from rave.c.libc.stdio import reading
 from rave.c.machine import snapshot, terms, values
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Storage
-from rave.c.machine.path import Origin, PathEndedError
+from rave.c.machine.path import PathEndedError
 from rave.c.machine.sources import Run, Text, Unknown
 from rave.c.machine.strings import String
+from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import ANY_BYTE, Term, Value
 
 MAX_ARGUMENT_BYTES = 2**17 - 1
