@@ -73,6 +73,7 @@ class Ledger:
         """By the call that leads there and the cause. All have equally good evidence."""
         self._ahead: dict[Instruction, tuple[Function, list[int]]] = {}
         self.covered: Mapping[Function, bytearray] = {}
+        self._fuzzed: dict[Function, bytes | bytearray] = {}
         self._remarks = {
             (remark.path, remark.line): _REMARKS[remark.name]
             for module in program.modules
@@ -152,11 +153,26 @@ class Ledger:
         return self._owners[site][1]
 
     def is_entered(self, function: Function) -> bool:
-        return function in self.covered
+        return function in self.covered or function in self._fuzzed
+
+    def cover(self, function: Function, blocks: bytes | bytearray) -> None:
+        """The fuzzer has entered these blocks."""
+        if any(blocks):
+            self._fuzzed[function] = blocks
+
+    def risks(self, function: Function) -> list[float]:
+        """Of each block."""
+        return self._risks[function]
+
+    def is_refuted(self, obligation: Obligation) -> bool:
+        """Whether it is refuted with the best of evidence."""
+        known = self._known(obligation)
+        return bool(known and all(Evidence.of(known)))
 
     def unreached(self, module: Module, function: Function) -> list[Place]:
         """The places in it that no run has come to."""
-        seen = self.covered.get(function, bytes(len(function.blocks)))
+        none = bytes(len(function.blocks))
+        seen = map(max, self.covered.get(function, none), self._fuzzed.get(function, none))
         places: dict[bool, set[Place]] = {True: set(), False: set()}
         for entered, block in zip(seen, function.blocks.values(), strict=True):
             found = (

@@ -51,7 +51,7 @@ class Explainer:
             flow=(*steps, Step(place.path, place.line, message)),
             fix=about.fix,
             entry_point=entry_point,
-            input=None if process.caller else self._input(process, events),
+            input=None if process.caller or entry_point else self._input(process, events),
             need=_need(diagnosis, entry_point),
             remote=process.first_from_peer < flaw.events,
             cause=self._cause(diagnosis.cause, flaw) if diagnosis.cause else None,
@@ -110,7 +110,7 @@ class Explainer:
         count = terms.concrete(process.argument_count)
         named = {index: string.render() for index, string in process.arguments.items()}
         conditions = [self._words(each) for each in events if not terms.concrete(each.replayable)]
-        if named.get(0, b"z" * world.NAME_LENGTH) != b"z" * world.NAME_LENGTH:
+        if named.get(0, world.PROGRAM_NAME) != world.PROGRAM_NAME:
             conditions.append(f"the program's name is {named[0][:60]!r}, in {len(named[0])} bytes")
         files = process.names.at_start()
         conditions += process.names.conditions()

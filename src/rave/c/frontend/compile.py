@@ -106,10 +106,10 @@ def compile_file(
         return _Compilation(path, build or Build(), appended, Path(scratch), seconds).unit()
 
 
-def compile_model(path: str) -> Unit:
+def compile_model(path: str, options: Sequence[str] = ()) -> Unit:
     """One of the library's models. They need no lines, and their arithmetic may wrap."""
     with tempfile.TemporaryDirectory(prefix="rave-") as scratch:
-        arguments = ["-std=gnu17", "-fwrapv", "-fno-builtin", "-D_GNU_SOURCE", "-w"]
+        arguments = ["-std=gnu17", "-fwrapv", "-fno-builtin", "-D_GNU_SOURCE", "-w", *options]
         result = compiler.run(path, arguments, Path(scratch), _SECONDS)
         if result.status:
             raise NotCompilableError(result.output.strip())

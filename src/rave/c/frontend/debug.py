@@ -9,6 +9,7 @@ from rave.c.frontend.ir import Place
 from rave.c.frontend.reader import unescaped
 
 _NODE = re.compile(r"^!(\d+) = (?:distinct )?!DI(Location|File|Subprogram|Lexical\w+)\((.*)", re.M)
+_ANY_NODE = re.compile(r"^(!\d+) = (?!!DILoca|distinct !DILexical)(.*)", re.M)
 _LOCATION = re.compile(r"line: (\d+)(?:, column: (\d+))?, scope: !(\d+)")
 _SCOPE = re.compile(r"\bscope: !(\d+)")
 _FILE = re.compile(r"\bfile: !(\d+)")
@@ -42,12 +43,11 @@ class Debug:
 
     def node(self, name: str) -> str:
         """The text of any node, by a name such as `!12`."""
-        start = self._text.find(f"\n{name} = ", self._start) if name.startswith("!") else -1
-        return (
-            self._text[start : self._text.index("\n", start + 1)].partition(" = ")[2]
-            if start > 0
-            else ""
-        )
+        return self._texts.get(name, "")
+
+    @functools.cached_property
+    def _texts(self) -> dict[str, str]:
+        return dict(_ANY_NODE.findall(self._text, self._start))
 
     def scopes(self, note: str) -> list[str]:
         """The innermost first, and the function last."""

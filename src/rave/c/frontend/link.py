@@ -21,18 +21,23 @@ def _is_function(symbol: Symbol) -> bool:
     return symbol.name in symbol.module.function_texts
 
 
+def _entries(module: Module) -> list[Symbol]:
+    exported = [name for name in module.function_texts if name in module.exports]
+    names = [MAIN] if MAIN in exported else [each for each in exported if not each.startswith(PREFIX)]
+    return [Symbol(module, name) for name in module.unit.entries or names]
+
+
 class Linked:
-    def __init__(self, modules: Sequence[Module]) -> None:
-        """The first file's `main` is the entry point. Without one, each function it exports is."""
-        self.modules = modules
+    def __init__(self, modules: Sequence[Module], own: int = 1) -> None:
+        """The first file's `main` is the entry point.
+
+        Without one, each function is that is exported by the first so many files, its `own`.
+        """
+        self.modules, self.own = modules, own
         first = modules[0]
         self.path = first.unit.path
         self.has_main = MAIN in first.exports and MAIN in first.function_texts
-        exported = [name for name in first.function_texts if name in first.exports]
-        names = (
-            [MAIN] if self.has_main else [each for each in exported if not each.startswith(PREFIX)]
-        )
-        self.entries = [Symbol(first, name) for name in first.unit.entries or names]
+        self.entries = [each for module in modules[:own] for each in _entries(module)]
         self.other_roots: list[Symbol] = []
         """Further functions that may be run. Set them before asking what is reached."""
         self._exported: dict[str, Module] = {}
@@ -54,7 +59,7 @@ class Linked:
 
     def owns(self, symbol: Symbol) -> bool:
         """A library's other files are programs of their own."""
-        is_in_own_file = self.has_main or symbol.module is self.modules[0]
+        is_in_own_file = self.has_main or symbol.module in self.modules[: self.own]
         return is_in_own_file and not symbol.name.startswith(PREFIX)
 
     @cached_property

@@ -1,15 +1,10 @@
 """Find the model of a library function, in C or in Python."""
 
-import functools
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from rave.c.checked.weaknesses import Weakness
-from rave.c.frontend.compile import compile_model
 from rave.c.frontend.link import Symbol
-from rave.c.frontend.module import Module
 from rave.c.frontend.names import canonical
 from rave.c.libc import failing
 from rave.c.libc.basic import (  # noqa: F401  (each registers its primitives)
@@ -21,6 +16,7 @@ from rave.c.libc.basic import (  # noqa: F401  (each registers its primitives)
     sinks,
     text,
 )
+from rave.c.libc.shelf import MODELS
 from rave.c.libc.state import contracts
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import PRIMITIVES, UNUSED, parameters
@@ -35,36 +31,17 @@ from rave.c.libc.stdio import (  # noqa: F401
     streams,
     writing,
 )
-from rave.c.libc.system import addresses, clocks, concurrency, stand_ins, support, world  # noqa: F401
+from rave.c.libc.system import addresses, caller, clocks, concurrency, stand_ins, support, world  # noqa: F401
 from rave.c.machine import calls, values
 from rave.c.machine.calls import Routine
 from rave.c.machine.code import Signature
 from rave.c.machine.memory import Block
 
-MODELS = Path(__file__).with_name("models")
-_DEFINED = re.compile(
-    r"^(?:(?!static|typedef)\w[\w *]*[ *](\w+)(?:\([^;{]*\) \{| =|;)|[A-Z_]+\((\w+))", re.MULTILINE
-)
 _CALL_COST = 120
 
 
-@functools.cache
-def _files() -> dict[str, Path]:
-    """By the names that they define, so that only the files in use are compiled."""
-    return {
-        plain or by_macro: path
-        for path in sorted(MODELS.glob("*.c"))
-        for plain, by_macro in _DEFINED.findall(path.read_text())
-    }
-
-
-@functools.cache
-def _module(path: Path) -> Module:
-    return Module(compile_model(str(path)))
-
-
 def modelled() -> set[str]:
-    names = {*_files(), *PRIMITIVES}
+    names = {*MODELS.files, *PRIMITIVES}
     return {name for name in names if not name.startswith("__rave") and UNUSED not in name}
 
 
@@ -77,11 +54,7 @@ class Library:
         """The functions that the program has called and whose models are only outlines."""
 
     def definition(self, name: str) -> Symbol | None:
-        name = canonical(name)
-        if name not in _files():
-            return None
-        module = _module(_files()[name])
-        return Symbol(module, module.aliases.get(name, name))
+        return MODELS.find(canonical(name))
 
     def primitive(self, name: str, signature: Signature) -> Callable[..., Any] | None:
         name = canonical(name)

@@ -31,7 +31,8 @@ class Operations:
             path.flag(below, value)
         else:
             return value
-        return path.garbage_value((hi - lo).bit_length())
+        bits = (hi - lo).bit_length()
+        return terms.wrap(value, bits) if path.is_replay else path.garbage_value(bits)
 
     def narrow(self, value: Value, bits: int) -> Any:
         half = 1 << bits - 1
@@ -40,8 +41,10 @@ class Operations:
         return self.fit(value, -half, half - 1, Weakness.TRUNCATION, Weakness.TRUNCATION)
 
     def require(self, condition: Value, weakness: Weakness) -> None:
-        if not self._path.holds(condition, weakness):
-            self._path.fail(weakness)
+        path = self._path
+        if not path.holds(condition, weakness):
+            goes_on = path.is_replay and weakness is Weakness.LOST_BITS
+            (path.flag if goes_on else path.fail)(weakness)
 
     def index(self, index: Value, count: Value, weakness: Weakness) -> None:
         path = self._path
@@ -78,13 +81,15 @@ class Operations:
         if not (
             path.holds(count < bits, Weakness.SHIFT) and path.holds(count >= 0, Weakness.SHIFT)
         ):
-            path.fail(Weakness.SHIFT, count)
+            (path.flag if path.is_replay else path.fail)(Weakness.SHIFT, count)
+            return count & bits - 1  # as the processor does
         return count
 
     def divide(self, a: Any, b: Any, checked: bool) -> Any:
         if checked and not self._path.holds(b != 0, Weakness.DIVISION):
             self._path.flag(Weakness.DIVISION)
-            return self._path.garbage_value(real=True)
+            if not self._path.is_replay:
+                return self._path.garbage_value(real=True)
         return reals.divide(a, b)
 
     def nonzero(self, divisor: Any) -> Any:

@@ -48,8 +48,12 @@ class Path(terms.Context):
         """For the next run, if it tries another tool's counterexample."""
         self.start({}, 0)
 
-    def start(self, given: Mapping[Hashable, Any], fuel: int, read_limit: int = 0) -> None:
+    def start(
+        self, given: Mapping[Hashable, Any], fuel: int, read_limit: int = 0, is_replay: bool = False
+    ) -> None:
         terms.activate(self)
+        self.is_replay = is_replay
+        """Whether it runs a test case. It then goes past a flaw if the real program would."""
         self.inputs = Inputs(given, read_limit, self.hints)
         self.fuel = self._initial_fuel = fuel
         self.parts_made = 0
@@ -99,6 +103,8 @@ class Path(terms.Context):
         """The same key gives the same variable. It is a real number if its bounds are."""
         if lo == hi:
             return lo
+        if self.is_replay and origin is Origin.INPUT:
+            return min(max(default, lo), hi)
         key = ("variable", key, lo, hi, allowed)
         if (made := self.made.get(key)) is not None:
             return made
@@ -325,7 +331,7 @@ class Path(terms.Context):
             self.leave_out("other input for a long computation")
             for variable, _ in self.values:
                 self._rest_on(variable)
-            if self.flaws:
+            if self.flaws and not self.is_replay:
                 raise PathEndedError
 
     def spend(self, steps: int) -> None:
@@ -380,7 +386,9 @@ class Path(terms.Context):
             so_far = (len(self.events), tuple(self.log.failures), block)
             now = terms.concrete(value)
             self.flaws.append(Flaw(weakness, stack, now, origin, certain, needs_caller, *so_far))
-        if self.log.ends_run(weakness, last):
+        if self.is_replay:
+            self.fuel -= _DECISION_COST
+        elif self.log.ends_run(weakness, last):
             raise PathEndedError
 
     def fail(

@@ -9,6 +9,8 @@ from rave.c.machine.terms import Variable
 class Origin(Enum):
     INPUT = auto()
     """Whoever runs the program can bring about any of its values."""
+    FOLLOWED = auto()
+    """Input that stays a variable in a replay, where all other input is a plain number."""
     CALLER = auto()
     """A caller could pass any of its values, though a sensible one might not."""
     FORGED = auto()

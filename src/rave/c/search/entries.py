@@ -1,12 +1,11 @@
 """Where a search starts, and what the code is given there."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-from rave.c.frontend.interface import Interface, Role, interface
+from rave.c.frontend.interface import Role, interface
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
 from rave.c.libc.state.process import Process
@@ -23,9 +22,6 @@ FUZZ_TARGET = "LLVMFuzzerTestOneInput"
 _MOST_BYTES = 4096
 _NUMBERS = {Role.NUMBER, Role.SIZE}
 _BUFFERS = ((Role.TEXT, Role.SIZE), (Role.BYTES, Role.SIZE))
-_MOST_PARSERS = 2
-_MOST_CALLS = 6
-_LARGEST_PLAIN_NUMBER = 16
 
 
 class Entry(Protocol):
@@ -63,9 +59,14 @@ class FuzzTarget:
     name: str = FUZZ_TARGET
 
     def enter(self, process: Process) -> NoReturn:
-        size = process.path.fresh("length", 0, _MOST_BYTES, 8)
-        block = _buffer(process, size, Origin.INPUT)
-        process.stdin.pieces.append(block.layers[0].run)
+        if process.given:
+            size = process.stdin.size
+            block = process.memory.allocate(size, Storage.CALLERS)
+            block.lay(0, process.stdin.pieces[0])
+        else:
+            size = process.path.fresh("length", 0, _MOST_BYTES, 8)
+            block = _buffer(process, size, Origin.INPUT)
+            process.stdin.pieces.append(block.layers[0].run)
         process.machine.function(self.symbol)(0, block.base, size)
         world.leave(process, [], bool(process.failed_allocations))
 
@@ -93,35 +94,15 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Lifetime:
-    """An object from one of the library's own constructors, and a few calls on it."""
+class Scripted:
+    """The calls of a test case. What is still held at their end is the caller's, and no leak."""
 
     symbol: Symbol
-    operations: Sequence[Symbol]
-
-    @property
-    def name(self) -> str:
-        return self.symbol.name
+    name: str = "calls of the library"
 
     def enter(self, process: Process) -> NoReturn:
-        path = process.path
-        arguments = _arguments(process, self.symbol, Origin.INPUT, plain=True)
-        path.note(lambda: _called(self.name, arguments), replayable=False)
-        made = _call(process, self.symbol, arguments)
-        block = None if isinstance(made, values.Unset) else process.memory.block_of(made)
-        last = len(self.operations) - 1
-        for _ in range(_MOST_CALLS):
-            if not block or not block.alive or path.flaws or process.failed_allocations:
-                break
-            operation = self.operations[path.each(path.repeating("operation", 0, last, 0))]
-            self._operate(process, operation, made)
+        process.machine.function(self.symbol)(0)
         raise PathEndedError
-
-    def _operate(self, process: Process, operation: Symbol, made: Any) -> None:
-        process.caller = operation.name
-        arguments = [made, *_arguments(process, operation, Origin.CALLER)[1:]]
-        process.path.note(lambda: _called(operation.name, arguments), replayable=False)
-        _call(process, operation, arguments)
 
 
 def _precondition(symbol: Symbol) -> Symbol | None:
@@ -138,8 +119,8 @@ def _call(process: Process, symbol: Symbol, arguments: list[Any]) -> Any:
     return process.machine.function(symbol)(0, *arguments)
 
 
-def _arguments(process: Process, symbol: Symbol, origin: Origin, plain: bool = False) -> list[Any]:
-    """Any numbers, or small `plain` ones; any strings; and pointers to objects of their own."""
+def _arguments(process: Process, symbol: Symbol, origin: Origin) -> list[Any]:
+    """Any numbers, any strings, and pointers to objects of their own."""
     function, memory = symbol.module.function(symbol.name), process.memory
     known = interface(*symbol)
     roles = [slot.role for slot in known.parameters] if known else []
@@ -162,8 +143,6 @@ def _arguments(process: Process, symbol: Symbol, origin: Origin, plain: bool = F
             arguments.append(
                 memory.foreign(Origin.INPUT if origin is Origin.INPUT else Origin.FORGED).base
             )
-        elif plain and tag <= values.SIZE and parameter.type.bits > 1:
-            arguments.append(process.path.fresh("number", 1, _LARGEST_PLAIN_NUMBER, 2))
         else:
             arguments.append(calls.convert(memory.made_up(tag, origin), parameter.type))
     return arguments
@@ -214,40 +193,3 @@ def plan(program: Linked, named: Sequence[str]) -> list[Entry]:
         else:
             entries.append(Call(symbol, trusted=bool(chosen)))
     return entries
-
-
-def parsers(program: Linked, among: Sequence[Entry]) -> list[Entry]:
-    """Those that hand a caller's data to the most code, but not two that lead to the same."""
-    ranked = []
-    for entry in among:
-        known = interface(*entry.symbol) if isinstance(entry, Call) else None
-        roles = [slot.role for slot in known.parameters] if known else []
-        takes_buffer = any(pair in _BUFFERS for pair in itertools.pairwise(roles))
-        if takes_buffer or Role.TEXT in roles:
-            behind = program.functions_behind(entry.symbol)
-            size = sum(len(each.module.function(each.name).instructions) for each in behind)
-            # A buffer has no terminator to fall back on. What else is passed has to be made up.
-            made_up = sum(role in (Role.RECORD, Role.OTHER) for role in roles)
-            ranked.append((size * (1 + takes_buffer) / (1 + made_up), entry, behind))
-    chosen: list[Entry] = []
-    covered: set[Symbol] = set()
-    ranked.sort(key=lambda each: -each[0])
-    for worth, entry, behind in ranked:
-        if 2 * worth > ranked[0][0] and 2 * len(behind - covered) > len(behind):
-            chosen.append(entry)
-            covered |= behind
-    return chosen[:_MOST_PARSERS]
-
-
-def lifetimes(program: Linked) -> list[Lifetime]:
-    known: dict[Symbol, Interface] = {
-        symbol: found for symbol in program.entries if (found := interface(*symbol))
-    }
-    found_lifetimes = []
-    for constructor, about in known.items():
-        simple = all(each.role in (*_NUMBERS, Role.TEXT) for each in about.parameters)
-        if about.result.role is Role.RECORD and simple:
-            operations = [s for s, each in known.items() if each.parameters[:1] == (about.result,)]
-            if operations:
-                found_lifetimes.append(Lifetime(constructor, operations))
-    return found_lifetimes

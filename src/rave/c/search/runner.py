@@ -8,12 +8,16 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.frontend.link import Linked
 from rave.c.libc.library import Library
+from rave.c.libc.state.given import Recipe
 from rave.c.libc.state.process import Process, Visited
 from rave.c.machine.cycles import CycleWatch
+from rave.c.machine.decisions import Prefix
 from rave.c.machine.machine import Machine
 from rave.c.machine.path import OutOfFuelError, PathEndedError
 from rave.c.machine.stack import LongJump
 from rave.c.search.entries import Entry
+
+_NO_READ_LIMIT = 2**40
 
 
 class Runner:
@@ -40,10 +44,11 @@ class Runner:
         given: Mapping[Hashable, Any],
         fuel: int,
         read_limit: int,
+        recipe: Recipe | None = None,
     ) -> bool:
         """False if it used up its fuel."""
-        self.path.start(given, fuel, read_limit)
-        self.process = self._library.process = Process(self.machine, visited)
+        self.path.start(given, fuel, read_limit, is_replay=bool(recipe))
+        self.process = self._library.process = Process(self.machine, visited, recipe)
         self.machine.reset(self.process.state)
         self._cycles.reset()
         try:
@@ -61,6 +66,10 @@ class Runner:
         except RecursionError:
             self.path.leave_out("calls that nest too deeply")
         return True
+
+    def replay(self, entry: Entry, recipe: Recipe, fuel: int) -> bool:
+        self.path.prefix = Prefix()
+        return self.run(entry, Visited(), {}, fuel, _NO_READ_LIMIT, recipe)
 
     def _flag_afterwards(self, weakness: Weakness, site: Instruction | None) -> None:
         with contextlib.suppress(PathEndedError):

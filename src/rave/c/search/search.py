@@ -13,7 +13,6 @@ from typing import Any
 
 from rave.c.checked.ledger import Evidence, Ledger, Obligation
 from rave.c.checked.weaknesses import Weakness
-from rave.c.explain import causes
 from rave.c.explain.findings import Explainer
 from rave.c.frontend.ir import Instruction
 from rave.c.libc.state.process import Visited
@@ -23,6 +22,7 @@ from rave.c.machine.path import END_OF_INPUT
 from rave.c.machine.terms import Term
 from rave.c.search.entries import Call, Entry
 from rave.c.search.problem import Condition, Problem, Values
+from rave.c.search.refutation import refute
 from rave.c.search.runner import Runner
 from rave.c.search.solver import Failure, Solver
 from rave.c.search.strategy import ByRisk, Strategy, Task, Trace, Turn, Weigh
@@ -261,23 +261,14 @@ class Search:
                 self.outcome.gaps.setdefault("a flaw outside the program's own code", None)
                 continue
             site = flaw.stack[0]
-            flaw = replace(flaw, weakness=self._ledger.named(site, flaw.weakness))
             caller = self._caller_behind(flaw)
             if caller and self._runner.machine.program.has_main:
                 flaw = replace(flaw, certain=False)  # no run of the program has come here
-            obligation = Obligation(self._ledger.place(site), flaw.weakness)
             if flaw.weakness is Weakness.ASSERTION and not flaw.certain:
                 # It most likely states what is known of something that we have to guess at.
                 self.outcome.gaps.setdefault("an assertion that rests on a guess", site)
                 continue
-            diagnosis = causes.diagnose(flaw, self._ledger)
-            evidence = Evidence(
-                not caller, flaw.certain, bool(caller) or not diagnosis.needs_failure
-            )
-            way = (flaw.caller, diagnosis.cause)
-            if self._ledger.is_news(obligation, evidence, way):
-                finding = self._explainer.finding(flaw, diagnosis, self._runner.process, caller)
-                is_new |= self._ledger.refute(obligation, finding, way)
+            is_new |= refute(self._ledger, self._explainer, self._runner.process, flaw, caller)
         return is_new
 
     def _caller_behind(self, flaw: Flaw) -> str:

@@ -48,7 +48,8 @@ def serve(answer: Callable[[Any], object], memory_bytes: int, recursion_limit: i
     orders, replies = io.BufferedReader(io.FileIO(0)), sys.stdout.buffer
     sys.stdout = sys.stderr
     sys.setrecursionlimit(recursion_limit)
-    _lower(resource.RLIMIT_AS, memory_bytes)
+    # Not the address space, of which the sandbox reserves gigabytes that it can never use.
+    _lower(resource.RLIMIT_DATA, memory_bytes)
     _lower(resource.RLIMIT_CORE, 0)
     gc.freeze()
     gc.set_threshold(100_000, 20, 20)

@@ -15,6 +15,7 @@ from rave.c.frontend import lines, preconditions
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
+from rave.c.schedule import Shares
 from rave.c.search.verdict import Analysis
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run.requests import CRequest
@@ -88,7 +89,7 @@ def _analyse(request: CRequest) -> Analysis:
     program = Linked([_module(replace(unit, cpu_seconds=0)) for unit in units])
     engine = Engine(program, request.entry_points, request.changed)
     seconds = min(request.granted, engine.ledger.allowance(request.timeout))
-    analysis = engine.search(seconds, request.granted - (time.process_time() - started))
+    analysis = engine.search(Shares(seconds, seconds), request.granted - (time.process_time() - started))
     cwes = {
         each.weakness.about.cwe for each in analysis.open if score(each.weakness)[1] is Tier.HIGH
     }

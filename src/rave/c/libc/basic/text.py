@@ -43,15 +43,22 @@ def _strnlen(process: Process, pointer: Value, most: Value) -> Value:
     return process.string(pointer, terms.minimum(size_t(most), ENDLESS)).length
 
 
+def _is_passed_over(process: Process, length: Value) -> bool:
+    """A null pointer with no bytes is undefined but harmless, and must not end a replay."""
+    return process.path.is_replay and not length
+
+
 @primitive("memcpy", "llvm.memcpy")
 def _memcpy(process: Process, target: Value, source: Value, length: Value) -> Value:
-    process.memory.copy(target, source, size_t(length), may_overlap=False)
+    if not _is_passed_over(process, length):
+        process.memory.copy(target, source, size_t(length), may_overlap=False)
     return target
 
 
 @primitive("memmove", "llvm.memmove")
 def _memmove(process: Process, target: Value, source: Value, length: Value) -> Value:
-    process.memory.copy(target, source, size_t(length), may_overlap=True)
+    if not _is_passed_over(process, length):
+        process.memory.copy(target, source, size_t(length), may_overlap=True)
     return target
 
 
@@ -59,7 +66,8 @@ def _memmove(process: Process, target: Value, source: Value, length: Value) -> V
 def _memset(process: Process, target: Value, byte: Value, length: Value) -> Value:
     byte = terms.wrap(byte, 8)
     fill = ZEROS if isinstance(byte, int) and not byte else Fill(byte)
-    process.memory.put(target, Run(fill, 0, size_t(length)))
+    if not _is_passed_over(process, length):
+        process.memory.put(target, Run(fill, 0, size_t(length)))
     return target
 
 

@@ -145,6 +145,16 @@ int __rave_unlock(void *mutex, int kind);
 int __rave_is_locked(void *mutex);
 void __rave_wait_while(int *place, int value);
 
+/* For caller.c: a word of the script; the length of a text; a caller's block with that text, if
+   `part` is not -1, and then zeros; a structure that is not set; a descriptor of the next stream. */
+long __rave_word(long index);
+size_t __rave_part_length(long part);
+void *__rave_callers(long part, size_t zeros, int is_sized);
+void *__rave_unset(size_t size);
+int __rave_given_file(void);
+int __rave_is_alive(const void *pointer);
+void *__rave_invoke(long function, void **arguments, int position);
+
 /* Runs `call` with the variable arguments after `last` as `rest`, and returns its result. */
 #define FORWARD(last, call) \
     va_list rest;           \

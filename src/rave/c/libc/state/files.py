@@ -127,6 +127,12 @@ class File:
             self.content.write(self.size, run)
             self.size += run.length
 
+    def fill(self, run: Run) -> None:
+        """With all that it holds, for a replay."""
+        self.truncate()
+        self.add(run)
+        self.kinds = self.kinds & Kind.REGULAR or self.kinds
+
     def text(self, allowed: int, least: int, most: Value, usual: Value) -> Run:
         """As many bytes of a set as there are next, up to `most`."""
         path = self.path

@@ -15,6 +15,7 @@ from rave.c.frontend.loops import innermost, is_meant_to_end
 from rave.c.libc.state import contracts
 from rave.c.libc.state.descriptors import Descriptors
 from rave.c.libc.state.files import File
+from rave.c.libc.state.given import Given, Recipe
 from rave.c.libc.state.names import Names
 from rave.c.libc.state.stream import Stream
 from rave.c.machine import snapshot, strings, terms
@@ -55,9 +56,10 @@ class Stateful(Protocol):
 
 
 class Process:
-    def __init__(self, machine: Machine, visited: Visited) -> None:
+    def __init__(self, machine: Machine, visited: Visited, recipe: Recipe | None = None) -> None:
         self.machine, self.visited = machine, visited
         self.path, self.memory = machine.path, machine.memory
+        self.given = Given(self.path, recipe) if recipe else None
         self.imports = machine.program.library_names
         self.reads_errno = _reads_errno(machine.program)
         self.sees_errors = self.reads_errno or not self.imports.isdisjoint(_FLAG_TESTS)
@@ -72,6 +74,8 @@ class Process:
             stream = Stream(file, not slot, bool(slot), is_buffered=slot != 2, may_be_closed=True)
             self.descriptors.put(slot, stream)
         self.stdin = self.descriptors.streams[0].file
+        if self.given:
+            self.stdin.fill(self.given.text(0))
         self.names = Names(self.path)
         self.examined = self.stdin
         """The file that a model in C has looked up last, and goes on to ask about."""
@@ -239,6 +243,8 @@ class Process:
 
         The model is about to overwrite the `length` bytes at `buffer`.
         """
+        if self.given:
+            return
         path, site = self.path, self.path.site()
         is_first = not path.count(("visit", site))
         block = None

@@ -153,7 +153,7 @@ class Stream:
 
     def write(self, string: String) -> None:
         file = self.file
-        if not file.content:
+        if not file.content or file.remote:
             return
         file.decide_size()
         position = file.size if self.appends else self.position - len(self.pushed)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rave.c.checked.weaknesses import Weakness
 from rave.c.libc.basic import sinks
 from rave.c.libc.state.files import ANY_KIND, File, Kind
+from rave.c.libc.state.given import Given
 from rave.c.libc.state.names import Entry
 from rave.c.libc.state.process import Process
 from rave.c.libc.state.registry import primitive
@@ -120,6 +121,8 @@ def attempt(
     obstacle: int = 0,
 ) -> bool:
     """Whether a call succeeds that needs a file of one of these kinds, or `creates` one."""
+    if process.given and entry.has_file is None and entry.is_taken is None:
+        _take_from_case(process.given, function, entry, kinds)
     obstacle = _obstacle(process, entry, follows, kinds, creates) or obstacle
     if is_exclusive and entry.is_taken:
         obstacle = errno.EEXIST
@@ -146,6 +149,18 @@ def attempt(
         entry.has_file = entry.has_file or follows or None
         entry.file.kinds = entry.file.kinds & kinds or entry.file.kinds
     return True
+
+
+def _take_from_case(given: Given, function: str, entry: Entry, kinds: Kind) -> None:
+    """A name that is new to a replay stands for the next stream, if the program may read it."""
+    if kinds is Kind.FOLDER or function == "realpath":
+        return
+    is_read = function not in ("creat", "mkdir", "remove", "unlink")
+    content = given.next_stream() if is_read else None
+    if content and content.length and 0 < entry.spelling.length < _PATH_MAX:
+        entry.file.fill(content)
+    else:
+        entry.remove()
 
 
 def _folders(process: Process, entry: Entry) -> Iterator[Entry]:

@@ -244,7 +244,7 @@ def _getdelim(process: Process, held: Value, room: Value, last: Value, pointer: 
 def _grown(process: Process, size: Value, needed: Value) -> Value:
     """A buffer at least doubles, once for each piece in which its line arrives."""
     at_once = 2 * size if needed < 2 * size else needed
-    spare = process.path.fresh("spare", 0, MAX_TEXT, 0)
+    spare = process.path.fresh("spare", 0, MAX_TEXT, 0, Origin.FOLLOWED)
     process.path.assume(spare < needed)
     process.path.doubt(spare, lambda: (spare == 0) & (needed <= BLOCK_BYTES))
     grown: Value = at_once + spare

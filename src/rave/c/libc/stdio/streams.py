@@ -96,6 +96,8 @@ def _channel(process: Process, kind: Value) -> Value:
     if kind in (_PEER, _MESSAGES):
         file = File(path, "what the peer sends", Kind.SOCKET, is_input=True, remote=True)
         file.has_messages = kind == _MESSAGES
+        if process.given:
+            file.fill(process.given.next_stream())
     elif kind in (_FROM_PROGRAM, _TO_PROGRAM):
         file = File(path, "the program's output", Kind.FIFO, is_input=True)
         file.origin = Origin.GUESS

@@ -3,6 +3,7 @@
 import re
 
 from rave.c.checked.weaknesses import Weakness
+from rave.c.inputs.case import MORE_ITEMS
 from rave.c.libc.state.process import Process, is_result_ignored
 from rave.c.libc.state.registry import primitive, size_t
 from rave.c.libc.stdio import reading
@@ -139,7 +140,10 @@ def _more(process: Process) -> int:
     """Whether a sequence from outside goes on, such as the entries of a folder."""
     process.checkpoint()
     process.machine.threads.pause()
-    has_more = not process.path.happens(END_OF_INPUT, process.path.reaches_read_limit())
+    if process.given:
+        has_more = process.path.count("more items") < MORE_ITEMS
+    else:
+        has_more = not process.path.happens(END_OF_INPUT, process.path.reaches_read_limit())
     process.path.note(lambda: "has a result" if has_more else "has no more", replayable=False)
     return has_more
 

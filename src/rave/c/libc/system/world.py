@@ -25,6 +25,7 @@ _COMMAND_LINE_BYTES = 2**21
 """Its limit for all of them and their pointers, which is a quarter of the stack."""
 MAX_ARGUMENTS = _COMMAND_LINE_BYTES // 9
 NAME_LENGTH = 9
+PROGRAM_NAME = b"z" * NAME_LENGTH
 _RAND_MAX = 2**31 - 1
 _MOST_FREE_NUMBERS = 80
 _MOST_CHOSEN_NUMBERS = 6
@@ -44,13 +45,18 @@ def any_string(process: Process, usual: int, origin: Origin = Origin.INPUT) -> S
 def arguments(process: Process) -> tuple[Value, int]:
     """`argc` and `argv`. An argument is made when the program first looks at it."""
     path = process.path
-    count = process.argument_count = path.fresh("argc", 1, MAX_ARGUMENTS, 1)
+    given = process.given.recipe.case.arguments if process.given else ()
+    count = process.argument_count = path.fresh("argc", 1, MAX_ARGUMENTS, 1 + len(given))
 
     def make(offset: int, tag: int) -> Value:
         index = offset // 8
         if tag & values.SIZE != 8 or not index < count:
             return 0
-        string = process.arguments[index] = any_string(process, 2 if index else NAME_LENGTH)
+        if not process.given:
+            string = any_string(process, 2 if index else NAME_LENGTH)
+        else:
+            string = String.of(given[index - 1].partition(b"\0")[0] if index else PROGRAM_NAME)
+        process.arguments[index] = string
         used = sum(each.length for each in process.arguments.values()) + 9 * count
         path.doubt(used, lambda: used <= _COMMAND_LINE_BYTES - MAX_ARGUMENT_BYTES)
         if index:
@@ -72,7 +78,7 @@ def _getenv(process: Process, pointer: Value) -> Value:
             return entry + len(name) + 1
     if name not in process.environment:
         process.environment[name] = 0
-        if not name or b"=" in name or path.happens("unset"):
+        if not name or b"=" in name or path.happens("unset", bool(process.given)):
             path.note(lambda: "returns NULL, as the variable is not set")
         else:
             string = process.inherited[name] = any_string(process, 2)

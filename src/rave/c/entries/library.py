@@ -1,0 +1,214 @@
+"""A library as its callers see it: which functions are theirs, and what each takes and makes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+
+from rave.c.entries import parameters as p
+from rave.c.entries.parameters import Choice, Parameter
+from rave.c.entries.planning import Planner, Slot, object_type
+from rave.c.entries.traits import Trait, Traits
+from rave.c.frontend import types
+from rave.c.frontend.link import Linked, Symbol
+from rave.c.frontend.preconditions import PREFIX
+from rave.c.frontend.types import CType, Form
+from rave.core.boundary import is_under
+
+MOST_PARAMETERS = 16
+_DECLARED = re.compile(rb"(\w+)\s*\)?\s*\(")
+_ENDS_LIFE = re.compile(
+    r"free|destroy|delete|close|deinit|uninit|clean_?up|release|dispose|fini|unref|shutdown|end$",
+    re.IGNORECASE,
+)
+_ALLOCATORS = frozenset({"malloc", "calloc", "realloc", "strdup"})
+_SHARE_FOR_OUTSIDERS = 0.25
+"""A header is public if no other file of the library uses this share of its functions."""
+
+
+class Success(Enum):
+    """How a function says that it has made its object. The values are those of caller.c."""
+
+    ALWAYS = 0
+    IF_ZERO = 1
+    IF_NOT_ZERO = 2
+    IF_NOT_NEGATIVE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    name: str
+    symbol: Symbol | None
+    """None for a structure that the caller only fills with zeros."""
+    parameters: tuple[Parameter, ...]
+    makes: str = ""
+    success: Success = Success.ALWAYS
+    lends: bool = False
+    """Whether what it gives is a part of another object, and so not the caller's to free."""
+    is_finaliser: bool = False
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return list(p.choices(self.parameters))
+
+    @cached_property
+    def needs(self) -> list[str]:
+        return [each.type for each in self.choices if isinstance(each, p.Object)]
+
+
+def operations(program: Linked) -> list[Operation]:
+    """Those that a caller can reach, each after one that makes each object that it needs."""
+    pending, made = list(_Library(program).operations()), {""}
+    ordered: list[Operation] = []
+    while ready := [each for each in pending if made.issuperset(each.needs)]:
+        ordered += ready
+        made.update(each.makes for each in ready)
+        pending = [each for each in pending if each not in ready]
+    return ordered
+
+
+class _Library:
+    def __init__(self, program: Linked) -> None:
+        self._program, self._traits = program, Traits(program)
+        self._slots: dict[Symbol, list[Slot]] = {}
+        self._results: dict[Symbol, CType] = {}
+        for symbol in program.entries:
+            self._read(symbol)
+        self._public = self._find_public()
+        self._initialisers = {each: at for each in self._public if (at := self._initialises(each)) >= 0}
+        self._made = set(filter(None, map(self._product, self._public)))
+        records = (slot.type.target for each in self._public for slot in self._slots[each])
+        self._sizes = {
+            each.name: each.size
+            for each in records
+            if each.form is Form.RECORD and each.size and not each.is_constant and self._is_own(each)
+        }
+
+    def _read(self, symbol: Symbol) -> None:
+        function, known = symbol.module.function(symbol.name), types.signature(*symbol)
+        returns_record = int(bool(function.parameters and function.parameters[0].result))
+        names = [each.name[1:] for each in function.parameters[returns_record:]]
+        has_precondition = symbol.module.defines(PREFIX + symbol.name)
+        if not known or len(known) - 1 != len(names) or function.variadic or has_precondition:
+            return
+        if len(names) < MOST_PARAMETERS:
+            self._results[symbol] = known[0]
+            self._slots[symbol] = [
+                Slot(name, kind, self._traits.of(symbol, at))
+                for at, (name, kind) in enumerate(zip(names, known[1:], strict=True), returns_record)
+            ]
+
+    def _is_own(self, record: CType) -> bool:
+        return not is_under(record.file, self._program.modules[0].unit.build.boundary.system)
+
+    def _find_public(self) -> list[Symbol]:
+        """Other functions are exported only so that the library's own files can call them."""
+        modules = self._program.modules
+        for_insiders = set().union(*(module.needs for module in modules))
+        exported = {symbol.name for symbol in self._program.entries}
+        headers = dict.fromkeys(path for module in modules for path in module.unit.headers)
+        public: set[str] = set()
+        private: set[str] = set()
+        for path in filter(Path.is_file, map(Path, headers)):
+            names = exported.intersection(map(bytes.decode, _DECLARED.findall(path.read_bytes())))
+            is_public = len(names - for_insiders) >= _SHARE_FOR_OUTSIDERS * len(names)
+            (public if is_public else private).update(names if path.suffix != ".c" else ())
+        if not public:
+            public = exported - private - for_insiders
+        return [symbol for symbol in self._slots if symbol.name in public]
+
+    def _initialises(self, symbol: Symbol) -> int:
+        """The parameter whose structure it sets up from nothing, or -1."""
+        skipped = len(symbol.module.function(symbol.name).parameters) - len(self._slots[symbol])
+        for at, slot in enumerate(self._slots[symbol]):
+            record = slot.type.target
+            if slot.type.points_to(Form.RECORD) and record.size and not record.is_constant:
+                stored = self._traits.initialised(symbol, at + skipped)
+                plain = [each for each in record.members if each.type.form is not Form.ARRAY]
+                if stored and (-1 in stored or 2 * len(stored) > len(plain)) and self._is_own(record):
+                    return at
+        return -1
+
+    def _product(self, symbol: Symbol) -> str:
+        slots = self._slots[symbol]
+        if symbol in self._initialisers:
+            return object_type(slots[self._initialisers[symbol]].type)
+        given_back = (
+            object_type(slot.type.target)
+            for slot in slots
+            if slot.type.points_to(Form.POINTER) and Trait.WRITTEN in slot.traits
+        )
+        made = next(filter(None, (*given_back, object_type(self._results[symbol]))), "")
+        # An alias of `void *` that comes back out of a container is the caller's own element.
+        is_element = self._results[symbol].points_to(Form.VOID) and not self._is_sole_handle(symbol)
+        return "" if is_element else made
+
+    def _is_sole_handle(self, symbol: Symbol) -> bool:
+        takes_object = any(object_type(slot.type) for slot in self._slots[symbol])
+        return not takes_object and self._reaches(symbol, _ALLOCATORS)
+
+    def _reaches(self, symbol: Symbol, names: frozenset[str]) -> bool:
+        """A call through a pointer may, since allocators are often a caller's to replace."""
+        for module, name in self._program.functions_behind(symbol):
+            calls = (each for each in module.function(name).instructions if each.op == "call")
+            if not names.isdisjoint(module.references(name)) or not all(c.callee for c in calls):
+                return True
+        return False
+
+    def operations(self) -> Iterator[Operation]:
+        planner = Planner(self._made, self._sizes)
+        for name in sorted(self._sizes.keys() - self._made):
+            yield Operation(f"struct {name}", None, (p.Fresh(self._sizes[name], True),), name)
+        for symbol, slots in self._slots.items():
+            planned = planner.plan(slots)
+            if symbol in self._initialisers:
+                at = self._initialisers[symbol]
+                planned[at] = p.Fresh(slots[at].type.target.size)
+            parameters = [each for each in planned if each]
+            if len(parameters) == len(slots) and (symbol in self._public or _parses(parameters)):
+                yield self._operation(symbol, parameters)
+
+    def _operation(self, symbol: Symbol, parameters: list[Parameter]) -> Operation:
+        function = symbol.module.function(symbol.name)
+        makes = self._product(symbol) if symbol in self._public else ""
+        is_finaliser = self._is_finaliser(symbol, parameters)
+        is_fresh = symbol in self._initialisers
+        returns_it = not is_fresh and not any(isinstance(each, p.Result) for each in parameters)
+        success = Success.ALWAYS if returns_it or not makes else self._success(symbol)
+        takes_object = any(isinstance(each, p.Object) for each in parameters)
+        lends = takes_object and not is_fresh and not self._reaches(symbol, _ALLOCATORS)
+        if function.parameters and (result := function.parameters[0].result):
+            parameters = [p.Space(result.size), *parameters]
+        return Operation(symbol.name, symbol, tuple(parameters), makes, success, lends, is_finaliser)
+
+    def _is_finaliser(self, symbol: Symbol, parameters: Sequence[Parameter]) -> bool:
+        pairs = zip(self._slots[symbol], parameters, strict=True)
+        traits = [slot.traits for slot, each in pairs if isinstance(each, p.Object)]
+        if not traits or any(Trait.FREED in each for each in traits):
+            return bool(traits)
+        only_frees = len(parameters) == 1 and self._results[symbol].form is Form.VOID
+        looks_final = _ENDS_LIFE.search(symbol.name) or (only_frees and Trait.WRITTEN not in traits[0])
+        return bool(looks_final) and self._reaches(symbol, frozenset({"free", "fclose", "close"}))
+
+    def _success(self, symbol: Symbol) -> Success:
+        """A function's first way out is the one for a failure, if it has several."""
+        result, function = self._results[symbol], symbol.module.function(symbol.name)
+        if result.form is Form.POINTER or "bool" in f"{result.encoding}{result.aliases}".lower():
+            return Success.IF_NOT_ZERO
+        stores = function.users[function.result_slot] if function.result_slot else []
+        given = [each.args[0] for each in stores if each.op == "store"]
+        if result.form not in (Form.INTEGER, Form.ENUMERATION) or not given:
+            return Success.ALWAYS
+        if any(isinstance(each, int) and each < 0 for each in given):
+            return Success.IF_NOT_NEGATIVE
+        is_truth = given[0] == 0 and given[-1] != 0 and result.form is Form.INTEGER
+        return Success.IF_NOT_ZERO if is_truth else Success.IF_ZERO
+
+
+def _parses(parameters: Sequence[Parameter]) -> bool:
+    """Any text or bytes are ordinary arguments for an exported function that needs nothing else."""
+    data = [each for each in parameters if isinstance(each, p.Bytes) and each.is_data]
+    is_whole = bool(data) and all(each.extent is not p.Extent.UNKNOWN for each in data)
+    return is_whole and all(isinstance(each, p.Bytes | p.Length | p.Space | p.Result) for each in parameters)

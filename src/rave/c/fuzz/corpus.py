@@ -1,0 +1,117 @@
+"""The inputs that have each done something new, and which of them to work on next."""
+
+import heapq
+import itertools
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from rave.c.frontend.ir import Function
+from rave.c.frontend.link import Linked
+from rave.c.fuzz.wasm.probes import Probes
+from rave.c.inputs.case import Case
+
+QUANTUM = 4_000_000
+"""The fuel of one turn."""
+_SET = re.compile(rb"[^\0]")
+_MOST_AHEAD = 300
+
+
+def counters_in(coverage: bytes) -> list[int]:
+    return [each.start() for each in _SET.finditer(coverage)]
+
+
+@dataclass(eq=False)
+class Entry:
+    case: Case
+    cost: int
+    """The fuel of one run."""
+    streams_used: int
+    features: int = 0
+    """The bits of the coverage that it was the first to have, until it is trimmed."""
+    blocks: list[int] = field(default_factory=list)
+    """The counters of those that it was the first to enter."""
+    depth: int = 0
+    """Of its stack, if that was a record."""
+    spent: int = 0
+    turns: int = 0
+    is_solved: bool = False
+
+
+class Frontier:
+    """How much risk lies in the code behind a block that no run has entered."""
+
+    def __init__(
+        self, program: Linked, probes: Probes, risks: Callable[[Function], Sequence[float]]
+    ) -> None:
+        self.entered = bytearray(probes.counters)
+        self._following: list[list[int]] = [[] for _ in range(probes.counters)]
+        self._risks = [0.0] * probes.counters
+        self._ahead: dict[int, float] = {}
+        self._changes = 0
+        firsts = probes.first_counter
+        for module, name in program.functions:
+            if (first := firsts.get(function := module.function(name))) is None:
+                continue
+            counters = {label: first + at for at, label in enumerate(function.blocks)}
+            self._risks[first : first + len(counters)] = risks(function)
+            for counter, block in enumerate(function.blocks.values(), first):
+                self._following[counter] += map(counters.__getitem__, block.successors)
+                for call in block.instructions:
+                    callee = program.resolve(module, call.callee) if call.callee else None
+                    if callee and callee.name in callee.module.function_texts:
+                        inner = firsts.get(callee.module.function(callee.name))
+                        self._following[counter] += [] if inner is None else [inner]
+
+    def enter(self, counters: Sequence[int]) -> None:
+        for counter in counters:
+            self.entered[counter] = 1
+        self._changes += len(counters)
+        if self._changes > len(self._ahead) // 16:
+            self._ahead, self._changes = {}, 0
+
+    def beyond(self, counters: Sequence[int]) -> float:
+        following = (each for counter in counters for each in self._following[counter])
+        return sum(self.behind(each) for each in set(following) if not self.entered[each])
+
+    def behind(self, counter: int) -> float:
+        if counter not in self._ahead:
+            found, seen = [counter], {counter}
+            for each in itertools.islice(found, _MOST_AHEAD):  # grows as blocks are found
+                for following in self._following[each]:
+                    if following not in seen and not self.entered[following]:
+                        seen.add(following)
+                        found.append(following)
+            self._ahead[counter] = sum(0.2 + self._risks[each] for each in found)
+        return self._ahead[counter]
+
+
+class Corpus:
+    """Each entry gets a share of the fuel, so a small and fast one gets more runs."""
+
+    def __init__(self, frontier: Frontier) -> None:
+        self.frontier = frontier
+        self.entries: list[Entry] = []
+        self.seen = 0
+        self._queue: list[tuple[float, int, Entry]] = []
+        self._serial = itertools.count(0, -1)
+
+    def add(self, entry: Entry, coverage: bytes) -> None:
+        features = int.from_bytes(coverage, "little")
+        entry.features = features & ~self.seen
+        self.seen |= features
+        new = counters_in(entry.features.to_bytes(len(coverage), "little"))
+        entry.blocks = [each for each in new if not self.frontier.entered[each]]
+        self.frontier.enter(entry.blocks)
+        self.entries.append(entry)
+        self.put_back(entry)
+
+    def take(self) -> Entry:
+        return heapq.heappop(self._queue)[2]
+
+    def put_back(self, entry: Entry) -> None:
+        weight = 0.25
+        if entry.blocks or entry.depth:
+            weight = 1 + math.sqrt(self.frontier.beyond(entry.blocks)) / 2
+        heapq.heappush(self._queue, ((entry.spent + QUANTUM) / weight, next(self._serial), entry))

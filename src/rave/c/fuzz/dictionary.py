@@ -1,0 +1,59 @@
+"""The words, numbers and sizes that a program's own code suggests for its input."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rave.c.frontend import ir
+from rave.c.frontend.ir import Kind, Type, UnsupportedError
+from rave.c.frontend.link import Linked
+from rave.c.fuzz.wasm.probes import Probes
+
+_LONGEST_WORD, _LARGEST_BUFFER = 40, 2**16
+_PROSE = re.compile(rb"[A-Za-z]{2,}[:,]? [a-z%]{2,}|%[-\d.]*[lhz]*[sdux]|\.[ch]$")
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    words: list[bytes]
+    numbers: list[int]
+    sizes: list[int]
+    """Those of its buffers, which an input has to outgrow."""
+    strings: list[bytes]
+    """All short constant ones, messages included."""
+
+
+def of(program: Linked, probes: Probes) -> Dictionary:
+    strings = list(dict.fromkeys(_strings(program)))
+    operands = (each for test in probes.comparisons for each in test.instruction.args)
+    numbers = list(dict.fromkeys(each for each in operands if isinstance(each, int)))
+    characters = [bytes([each]) for each in numbers if 8 < each < 127]
+    words = [each for each in strings if len(each) <= _LONGEST_WORD and not _PROSE.search(each)]
+    return Dictionary([*words, *characters], numbers, sorted(set(_sizes(program))), strings)
+
+
+def _strings(program: Linked) -> Iterator[bytes]:
+    for module, name in program.reached:
+        if name in module.variable_texts and 'c"' in module.variable_texts[name][2]:
+            try:
+                pending = [module.variable(name).value]
+            except UnsupportedError:
+                continue
+            for value in pending:  # grows as aggregates are opened
+                if isinstance(value, tuple):
+                    pending += value
+                elif isinstance(value, bytes) and 0 < len(text := value.rstrip(b"\0")) < 200:
+                    yield text
+
+
+def _sizes(program: Linked) -> Iterator[int]:
+    kinds: dict[Type, None] = {}
+    for module, name in program.functions:
+        for each in module.function(name).instructions:
+            if each.subject is not ir.VOID:
+                kinds[each.subject] = None
+            elif each.callee == "malloc" and isinstance(size := each.args[-1], int):
+                yield from [size] * (8 <= size <= _LARGEST_BUFFER)
+    for kind in kinds:
+        if kind.kind is Kind.ARRAY and 8 <= kind.count <= _LARGEST_BUFFER:
+            yield kind.count

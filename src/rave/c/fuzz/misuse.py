@@ -1,0 +1,54 @@
+"""Whether a flaw that a sequence of calls has shown is the library's, or that of its caller."""
+
+from collections.abc import Callable
+
+from rave.c.checked.weaknesses import Weakness
+from rave.c.entries import parameters as p
+from rave.c.fuzz.sequences import Library
+from rave.c.inputs.case import Case
+
+Raises = Callable[[Case], bool]
+FROM_A_WRONG_TYPE = frozenset(
+    {Weakness.WILD, Weakness.TYPE_CONFUSION, Weakness.WRONG_CALL, Weakness.MISALIGNED}
+    | {Weakness.FORMAT_ARGUMENTS, Weakness.MISSING_ARGUMENT, Weakness.FREE_NOT_HEAP}
+)
+"""These most likely mean that we have passed what the function is not meant for."""
+FROM_ZEROS = frozenset({Weakness.NULL, Weakness.DIVISION, Weakness.ASSERTION, Weakness.UNDEFINED})
+"""Likewise, if the library has read a structure that we only filled with zeros."""
+
+
+def with_plainest_numbers(library: Library, case: Case, raises: Raises) -> Case:
+    for position, index, choice, value in list(library.numbers(case)):
+        for plainer in () if choice.is_real or choice.allowed else (1, 2, 8):
+            if plainer == value:
+                break
+            if raises(changed := case.with_value(position, index, plainer)):
+                case = changed
+                break
+    return case
+
+
+def needs_hostile_caller(
+    library: Library, case: Case, last: int, is_fatal: bool, raises: Raises
+) -> bool:
+    """Whether it takes a number that is the caller's duty. The call at `last` has the flaw."""
+    for position, index, choice, value in list(library.numbers(case)):
+        if choice.allowed and is_fatal:
+            continue
+        others = (0, value + 1) if not choice.allowed else choice.allowed[:3]
+        if all(raises(case.with_value(position, index, each)) for each in others if each != value):
+            continue
+        is_checked = (choice.is_compared or choice.is_bits) and not choice.is_trusted
+        if not is_fatal or choice.is_real or (not is_checked and (position == last or not value)):
+            return True
+    return _needs_wide_numbers(library, case, raises)
+
+
+def _needs_wide_numbers(library: Library, case: Case, raises: Raises) -> bool:
+    for position, call in enumerate(case.calls):
+        choices = library.scripts.operations[call.operation].choices
+        for index, (choice, value) in enumerate(zip(choices, call.values, strict=True)):
+            if isinstance(choice, p.Bytes) and not choice.is_data and isinstance(value, bytes):
+                if not raises(case.with_value(position, index, bytes(len(value)))):
+                    return True
+    return False

@@ -1,0 +1,44 @@
+/* Run one input after another, until one does something new. */
+#include "sandbox.h"
+
+enum { FUEL_TO_START = 1500, LEAST_DEEPER = 512 };
+
+/* A count, and then the length and the bytes of each part. */
+#define TAKE_PARTS(record)                                                         \
+    do {                                                                           \
+        word at = (record) + 4;                                                    \
+        WORD(PART_COUNT) = *(unsigned *)(record);                                  \
+        for (long part = 0; part < WORD(PART_COUNT); part++) {                     \
+            PART(part)->start = at + 4, PART(part)->length = *(unsigned *)at;      \
+            at += 4 + *(unsigned *)at;                                             \
+        }                                                                          \
+    } while (0)
+
+/* Each item takes the place of one part of the record at INPUT, or without a part of all of it.
+   Gives the index of the item that it stopped at, or the count if none was new or `most` is spent. */
+long __rave_batch(unsigned *lengths, word item, long count, long replaced, long most) {
+    if (replaced >= 0) TAKE_PARTS((word)INPUT);
+    for (long index = 0; index < count && WORD(SPENT) < most; item += lengths[index++]) {
+        if (replaced < 0) TAKE_PARTS(item);
+        else PART(replaced)->start = item, PART(replaced)->length = lengths[index];
+        __wasm_fill(COVERAGE, 0, WORD(COUNTERS));
+        __wasm_copy(DATA, PRISTINE, WORD(VARIABLE_BYTES));
+        __wasm_fill(DATA + SHADOW, 0, WORD(VARIABLE_BYTES));
+        WORD(STATE) = WORD(FAULT) = WORD(SITE) = WORD(CALLER) = WORD(NOTICED) = 0;
+        WORD(STREAMS_USED) = WORD(TEXT_COMPARISONS) = WORD(CALLS_MADE) = 0;
+        WORD(TOP) = WORD(DEEPEST) = (long)FIRST_ON_STACK << 32 | STACK;
+        WORD(FUEL) = WORD(FUEL_OF_RUN);
+        __wasm_run();
+        WORD(COST) = WORD(FUEL_OF_RUN) - WORD(FUEL) + FUEL_TO_START + lengths[index] / 4;
+        WORD(COST) += WORD(COUNTERS) / 4 + WORD(VARIABLE_BYTES) / 6;
+        WORD(SPENT) += WORD(COST), WORD(RUNS)++;
+        long is_new = __wasm_has_new_coverage(), depth = (unsigned)WORD(DEEPEST) - STACK;
+        if (WORD(STATE) == FAULTED) {
+            is_new = WORD(SITE) && !BYTES(KNOWN_FAULTS)[(WORD(SITE) * FAULT_HASH + WORD(CALLER)) % FAULT_SLOTS];
+        } else if (WORD(STATE) != TIMED_OUT && depth > WORD(DEPTH_RECORD) * 3 / 2 + LEAST_DEEPER) {
+            is_new = 1;
+        }
+        if (is_new || (unsigned)WORD(NOTICED)) return index;
+    }
+    return count;
+}

@@ -1,0 +1,184 @@
+"""Run a program's WebAssembly under wasmtime. It imports nothing, so it can reach nothing."""
+
+import array
+import ctypes
+import functools
+import struct
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import wasmtime
+from wasmtime import _ffi
+
+from rave.c.checked.weaknesses import Weakness
+from rave.c.frontend.ir import Instruction
+from rave.c.fuzz.wasm import layout
+from rave.c.fuzz.wasm.image import Image
+from rave.c.fuzz.wasm.layout import Fault, State, Word
+
+Result = TypeVar("Result")
+WHOLE = -1
+"""In place of the index of a part: each item of a batch is a whole record."""
+MAX_RECORD_BYTES = 2 * 2**20
+_ITEMS = layout.INPUT + MAX_RECORD_BYTES
+_NATIVE_STACK_BYTES = 64 * 2**20
+"""Enough for a recursion that fills the program's own stack."""
+_FUEL_FOR_A_CALL = 80_000
+"""What Python takes to call the sandbox."""
+
+
+class Alarm(NamedTuple):
+    """A check that has failed in the sandbox. It is believed only once it is replayed."""
+
+    site: int
+    caller: int
+    is_fatal: bool
+    fault: Fault = Fault.OF_SITE
+
+
+def record(parts: Sequence[bytes]) -> bytes:
+    pieces = (piece for part in parts for piece in (len(part).to_bytes(4, "little"), part))
+    return len(parts).to_bytes(4, "little") + b"".join(pieces)
+
+
+@functools.cache
+def _engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.parallel_compilation = config.native_unwind_info = False
+    config.max_wasm_stack = _NATIVE_STACK_BYTES - 2**21
+    # It insists that this other limit is no lower, and only its C interface can set that.
+    _ffi.dll.wasmtime_config_async_stack_size_set(config.ptr(), ctypes.c_size_t(_NATIVE_STACK_BYTES))
+    return wasmtime.Engine(config)
+
+
+def on_large_stack(work: Callable[[], Result]) -> Result:
+    """Every run needs this around it, since WebAssembly uses the stack of the calling thread."""
+    before = threading.stack_size(_NATIVE_STACK_BYTES)
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            result = thread.submit(work)
+        finally:
+            threading.stack_size(before)
+        return result.result()
+
+
+class Sandbox:
+    def __init__(self, image: Image) -> None:
+        self.probes = image.probes
+        self._store = store = wasmtime.Store(_engine())
+        module = wasmtime.Module(_engine(), image.text)
+        exports = wasmtime.Instance(store, module, []).exports(store)
+        memory, self._batch = exports["memory"], exports["batch"]
+        assert isinstance(memory, wasmtime.Memory)
+        self._memory = memoryview(memory.get_buffer_ptr(store)).cast("B")
+        self._words = self._memory[: layout.COVERAGE].cast("q")
+        for address, data in image.variables.segments():
+            self._write(address, data)
+        self[Word.COUNTERS] = self.probes.counters
+        self[Word.VARIABLE_BYTES] = len(image.variables.writable)
+        self[Word.FIRST_DYNAMIC] = image.variables.count
+
+    def close(self) -> None:
+        """Its memory is given back at once, and not when Python next collects."""
+        self._words.release()
+        self._memory.release()
+        self._store.close()
+
+    def __getitem__(self, word: Word) -> int:
+        return self._words[word >> 3]
+
+    def __setitem__(self, word: Word, value: int) -> None:
+        self._words[word >> 3] = value
+
+    def _write(self, address: int, data: bytes | bytearray) -> None:
+        self._memory[address : address + len(data)] = data
+
+    def load(self, base: bytes) -> None:
+        """The record of which a batch replaces one part."""
+        self._write(layout.INPUT, base)
+
+    def run(self, items: Sequence[bytes], part: int, most_fuel: int) -> Iterator[int]:
+        """Gives the index of each item that does something new, while its results can be read."""
+        lengths = array.array("I", map(len, items))
+        data, total = _ITEMS + 4 * len(items), sum(lengths)
+        while data + total > layout.INPUT + layout.INPUT_BYTES:
+            total -= lengths.pop()
+        self._write(_ITEMS, lengths.tobytes())
+        self._write(data, b"".join(items[: len(lengths)]))
+        most, done = self[Word.SPENT] + most_fuel, 0
+        assert isinstance(self._batch, wasmtime.Func)
+        while done < len(lengths):
+            runs, left = self[Word.RUNS], len(lengths) - done
+            try:
+                ran = self._batch(self._store, _ITEMS + 4 * done, data, left, part, most)
+                assert isinstance(ran, int)
+                if ran < left:
+                    yield done + ran
+            except wasmtime.Trap:  # the program has damaged the runtime, or filled the native stack
+                ran, self[Word.STATE] = self[Word.RUNS] - runs, State.GIVEN_UP
+                self[Word.SPENT] += self[Word.FUEL_OF_RUN]
+            self[Word.SPENT] += _FUEL_FOR_A_CALL
+            data += sum(lengths[done : done + ran + 1])
+            done += ran + 1
+
+    def run_one(self, whole: bytes) -> None:
+        for _ in self.run([whole], WHOLE, 2**60):
+            pass
+
+    # What the latest run did
+
+    @property
+    def coverage(self) -> bytes:
+        """For each block, one bit for the range of how often it was entered."""
+        return bytes(self._memory[layout.COVERAGE : layout.COVERAGE + self.probes.counters])
+
+    @property
+    def depth(self) -> int:
+        return self[Word.DEEPEST] % 2**32 - layout.STACK
+
+    @property
+    def fault(self) -> Alarm | None:
+        if self[Word.STATE] != State.FAULTED or not self[Word.SITE]:
+            return None
+        return Alarm(self[Word.SITE], self[Word.CALLER], True, Fault(self[Word.FAULT]))
+
+    @property
+    def noticed(self) -> Alarm | None:
+        """The last of its flaws that let it go on, and that are not known."""
+        site = self[Word.NOTICED] % 2**32
+        return Alarm(site, 0, False) if site else None
+
+    def operands(self, comparison: int) -> tuple[int, int]:
+        a, b = struct.unpack_from("<2q", self._memory, layout.OPERANDS + 16 * comparison)
+        return a, b
+
+    def compared_texts(self) -> Iterator[tuple[bytes, bytes]]:
+        """If `Word.LOGS_TEXTS` was set. The latest come first."""
+        count, size = self[Word.TEXT_COMPARISONS], layout.TEXT_BYTES
+        for turn in reversed(range(max(0, count - layout.TEXT_SLOTS), count)):
+            start = layout.TEXTS + turn % layout.TEXT_SLOTS * 2 * size
+            slot = bytes(self._memory[start : start + 2 * size])
+            yield slot[1 : 1 + slot[0]], slot[size + 1 : size + 1 + slot[size]]
+
+    # What counts as new
+
+    def set_seen(self, features: int) -> None:
+        self._write(layout.SEEN, features.to_bytes(self.probes.counters, "little"))
+
+    def set_known(self, alarm: Alarm, is_known: bool = True) -> None:
+        if alarm.is_fatal:
+            slot = (alarm.site * layout.FAULT_HASH + alarm.caller) % layout.FAULT_SLOTS
+            self._memory[layout.KNOWN_FAULTS + slot] = is_known
+        else:
+            self._memory[layout.KNOWN_SITES + alarm.site] = 4 * is_known
+
+    def stack(self, alarm: Alarm) -> tuple[Instruction, ...]:
+        sites = filter(None, (alarm.site, alarm.caller))
+        return tuple(self.probes.site(each).instruction for each in sites)
+
+    def weakness(self, alarm: Alarm) -> Weakness:
+        if alarm.fault is not Fault.OF_SITE:
+            return Weakness[alarm.fault.name]
+        return self.probes.site(alarm.site).weakness or Weakness.UNINITIALISED

@@ -1,0 +1,1 @@
+"""The back end from the checked IR to WebAssembly."""

@@ -1,0 +1,1 @@
+"""The whole input of a run, as bytes."""
