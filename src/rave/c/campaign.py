@@ -40,7 +40,7 @@ FUEL_PER_STEP = FUEL_PER_SECOND // 30_000_000
 """For the exact engine's work."""
 _SLICE = FUEL_PER_SECOND // 10
 _BLOCKS_FOR_ALL_THE_WORK = 300
-"""A smaller program is given up sooner, once it shows nothing new."""
+"""A program of which fewer are reached is given up sooner, once it shows nothing new."""
 _SHARE_OF_SOLVER, _SHARE_OF_LESSER_FLAWS = 0.15, 0.1
 _SHORT_REPLAY, _LONGEST_REPLAY, _STEPS_TO_SOLVE = 400_000, 60_000_000, 2_000_000
 _MOST_RETRIES, _MOST_FREE_BYTES, _MOST_KEPT = 6, 240, 600
@@ -78,14 +78,14 @@ class Campaign:
 
     def run(self, material: Material, fuel: int, deadline: float) -> None:
         fuzzer, self._fuel = self._fuzzer, fuel
-        size = min(1, self._box.probes.counters / _BLOCKS_FOR_ALL_THE_WORK)
-        patience = fuel * max(0.01, size**2)
         on_large_stack(lambda: fuzzer.start(material, self.spent + (fuel - self.spent) // 4))
         started = self.spent
         while True:
             while fuzzer.alarms and time.process_time() < deadline and self.spent < 1.1 * fuel:
                 fuzzer.alarms.sort(key=lambda each: each[0].is_fatal)
                 self._follow_up(*fuzzer.alarms.pop())
+            size = min(1, fuzzer.corpus.frontier.entered.count(1) / _BLOCKS_FOR_ALL_THE_WORK)
+            patience = fuel * max(0.02, size**2)
             idle = self.spent - fuzzer.last_progress
             is_stalled = idle > max(patience, 3 * (fuzzer.last_progress - started))
             self.is_stopped = time.process_time() > deadline
@@ -95,7 +95,9 @@ class Campaign:
                 self._box.set_known(heapq.heappop(self._due)[1], False)
             if self._spent_on["solving"] < _SHARE_OF_SOLVER * (self.spent - started) - _SLICE / 4:
                 self._solve()
-            on_large_stack(functools.partial(fuzzer.work, int(min(_SLICE, patience / 2, fuel - self.spent))))
+            on_large_stack(
+                functools.partial(fuzzer.work, int(min(_SLICE, patience / 2, fuel - self.spent)))
+            )
 
     def _charge(self, purpose: str, steps: int) -> None:
         self._spent_on[purpose] += steps * FUEL_PER_STEP
@@ -128,8 +130,15 @@ class Campaign:
         outcome = self._judge(alarm, case)
         self._outcomes[outcome] += 1
         if os.environ.get("RAVE_DEBUG"):
-            import sys
-            print(f"{before / FUEL_PER_SECOND:.2f}+{(self.spent-before) / FUEL_PER_SECOND:.2f}", outcome, weakness.name, [tuple(ledger.place(s))[:2] for s in self._box.stack(alarm)], str(getattr(self, "_last", ""))[:400], file=sys.stderr)
+
+            print(
+                f"{before / FUEL_PER_SECOND:.2f}+{(self.spent - before) / FUEL_PER_SECOND:.2f}",
+                outcome,
+                weakness.name,
+                [tuple(ledger.place(s))[:2] for s in self._box.stack(alarm)],
+                str(getattr(self, "_last", ""))[:400],
+                file=open(os.environ["RAVE_DEBUG"], "a"),
+            )
         if not alarm.is_fatal:
             self._spent_on["lesser"] += self.spent - before
         elif outcome != "proved" and self._retries[alarm] < _MOST_RETRIES:
@@ -150,14 +159,24 @@ class Campaign:
         is_finished = self._replay(self._recipe(case), steps, "replaying")
         stack, flaws = self._box.stack(alarm), self._exact.runner.path.flaws
         if os.environ.get("RAVE_DEBUG"):
-            pa=self._exact.runner.path
-            self._last = [(f.weakness.name, self._exact.ledger.place(f.stack[0]).line, f.certain) for f in flaws if f.stack], list(pa.gaps)[:3] if pa.guessed or not flaws else "", self._last
+            pa = self._exact.runner.path
+            self._last = (
+                [
+                    (f.weakness.name, self._exact.ledger.place(f.stack[0]).line, f.certain)
+                    for f in flaws
+                    if f.stack
+                ],
+                list(pa.gaps)[:3] if pa.guessed or not flaws else "",
+                self._last,
+            )
         shown = [each for each in self._reportable(flaws) if each.certain]
         for flaw in shown:
             self._report(flaw, caller)
         if not is_finished and not flaws and alarm.is_fatal and not self._library:
             events = len(self._exact.runner.path.events)
-            self._report(Flaw(self._box.weakness(alarm), stack, None, None, False, False, events), "")
+            self._report(
+                Flaw(self._box.weakness(alarm), stack, None, None, False, False, events), ""
+            )
             return "too long to replay"
         place = self._exact.ledger.place
         is_shown = any(place(each.stack[0])[:2] == place(stack[0])[:2] for each in shown)
@@ -192,7 +211,7 @@ class Campaign:
                     if flaw.weakness is Weakness.MISALIGNED:
                         continue
                     return
-                if is_precondition or (given.has_improvised and flaw.weakness in misuse.FROM_ZEROS):
+                if flaw.needs_caller or is_precondition or (given.has_improvised and flaw.weakness in misuse.FROM_ZEROS):
                     return
             yield flaw
 
@@ -224,12 +243,16 @@ class Campaign:
             return
         self._replay(recipe, _STEPS_TO_SOLVE, "solving")
         solver, before = self._exact.solver, self._exact.solver.steps
-        cases = [self._changed(entry.case, each) for each in self._concolic.solutions(_STEPS_TO_SOLVE)]
+        cases = [
+            self._changed(entry.case, each) for each in self._concolic.solutions(_STEPS_TO_SOLVE)
+        ]
         self._charge("solving", solver.steps - before)
         size, alarms = len(corpus.entries), len(self._fuzzer.alarms)
         if cases:
             on_large_stack(lambda: self._fuzzer.offer(cases, _SLICE))
-        self._outcomes["from the solver"] += len(corpus.entries) - size + len(self._fuzzer.alarms) - alarms
+        self._outcomes["from the solver"] += (
+            len(corpus.entries) - size + len(self._fuzzer.alarms) - alarms
+        )
 
     def _with_variables(self, entry: CorpusEntry) -> Recipe:
         texts, indices = entry.case.texts, self._fuzzer.texts(entry)[-3:]
@@ -239,8 +262,8 @@ class Campaign:
         words = {}
         if self._library:
             kinds = {(at, index): kind for at, index, kind, _ in self._library.numbers(entry.case)}
-            numbers = self._library.scripts.of(entry.case.calls).numbers.items()
-            words = {word: kinds[at].bits for word, at in numbers if not kinds[at].is_real}
+            numbers = self._library.scripts.of(entry.case.calls).numbers
+            words = {word: kinds[at, i].bits for word, at, i in numbers if not kinds[at, i].is_real}
         return replace(self._recipe(entry.case), free_bytes=free, free_words=words)
 
     def _changed(self, case: Case, changes: Changes) -> Case:
@@ -251,7 +274,8 @@ class Campaign:
                 text = case.texts[index]
                 case = case.with_text(index, text[:at] + bytes([value & 255]) + text[at + 1 :])
             elif kind == "word" and library:
-                position, index = library.scripts.of(case.calls).numbers[where[0]]
+                numbers = library.scripts.of(case.calls).numbers
+                position, index = next(each[1:] for each in numbers if each[0] == where[0])
                 choice = library.scripts.operations[case.calls[position].operation].choices[index]
                 if sequences.is_plain(choice, value):
                     case = case.with_value(position, index, value)
@@ -263,15 +287,38 @@ class Campaign:
         """The corpus to keep, and a line for the log. The ledger learns what was covered."""
         corpus, box = self._fuzzer.corpus, self._box
         for function, first in box.probes.first_counter.items():
-            self._exact.ledger.cover(function, corpus.frontier.entered[first : first + len(function.blocks)])
-        kept = [each.case for each in corpus.entries if each.blocks and sum(map(len, each.case.texts)) < 2**14]
-        counts = "".join(f", {count} {what}" for what, count in sorted(self._outcomes.items()) if count)
+            self._exact.ledger.cover(
+                function, corpus.frontier.entered[first : first + len(function.blocks)]
+            )
+        kept = [
+            each.case
+            for each in corpus.entries
+            if each.blocks and sum(map(len, each.case.texts)) < 2**14
+        ]
+        counts = "".join(
+            f", {count} {what}" for what, count in sorted(self._outcomes.items()) if count
+        )
         blocks = f"{corpus.frontier.entered.count(1)} of {box.probes.counters} blocks"
         line = f"{self._entry.name}: {box[Word.RUNS]} runs in the sandbox, {blocks}{counts}"
         if os.environ.get("RAVE_DEBUG"):
-            import sys
-            pl=self._exact.ledger.place
-            print(line, len(corpus.entries), f"{self.spent/FUEL_PER_SECOND:.1f}s", {k: round(v/FUEL_PER_SECOND,1) for k,v in self._spent_on.items()}, "\nobstacles", [(box.probes.site(s).instruction.callee or box.probes.site(s).instruction.op, pl(box.probes.site(s).instruction).line, n) for s,n in self._fuzzer.obstacles.most_common(8)], file=sys.stderr)
+
+            pl = self._exact.ledger.place
+            print(
+                line,
+                len(corpus.entries),
+                f"{self.spent / FUEL_PER_SECOND:.1f}s",
+                {k: round(v / FUEL_PER_SECOND, 1) for k, v in self._spent_on.items()},
+                "\nobstacles",
+                [
+                    (
+                        box.probes.site(s).instruction.callee or box.probes.site(s).instruction.op,
+                        pl(box.probes.site(s).instruction).line,
+                        n,
+                    )
+                    for s, n in self._fuzzer.obstacles.most_common(8)
+                ],
+                file=open(os.environ["RAVE_DEBUG"], "a"),
+            )
         box.close()
         return kept[-_MOST_KEPT:], line
 
@@ -291,6 +338,8 @@ def fuzz(
     deadline: float,
 ) -> Result:
     """With the work that `seconds` stand for. `deadline` is in this process's CPU time."""
+    if os.environ.get("RAVE_DEBUG"):
+        print("##", program.path, program.own, round(seconds,1), round(time.process_time(),1), file=open(os.environ["RAVE_DEBUG"], "a"))
     try:
         found = _target(program, starts)
         if found is None:
@@ -302,6 +351,8 @@ def fuzz(
         campaign.run(material, int(seconds * FUEL_PER_SECOND), deadline)
     finally:
         corpus, line = campaign.finish()
+    if os.environ.get("RAVE_DEBUG"):
+        print("cpu", round(time.process_time(),1), campaign.is_stopped, file=open(os.environ["RAVE_DEBUG"], "a"))
     return Result(corpus, [line], ["the fuzzing that the time limit cut off"] * campaign.is_stopped)
 
 
@@ -309,7 +360,11 @@ def _target(program: Linked, starts: Sequence[Entry]) -> tuple[Target, Entry] | 
     for entry in starts:
         if isinstance(entry, Main | FuzzTarget):
             return Program(program, entry.symbol, isinstance(entry, FuzzTarget)), entry
-    operations = [] if any(each.trusted for each in starts if isinstance(each, Call)) else library.operations(program)
+    operations = (
+        []
+        if any(each.trusted for each in starts if isinstance(each, Call))
+        else library.operations(program)
+    )
     if not any(each.symbol for each in operations):
         return None
     caller = MODELS.find("__rave_run_calls")

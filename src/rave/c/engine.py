@@ -17,7 +17,7 @@ from rave.c.schedule import Shares
 from rave.c.search import entries
 from rave.c.search.entries import Call, Entry
 from rave.c.search.runner import Runner
-from rave.c.search.search import Outcome, Search
+from rave.c.search.search import STEPS_PER_SECOND, Outcome, Search
 from rave.c.search.solver import Solver
 from rave.c.search.strategy import ByRisk, Strategy, Weigh
 from rave.c.search.verdict import Analysis, conclude
@@ -54,32 +54,37 @@ class Engine:
         self.corpus: list[Case] = []
         """What the fuzzer has found worth keeping."""
 
-    def search(self, shares: Shares, limit: float, material: Material | None = None) -> Analysis:
-        """With the work that the `shares` stand for, but for no more than `limit` of CPU time."""
+    def search(
+        self, seconds: float, limit: float, to_fuzz: float = 0, material: Material | None = None
+    ) -> Analysis:
+        """With the work that `seconds` and `to_fuzz` stand for, as `Shares` has them.
+
+        It takes no more than `limit` of CPU time.
+        """
         self._deadline = time.process_time() + limit
         self._solver = Solver(self._deadline)
         signal.signal(signal.SIGPROF, lambda *_: self._runner.stop())
         signal.setitimer(signal.ITIMER_PROF, max(limit, 0.001))
         try:
-            return self._search(shares, material or Material())
+            return self._search(Shares(seconds, to_fuzz), material or Material())
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
     def _search(self, shares: Shares, material: Material) -> Analysis:
-        reading = _STEPS_TO_READ * self.ledger.size
-        steps = granted = shares.steps - min(shares.steps // 2, reading)
+        reading, steps = _STEPS_TO_READ * self.ledger.size, int(shares.to_search * STEPS_PER_SECOND)
+        steps = granted = steps - min(steps // 2, reading)
         wanted = [each for each in self._entries if self._is_affected(each.symbol)]
         if len(wanted) < len(self._entries):
             self._skipped.gaps["the entry points that the change does not reach"] = None
         kept = min(steps // 2, _STEPS_FOR_A_FUNCTION * max(0, len(self._program.functions) - 20))
-        if steps:
+        if shares.to_search or not shares.to_fuzz:
             self._searches = self._search_all(wanted, steps - kept)
             steps -= sum(each.outcome.steps for each in self._searches)
             for obligation in self.ledger.folded_away():
                 self.ledger.refute(obligation, self._explainer.constant(obligation))
         else:
             self._skipped.gaps["the inputs that the fuzzer has not tried"] = None
-        is_unfinished = not granted or any(each.outcome.gaps for each in self._searches)
+        is_unfinished = not self._searches or any(each.outcome.gaps for each in self._searches)
         if is_unfinished or (self.ledger.has_findings and not self._program.has_main):
             # These only look for flaws. Whether all was covered is settled by the searches above.
             seconds = shares.seconds_to_fuzz(reading + granted - steps + min(steps, kept))

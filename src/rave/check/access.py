@@ -16,7 +16,8 @@ def boundary_for(paths: Sequence[str | Path], settings: Settings) -> Boundary:
     checked = list(paths)
     if any(Path(path).name == compile_commands.NAME for path in paths):
         checked += filter(None, [project.root_of(os.curdir)])  # the build may be elsewhere
-    files = [*settings.rules, *settings.models, settings.baseline, settings.compile_commands]
+    files = [*settings.rules, *settings.models, *settings.seeds]
+    files += filter(None, (settings.baseline, settings.compile_commands))
     named = [
         each
         for each in (*settings.include, *settings.readable, *files)

@@ -17,11 +17,13 @@ from rave.check.budget import RAN_OUT, Budget
 from rave.check.conclusion import Conclusion, Gathered
 from rave.check.destination import require_no_escape
 from rave.check.discover import c_references
+from rave.check.discover.c import material
 from rave.check.discover.c.programs import Workspace
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
 from rave.check.outcome import WHOLE_FILE, ProgramReport, Report, Verified
 from rave.check.run import reports, workers
+from rave.check.run.allotment import allotted
 from rave.check.run.private_cache import PrivateCache
 from rave.check.run.verification import Job
 from rave.check.settings import Settings
@@ -148,11 +150,7 @@ class _Check:
 
     def _start_jobs(self, workspace: Workspace, pool: ThreadPoolExecutor) -> None:
         settings, started = self._settings, time.thread_time()
-        jobs = [
-            (Job(program, settings, workspace.changed(program)), program)
-            for program in workspace.programs()
-            if self._has_work(program)
-        ]
+        jobs = self._jobs(workspace)
         if jobs and esbmc.is_chosen(settings.esbmc):
             esbmc.require_for_checks(esbmc.find(settings.esbmc), self._cache)
         if settings.budget is not None and self._budget.left > 0:
@@ -160,6 +158,19 @@ class _Check:
         self._budget.charge(time.thread_time() - started)
         for turn, (job, program) in enumerate(jobs):
             self._tasks.append(pool.submit(self._verify, job, program, turn))
+
+    def _jobs(self, workspace: Workspace) -> list[tuple[Job, Linked]]:
+        """The longest come first, so that no core waits for them at the end."""
+        programs = [each for each in workspace.programs() if self._has_work(each)]
+        if not programs:
+            return []
+        assert self._gathered.scope
+        offered = material.of(self._gathered.scope, self._settings.seeds, self._files)
+        jobs = [
+            (Job(program, self._settings, shares, offered, workspace.changed(program)), program)
+            for program, shares in allotted(workspace, programs, self._files, self._settings.timeout)
+        ]
+        return sorted(jobs, key=lambda each: -each[0].limit)
 
     def _detectors(self) -> list[Detector]:
         detectors: list[Detector] = [CPatterns()]
@@ -272,7 +283,11 @@ class _Check:
             verified = Verified(ProgramReport(job.path, "c", Verdict.NOT_RUN, RAN_OUT))
         self._replays.note(verified.findings, program)
         self._gathered.findings += verified.findings
-        self._record(program, reports.with_dropped_functions(verified.report, program))
+        if job.only_fuzzes:
+            for report in reports.of_library(verified, program):
+                self._record((program, report.path), report)
+        else:
+            self._record(program, reports.with_dropped_functions(verified.report, program))
 
 
 def _failure(path: str, verdict: Verdict, why: str) -> ProgramReport:

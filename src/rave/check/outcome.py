@@ -58,6 +58,8 @@ class Verified:
 
     report: ProgramReport
     findings: Sequence[Finding] = ()
+    corpus: str = ""
+    """The fuzzer's, as JSON. The cache keeps it apart, so that it outlasts an edit."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class ScoredFinding(Finding):
 class Report:
     programs: Sequence[ProgramReport]
     findings: Sequence[ScoredFinding]
-    """The highest priority first."""
+    """The highest priority first, but those in C tests and examples last."""
     suppressed: Sequence[ScoredFinding] = ()
     interrupted: bool = False
     skipped: Mapping[str, int] = field(default_factory=dict)

@@ -25,6 +25,8 @@ class Settings:
     """Globs for the files and folders that a search of a folder passes over."""
     rules: Sequence[str | Path] = ()
     models: Sequence[str | Path] = ()
+    seeds: Sequence[str | Path] = ()
+    """Files, and folders of files, for the fuzzer to start from."""
     entry_points: Sequence[str] = ()
     """The C functions to start from, instead of `main` or all that a library exports."""
     preconditions: Sequence[str] = ()
@@ -43,7 +45,7 @@ class Settings:
     counterexamples: str | Path | None = None
     """A folder for their inputs. A project's own settings cannot name a place to write."""
     timeout: float = 10
-    """CPU seconds for one C program."""
+    """CPU seconds for one C program, or for each 3,000 lines of a larger one."""
     budget: float | None = None
     """CPU seconds for all C programs together."""
     jobs: int = os.cpu_count() or 1
@@ -87,6 +89,7 @@ _RULES = {
     "exclude": _STRINGS,
     "rules": _STRINGS,
     "models": _STRINGS,
+    "seeds": _STRINGS,
     "entry_points": _STRINGS,
     "preconditions": _STRINGS,
     "baseline": _STRING,
@@ -103,7 +106,7 @@ _RULES = {
 }
 """The settings that pyproject.toml can have."""
 _LIMITS = ("timeout", "budget", "jobs")
-_PATHS = {"include", "rules", "models", "baseline", "compile_commands"}
+_PATHS = {"include", "rules", "models", "seeds", "baseline", "compile_commands"}
 
 
 def from_pyproject(start: Path) -> Settings:

@@ -17,7 +17,16 @@ from rave.check.outcome import Report
 from rave.core.errors import RaveError
 from rave.tools.files import write_atomically
 
-_LISTS = ("include", "define", "exclude", "rules", "models", "entry_points", "preconditions")
+_LISTS = (
+    "include",
+    "define",
+    "exclude",
+    "rules",
+    "models",
+    "seeds",
+    "entry_points",
+    "preconditions",
+)
 _VALUES = (
     *("compile_commands", "baseline", "diff", "fail_on", "allow_unfinished", "require_reason"),
     *("allow_unanalysed", "counterexamples", "timeout", "budget", "jobs", "cache"),
@@ -62,6 +71,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("-D", dest="define", action="append", metavar="NAME[=VALUE]", help="define a macro")
     add("-p", "--compile-commands", metavar="FILE", help="take each file's flags from here")
     add("--exclude", action="append", metavar="GLOB", help="pass over these inside folders")
+    add("--seeds", action="append", metavar="PATH", help="sample inputs for the C fuzzer")
     add("--rules", action="append", metavar="FOLDER", help="add rules in Semgrep's format")
     add("--models", action="append", metavar="FOLDER", help="add sources and sinks for Python")
     add("-f", "--format", choices=("text", "json", "sarif", "html"), help="default: by -o, or text")

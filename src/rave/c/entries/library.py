@@ -77,14 +77,28 @@ class _Library:
         for symbol in program.entries:
             self._read(symbol)
         self._public = self._find_public()
-        self._initialisers = {each: at for each in self._public if (at := self._initialises(each)) >= 0}
+        self._initialisers = {
+            each: at for each in self._public if (at := self._initialises(each)) >= 0
+        }
         self._made = set(filter(None, map(self._product, self._public)))
         records = (slot.type.target for each in self._public for slot in self._slots[each])
+        self._returned = set(self._returned_types())
         self._sizes = {
             each.name: each.size
             for each in records
-            if each.form is Form.RECORD and each.size and not each.is_constant and self._is_own(each)
+            if each.form is Form.RECORD
+            and each.size
+            and not each.is_constant
+            and self._is_own(each)
+            and each.name not in self._returned
         }
+
+    def _returned_types(self) -> Iterator[str]:
+        """Some function makes these, so a caller does not, even if that function is not for it."""
+        for module in self._program.modules:
+            for name in module.exports.intersection(module.function_texts):
+                if known := types.signature(module, name):
+                    yield object_type(known[0])
 
     def _read(self, symbol: Symbol) -> None:
         function, known = symbol.module.function(symbol.name), types.signature(*symbol)
@@ -97,7 +111,9 @@ class _Library:
             self._results[symbol] = known[0]
             self._slots[symbol] = [
                 Slot(name, kind, self._traits.of(symbol, at))
-                for at, (name, kind) in enumerate(zip(names, known[1:], strict=True), returns_record)
+                for at, (name, kind) in enumerate(
+                    zip(names, known[1:], strict=True), returns_record
+                )
             ]
 
     def _is_own(self, record: CType) -> bool:
@@ -127,7 +143,11 @@ class _Library:
             if slot.type.points_to(Form.RECORD) and record.size and not record.is_constant:
                 stored = self._traits.initialised(symbol, at + skipped)
                 plain = [each for each in record.members if each.type.form is not Form.ARRAY]
-                if stored and (-1 in stored or 2 * len(stored) > len(plain)) and self._is_own(record):
+                if (
+                    stored
+                    and (-1 in stored or 2 * len(stored) > len(plain))
+                    and self._is_own(record)
+                ):
                     return at
         return -1
 
@@ -158,7 +178,7 @@ class _Library:
         return False
 
     def operations(self) -> Iterator[Operation]:
-        planner = Planner(self._made, self._sizes)
+        planner = Planner(self._made, self._sizes, self._returned)
         for name in sorted(self._sizes.keys() - self._made):
             yield Operation(f"struct {name}", None, (p.Fresh(self._sizes[name], True),), name)
         for symbol, slots in self._slots.items():
@@ -181,7 +201,9 @@ class _Library:
         lends = takes_object and not is_fresh and not self._reaches(symbol, _ALLOCATORS)
         if function.parameters and (result := function.parameters[0].result):
             parameters = [p.Space(result.size), *parameters]
-        return Operation(symbol.name, symbol, tuple(parameters), makes, success, lends, is_finaliser)
+        return Operation(
+            symbol.name, symbol, tuple(parameters), makes, success, lends, is_finaliser
+        )
 
     def _is_finaliser(self, symbol: Symbol, parameters: Sequence[Parameter]) -> bool:
         pairs = zip(self._slots[symbol], parameters, strict=True)
@@ -189,7 +211,9 @@ class _Library:
         if not traits or any(Trait.FREED in each for each in traits):
             return bool(traits)
         only_frees = len(parameters) == 1 and self._results[symbol].form is Form.VOID
-        looks_final = _ENDS_LIFE.search(symbol.name) or (only_frees and Trait.WRITTEN not in traits[0])
+        looks_final = _ENDS_LIFE.search(symbol.name) or (
+            only_frees and Trait.WRITTEN not in traits[0]
+        )
         return bool(looks_final) and self._reaches(symbol, frozenset({"free", "fclose", "close"}))
 
     def _success(self, symbol: Symbol) -> Success:
@@ -211,4 +235,6 @@ def _parses(parameters: Sequence[Parameter]) -> bool:
     """Any text or bytes are ordinary arguments for an exported function that needs nothing else."""
     data = [each for each in parameters if isinstance(each, p.Bytes) and each.is_data]
     is_whole = bool(data) and all(each.extent is not p.Extent.UNKNOWN for each in data)
-    return is_whole and all(isinstance(each, p.Bytes | p.Length | p.Space | p.Result) for each in parameters)
+    return is_whole and all(
+        isinstance(each, p.Bytes | p.Length | p.Space | p.Result) for each in parameters
+    )

@@ -14,6 +14,7 @@ from rave.c.entries.traits import Trait
 from rave.c.frontend.types import CType, Form
 
 _LENGTH = re.compile(r"len|size|count|num|bytes|cap|amount|max|(^|_)(n|l|sz|cb|cch|nb|cnt)$", re.I)
+_IS_SIZE = re.compile(r"len|length|size", re.I)
 _POSITION = re.compile(r"ind|idx|off|pos|start|first|flag|mode|type|id$|value", re.I)
 _END = re.compile(r"end|last|limit|stop", re.I)
 _SPACE_BYTES, _FEW_ELEMENTS = 4096, 8
@@ -39,9 +40,12 @@ def object_type(kind: CType) -> str:
 
 
 class Planner:
-    def __init__(self, made: Set[str], sizes: Mapping[str, int]) -> None:
-        """The library makes objects of some types. Of others, a caller knows only the size."""
-        self._made, self._sizes = made, sizes
+    def __init__(self, made: Set[str], sizes: Mapping[str, int], out_of_reach: Set[str]) -> None:
+        """The library makes objects of some types, and of others only for itself.
+
+        A caller makes those that have `sizes`, and fills them with zeros.
+        """
+        self._made, self._sizes, self._out_of_reach = made, sizes, out_of_reach
 
     def plan(self, slots: Sequence[Slot], in_record: bool = False) -> list[Parameter | None]:
         """None for what no caller of ours can pass."""
@@ -59,7 +63,8 @@ class Planner:
             element = slot.type.target.size or 1
             if _is_end(slot, following):
                 return (_bytes(slot), p.End(element))
-            if _is_length(following, slot):
+            has_rival = any(_IS_SIZE.fullmatch(each.name) for each in rest[1:2])
+            if _is_length(following, slot) and not has_rival:
                 if _holds_data(slot.type.target):
                     return (_bytes(slot), p.Length(element))
                 return (p.Space(_FEW_ELEMENTS * element, True), p.Constant(_FEW_ELEMENTS))
@@ -87,7 +92,9 @@ class Planner:
         if kind.form in _NUMBERS:
             return p.Stream(is_socket=True) if Trait.DESCRIPTOR in slot.traits else _number(slot)
         if kind.form is Form.REAL:
-            return p.Number(8 * kind.size, is_real=True) if not in_record or kind.size == 8 else None
+            return (
+                p.Number(8 * kind.size, is_real=True) if not in_record or kind.size == 8 else None
+            )
         if kind.form is not Form.POINTER:
             return None
         target, may_be_null = kind.target, in_record or Trait.NULL_TESTED in slot.traits
@@ -108,8 +115,10 @@ class Planner:
         size = record.size or self._sizes.get(record.name, 0)
         if record.name in self._sizes and not record.is_constant:
             return p.Object(record.name)
-        if not record.size or not record.is_constant:
-            return p.Space(max(size, _SPACE_BYTES)) if record.size else None
+        if not record.size or record.name in self._out_of_reach:
+            return None
+        if not record.is_constant:
+            return p.Space(max(size, _SPACE_BYTES))
         members = [each for each in record.members if not each.is_bit_field][:_MOST_FIELDS]
         # The numbers of a mere value, such as a point, say nothing about any buffer.
         is_value = all(each.type.form in (*_NUMBERS, Form.REAL) for each in record.members)

@@ -5,10 +5,11 @@ it. One that it has handed over to another is no longer its own, and one that ca
 such as an iterator, is stale once that one has changed. A finaliser is its last call.
 """
 
+import functools
 import struct
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from rave.c.entries import parameters as p
 from rave.c.entries.library import Operation
@@ -16,7 +17,8 @@ from rave.c.entries.parameters import Extent, Parameter
 from rave.c.inputs.case import Call
 
 MOST_CALLS, ELEMENTS = 80, 16
-_END, _NO_CALL = -1, -2
+_END, _NO_CALL = struct.pack("<q", -1), -2
+_KEPT = 20_000
 _ELEMENT_BYTES, _OPEN_BYTES, _RESULT_BYTES = 64, 4096, 512
 
 
@@ -41,8 +43,7 @@ class _Kind(IntEnum):
     RECORD = 15
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(NamedTuple):
     """An object that the caller may pass."""
 
     slot: int
@@ -51,18 +52,26 @@ class Held:
     sources: frozenset[int]
 
 
-@dataclass
-class Script:
-    words: list[int]
-    made: list[int]
-    """The positions of the calls that the rules allow."""
-    numbers: dict[int, tuple[int, int]]
-    """For each word that is a chosen number, the position of its call and its index there."""
-    held: list[Held]
-    """At its end."""
+class Script(NamedTuple):
+    """That of some calls. It is built one call at a time, so that mutants share their start."""
 
-    def packed(self) -> bytes:
-        return struct.pack(f"<{len(self.words)}q", *self.words)
+    packed: bytes = b""
+    made: tuple[int, ...] = ()
+    """The positions of the calls that the rules allow."""
+    numbers: tuple[tuple[int, int, int], ...] = ()
+    """Each that is chosen: its word, the position of its call, and its index there."""
+    held: tuple[Held, ...] = ()
+    """At its end."""
+    texts: int = 0
+    is_over: bool = False
+
+    @property
+    def whole(self) -> bytes:
+        return self.packed + _END
+
+    @property
+    def words(self) -> list[int]:
+        return memoryview(self.whole).cast("q").tolist()
 
 
 class Scripts:
@@ -70,6 +79,8 @@ class Scripts:
         self.operations = {each.name: each for each in operations}
         self.functions = [each.symbol for each in operations if each.symbol]
         self._indices = {symbol: index for index, symbol in enumerate(self.functions)}
+        self.of = functools.lru_cache(_KEPT)(self._of)
+        self._step = functools.lru_cache(_KEPT)(self._new_step)
 
     def fits(self, call: Call) -> bool:
         """For a call from an earlier version of the library."""
@@ -77,29 +88,44 @@ class Scripts:
         expected = [isinstance(each, p.Bytes) for each in operation.choices] if operation else None
         return expected == [isinstance(each, bytes) for each in call.values]
 
-    def of(self, calls: Sequence[Call]) -> Script:
-        script, texts = Script([], [], {}, []), 0
-        for position, call in enumerate(calls[:MOST_CALLS]):
-            operation = self.operations[call.operation]
-            if (passed := _objects(operation, call, script.held)) is not None:
-                function = self._indices[operation.symbol] if operation.symbol else _NO_CALL
-                script.words += (function, operation.success.value, len(operation.parameters))
-                writer = _Writer(script, position, call, passed, texts)
-                for parameter in operation.parameters:
-                    writer.write(parameter)
-                script.held = _held_after(operation, passed, script.held, len(script.made))
-                script.made.append(position)
-                if operation.is_finaliser:
-                    break
-            texts += sum(isinstance(value, bytes) for value in call.values)
-        script.words.append(_END)
-        return script
+    def _of(self, calls: tuple[Call, ...]) -> Script:
+        if not calls:
+            return Script()
+        before, call = self.of(calls[:-1]), calls[-1]
+        if before.is_over or len(calls) > MOST_CALLS:
+            return before
+        shape = tuple(b"" if type(value) is bytes else value for value in call.values)
+        step = self._step(call.operation, shape, before.held, len(before.made), before.texts)
+        if not step.packed:
+            return before._replace(texts=step.texts)
+        position, start = len(calls) - 1, len(before.packed) // 8
+        numbers = tuple((start + word, position, index) for word, _, index in step.numbers)
+        made = (*before.made, position)
+        return Script(before.packed + step.packed, made, before.numbers + numbers, *step[3:])
+
+    def _new_step(
+        self, name: str, values: tuple[int | bytes, ...], held: tuple[Held, ...], slot: int, texts: int
+    ) -> Script:
+        operation = self.operations[name]
+        passed = _objects(operation, values, held)
+        if passed is None:
+            return Script(texts=texts + values.count(b""))
+        function = self._indices[operation.symbol] if operation.symbol else _NO_CALL
+        writer = _Writer(values, passed, texts)
+        writer.words += (function, operation.success.value, len(operation.parameters))
+        for parameter in operation.parameters:
+            writer.write(parameter)
+        packed = struct.pack(f"<{len(writer.words)}q", *writer.words)
+        after = _held_after(operation, passed, list(held), slot)
+        return Script(packed, (), tuple(writer.numbers), tuple(after), writer.texts, operation.is_finaliser)
 
 
-def _objects(operation: Operation, call: Call, held: list[Held]) -> list[Held] | None:
+def _objects(operation: Operation, values: Sequence[int | bytes], held: Sequence[Held]) -> list[Held] | None:
     """The value of an object counts back from the latest one of its type."""
     passed: list[Held] = []
-    for choice, value in zip(operation.choices, call.values, strict=True) if operation.needs else ():
+    for choice, value in (
+        zip(operation.choices, values, strict=True) if operation.needs else ()
+    ):
         if isinstance(choice, p.Object) and isinstance(value, int):
             fitting = [each for each in held if each.type == choice.type and each not in passed]
             if operation.is_finaliser:
@@ -110,7 +136,9 @@ def _objects(operation: Operation, call: Call, held: list[Held]) -> list[Held] |
     return passed
 
 
-def _held_after(operation: Operation, passed: list[Held], held: list[Held], slot: int) -> list[Held]:
+def _held_after(
+    operation: Operation, passed: list[Held], held: list[Held], slot: int
+) -> list[Held]:
     objects = (each for each in operation.choices if isinstance(each, p.Object))
     changed = [each for each, choice in zip(passed, objects, strict=True) if not choice.is_constant]
     if changed:
@@ -127,18 +155,15 @@ def _held_after(operation: Operation, passed: list[Held], held: list[Held], slot
 class _Writer:
     """Of the arguments of one call."""
 
-    def __init__(
-        self, script: Script, position: int, call: Call, passed: list[Held], texts: int
-    ) -> None:
-        self._script, self._position, self._texts = script, position, texts
-        self._values: Iterator[tuple[int, int | bytes]] = enumerate(call.values)
-        self._passed = iter(passed)
+    def __init__(self, values: Sequence[int | bytes], passed: list[Held], texts: int) -> None:
+        self._values, self._passed, self.texts = enumerate(values), iter(passed), texts
+        self.words: list[int] = []
+        self.numbers: list[tuple[int, int, int]] = []
 
     def write(self, parameter: Parameter) -> None:
-        words = self._script.words
-        words += self._words(parameter)
+        self.words += self._words(parameter)
         for field in parameter.fields if isinstance(parameter, p.Record) else ():
-            words += (field.offset, field.size)
+            self.words += (field.offset, field.size)
             self.write(field.content)
 
     def _words(self, parameter: Parameter) -> tuple[int, int, int]:
@@ -146,9 +171,9 @@ class _Writer:
             return self._chosen(parameter, *next(self._values))
         match parameter:
             case p.Length(element, is_first):
-                return _Kind.LENGTH, self._texts - (not is_first), element
+                return _Kind.LENGTH, self.texts - (not is_first), element
             case p.End(element):
-                return _Kind.BUFFER_END, self._texts - 1, element
+                return _Kind.BUFFER_END, self.texts - 1, element
             case p.Constant(value):
                 return _Kind.NUMBER, value, 0
             case p.Space(size, is_sized):
@@ -166,15 +191,15 @@ class _Writer:
 
     def _chosen(self, choice: p.Choice, index: int, value: int | bytes) -> tuple[int, int, int]:
         if isinstance(choice, p.Bytes):
-            self._texts += 1
+            self.texts += 1
             if choice.extent is Extent.SIZED:
-                return _Kind.BUFFER, self._texts - 1, choice.spare
+                return _Kind.BUFFER, self.texts - 1, choice.spare
             is_terminated = choice.extent is Extent.TERMINATED
-            return _Kind.TEXT if is_terminated else _Kind.OPEN_BUFFER, self._texts - 1, _OPEN_BYTES
+            return _Kind.TEXT if is_terminated else _Kind.OPEN_BUFFER, self.texts - 1, _OPEN_BYTES
         assert isinstance(value, int)
         if isinstance(choice, p.Object):
             return _Kind.OBJECT, next(self._passed).slot, 0
         if isinstance(choice, p.Element):
             return _Kind.ELEMENT, value % ELEMENTS, _ELEMENT_BYTES
-        self._script.numbers[len(self._script.words) + 1] = (self._position, index)
+        self.numbers.append((len(self.words) + 1, 0, index))
         return _Kind.NUMBER, value, 0

@@ -32,7 +32,9 @@ class Trait(Flag):
 
 
 _NONE = Trait(0)
-_PASS_ON = frozenset("sext zext trunc add sub mul phi select ptrtoint inttoptr shl lshr ashr".split())
+_PASS_ON = frozenset(
+    "sext zext trunc add sub mul phi select ptrtoint inttoptr shl lshr ashr".split()
+)
 _PASS_ON |= {"and", "or", "sdiv", "udiv", "srem", "urem", "fptosi", "sitofp"}
 _OF_LIBRARY = [
     (re.compile(names), position, trait)
@@ -69,7 +71,11 @@ class Traits:
         return self._known[symbol, index]
 
     def _of_use(self, symbol: Symbol, user: Instruction, value: str, depth: int) -> Trait:
-        function, op, position = symbol.module.function(symbol.name), user.op, user.args.index(value)
+        function, op, position = (
+            symbol.module.function(symbol.name),
+            user.op,
+            user.args.index(value),
+        )
         if op in ("icmp", "switch"):
             return _of_test(function, user)
         if op == "call":

@@ -9,7 +9,7 @@ from rave.c.frontend.module import Module
 from rave.c.frontend.names import canonical
 from rave.c.frontend.preconditions import PREFIX
 
-MAIN = "main"
+MAIN, FUZZ_TARGET = "main", "LLVMFuzzerTestOneInput"
 
 
 class Symbol(NamedTuple):
@@ -23,7 +23,9 @@ def _is_function(symbol: Symbol) -> bool:
 
 def _entries(module: Module) -> list[Symbol]:
     exported = [name for name in module.function_texts if name in module.exports]
-    names = [MAIN] if MAIN in exported else [each for each in exported if not each.startswith(PREFIX)]
+    names = (
+        [MAIN] if MAIN in exported else [each for each in exported if not each.startswith(PREFIX)]
+    )
     return [Symbol(module, name) for name in module.unit.entries or names]
 
 
@@ -46,6 +48,10 @@ class Linked:
                 holder = self._exported.get(name)
                 if holder is None or (name in holder.weak and name not in module.weak):
                     self._exported[name] = module
+
+    @property
+    def is_harness(self) -> bool:
+        return not self.has_main and FUZZ_TARGET in self.modules[0].exports
 
     def resolve(self, module: Module, name: str) -> Symbol | None:
         """The definition that `name` means in `module`, unless the program lacks it."""
@@ -117,8 +123,8 @@ class Linked:
         return set(map(canonical, self.imports))
 
 
-def link(first: Module, others: Iterable[Module]) -> Linked:
-    """`first`, and the files without a `main` that define what it needs.
+def link(first: Module, others: Iterable[Module], beside: Sequence[Module] = ()) -> Linked:
+    """`first` and those `beside` it, and the files without a `main` that define what they need.
 
     Of several that define a name, the nearest in the folder tree wins.
     """
@@ -129,12 +135,12 @@ def link(first: Module, others: Iterable[Module]) -> Linked:
 
     candidates = (each for each in others if each is not first and MAIN not in each.exports)
     pool = sorted(candidates, key=distance)
-    chosen = [first]
-    defined = first.exports - first.weak
+    chosen = [first, *beside]
+    defined = set().union(*(each.exports - each.weak for each in chosen))
     for module in chosen:  # grows as files are needed
         for name in sorted((module.needs | module.weak) - defined):
             provider = next((each for each in pool if name in each.exports), None)
             if provider and provider not in chosen and name not in defined:
                 chosen.append(provider)
                 defined |= provider.exports - provider.weak
-    return Linked(chosen)
+    return Linked(chosen, 1 + len(beside))

@@ -62,7 +62,9 @@ class CType:
         self.size = int(fields.get("size", 0)) // 8
         self.encoding = fields.get("encoding", "").removeprefix("DW_ATE_")
         plain = Form.FUNCTION if "types" in fields else Form.VOID
-        plain = (Form.REAL if "float" in self.encoding else Form.INTEGER) if self.encoding else plain
+        plain = (
+            (Form.REAL if "float" in self.encoding else Form.INTEGER) if self.encoding else plain
+        )
         self.form = _FORMS.get(fields.get("tag", ""), plain)
 
     @cached_property

@@ -12,7 +12,7 @@ from rave.c.frontend.link import Linked
 from rave.c.fuzz.wasm.probes import Probes
 from rave.c.inputs.case import Case
 
-QUANTUM = 4_000_000
+QUANTUM = 8_000_000
 """The fuel of one turn."""
 _SET = re.compile(rb"[^\0]")
 _MOST_AHEAD = 300

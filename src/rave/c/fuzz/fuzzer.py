@@ -20,7 +20,7 @@ from rave.c.inputs.case import STREAMS, Case
 from rave.c.inputs.material import Material
 
 Item = TypeVar("Item")
-FUEL_PER_SECOND = 2_000_000_000
+FUEL_PER_SECOND = 4_500_000_000
 """What one core of a common machine gets through. Python's own work is charged at this rate."""
 _MICROSECOND = FUEL_PER_SECOND // 10**6
 _FOR_A_MUTANT, _FOR_A_CASE, _FOR_A_CALL = 3 * _MICROSECOND, 15 * _MICROSECOND, 8 * _MICROSECOND
@@ -161,7 +161,9 @@ class Fuzzer:
         elif entry.turns == 1 and entry.depth and texts:
             self._nest_deeper(entry, texts)
         elif not texts or chance.random() < self._share_of_structure(entry, texts):
-            count = QUANTUM // (entry.cost + 2 * _FOR_A_CASE + 2 * _FOR_A_CALL * len(entry.case.calls))
+            count = QUANTUM // (
+                entry.cost + 2 * _FOR_A_CASE + 2 * _FOR_A_CALL * len(entry.case.calls)
+            )
             others = chance.choices(self.corpus.entries, k=max(4, count))
             cases = [self.target.mutant(entry.case, other.case) for other in others]
             self._charge((_FOR_A_CASE + _FOR_A_CALL * len(entry.case.calls)) * len(cases))
@@ -169,7 +171,9 @@ class Fuzzer:
         else:
             count = min(max(4, QUANTUM // (entry.cost + _FOR_A_MUTANT)), _MOST_IN_BATCH)
             has_streams = entry.streams_used and not entry.case.calls and chance.random() < 0.8
-            index = chance.choice([each for each in texts if each < STREAMS] if has_streams else texts)
+            index = chance.choice(
+                [each for each in texts if each < STREAMS] if has_streams else texts
+            )
             mutants = self._mutator.mutants(entry.case.texts[index], count)
             self._offer_texts(entry, index, mutants, 4 * max(QUANTUM, entry.cost))
 
@@ -220,7 +224,9 @@ class Fuzzer:
         counters = counters_in(self.sandbox.coverage)
         made = [index for each in counters for index in self._comparisons.get(each, ())]
         self._charge(len(counters) * _MICROSECOND)
-        is_open = {i: not all(entered[each] for each in probes.comparisons[i].targets) for i in made}
+        is_open = {
+            i: not all(entered[each] for each in probes.comparisons[i].targets) for i in made
+        }
         self._chance.shuffle(made)
         made.sort(key=self._tries.__getitem__)
         chosen = [index for index in made if is_open[index]][:_MOST_COMPARISONS]
@@ -230,12 +236,19 @@ class Fuzzer:
             test, _, targets = probes.comparisons[index]
             logged, bits = self.sandbox.operands(index), test.types[0].bits
             if test.op == "switch":
-                cases = [(entered[to], v) for to, v in zip(targets, test.args, strict=True) if isinstance(v, int)]
+                cases = [
+                    (entered[to], v)
+                    for to, v in zip(targets, test.args, strict=True)
+                    if isinstance(v, int)
+                ]
                 self._chance.shuffle(cases)
                 cases.sort(key=lambda each: each[0])
                 yield from ((logged[0], value, bits) for _, value in cases[:12])
                 continue
-            a, b = (arg if isinstance(arg, int) else seen for arg, seen in zip(test.args, logged, strict=True))
+            a, b = (
+                arg if isinstance(arg, int) else seen
+                for arg, seen in zip(test.args, logged, strict=True)
+            )
             for seen, wanted, operand in ((a, b, test.args[0]), (b, a, test.args[1])):
                 nearby = (0,) if test.detail in ("eq", "ne") and a != b else (0, 1, -1)
                 if isinstance(operand, str):
@@ -244,8 +257,14 @@ class Fuzzer:
     def _words_to_try(self) -> Iterator[tuple[bytes, bytes]]:
         pairs = list(dict.fromkeys(self.sandbox.compared_texts()))
         self._charge(3 * _MICROSECOND * len(pairs))
-        pairs.sort(key=lambda pair: max(map(self._tries.__getitem__, pair)) + sum(map(self._tries.__getitem__, pair)))
-        for a, b in itertools.islice((pair for pair in pairs if pair[0] != pair[1]), _MOST_COMPARISONS):
+        pairs.sort(
+            key=lambda pair: (
+                max(map(self._tries.__getitem__, pair)) + sum(map(self._tries.__getitem__, pair))
+            )
+        )
+        for a, b in itertools.islice(
+            (pair for pair in pairs if pair[0] != pair[1]), _MOST_COMPARISONS
+        ):
             self._tries.update((a, b))
             yield from ((a, b), (b, a))
 
@@ -255,7 +274,9 @@ class Fuzzer:
             return self.sandbox.depth
 
         for index in texts[:2]:
-            if deep := nesting.pumped(entry.case.texts[index], entry.depth, lambda t, i=index: depth_with(i, t)):
+            if deep := nesting.pumped(
+                entry.case.texts[index], entry.depth, lambda t, i=index: depth_with(i, t)
+            ):
                 self.offer([entry.case.with_text(index, deep)], _LONG_RUN, _LONG_RUN // 4)
 
     # For whoever replays the alarms

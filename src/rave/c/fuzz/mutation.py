@@ -71,7 +71,13 @@ class Mutator:
                 # Formats have their structure at the start, and a parser has stopped at the end.
                 where = random()
                 again = random()
-                where = where**3 if again % 0.1 < 0.02 else 1 - where**3 if again % 0.1 < 0.05 else where
+                where = (
+                    where**3
+                    if again % 0.1 < 0.02
+                    else 1 - where**3
+                    if again % 0.1 < 0.05
+                    else where
+                )
                 changes[int(random() * kinds)](data, int(where * (len(data) - 1e-6)))
             found.append(bytes(data))
         return found
@@ -96,7 +102,9 @@ class Mutator:
     def _write(self, data: bytearray, at: int, number: int) -> None:
         form = int(self._random() * 14)
         width = (1, 2, 2, 4, 4, 4, 8)[form >> 1]
-        data[at : at + width] = (number % 256**width).to_bytes(width, "big" if form & 1 else "little")
+        data[at : at + width] = (number % 256**width).to_bytes(
+            width, "big" if form & 1 else "little"
+        )
 
     def _set_integer(self, data: bytearray, at: int) -> None:
         self._write(data, at, self._numbers[int(self._random() * len(self._numbers))])

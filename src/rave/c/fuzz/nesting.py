@@ -31,7 +31,9 @@ class Piece(NamedTuple):
 
 def _pieces(text: bytes) -> Iterator[Piece]:
     """Those that the text repeats already come first, since it has set a record for depth."""
-    spans = [(at, n) for n in range(1, _LONGEST_PIECE + 1) for at in range(min(len(text) - n + 1, 200))]
+    spans = [
+        (at, n) for n in range(1, _LONGEST_PIECE + 1) for at in range(min(len(text) - n + 1, 200))
+    ]
     spans.sort(key=lambda span: text[sum(span) :][:1] != text[span[0] : span[0] + 1])
     seen = set()
     for at, length in spans:
@@ -51,5 +53,7 @@ def pumped(text: bytes, depth: int, depth_with: Callable[[bytes], int]) -> bytes
         if depth_with(piece.repeated(text, _FEW)) - depth >= 32 * _FEW:
             each = (depth_with(piece.repeated(text, _MORE)) - depth) // _MORE
             count = STACK_BYTES * 9 // (8 * each) if each >= 32 else 0
-            return piece.repeated(text, count) if 0 < count * piece.length < _LARGEST_INPUT else None
+            return (
+                piece.repeated(text, count) if 0 < count * piece.length < _LARGEST_INPUT else None
+            )
     return None

@@ -25,7 +25,11 @@ def _places(text: bytes, piece: bytes) -> Iterator[int]:
 
 
 def with_number(text: bytes, seen: int, wanted: int, bits: int) -> Iterator[bytes]:
-    if 0 <= wanted <= _LONGEST_TEXT and 0 <= seen <= len(text) and (len(text) - seen < 64 or seen < wanted):
+    if (
+        0 <= wanted <= _LONGEST_TEXT
+        and 0 <= seen <= len(text)
+        and (len(text) - seen < 64 or seen < wanted)
+    ):
         # It may be what is left of the input.
         size = len(text) + wanted - seen
         yield (text + bytes(1 + (at * 89 + at // 7) % 255 for at in range(size - len(text))))[:size]

@@ -25,7 +25,7 @@ MAX_RECORD_BYTES = 2 * 2**20
 _ITEMS = layout.INPUT + MAX_RECORD_BYTES
 _NATIVE_STACK_BYTES = 64 * 2**20
 """Enough for a recursion that fills the program's own stack."""
-_FUEL_FOR_A_CALL = 80_000
+_FUEL_FOR_A_CALL = 150_000
 """What Python takes to call the sandbox."""
 
 
@@ -49,7 +49,9 @@ def _engine() -> wasmtime.Engine:
     config.parallel_compilation = config.native_unwind_info = False
     config.max_wasm_stack = _NATIVE_STACK_BYTES - 2**21
     # It insists that this other limit is no lower, and only its C interface can set that.
-    _ffi.dll.wasmtime_config_async_stack_size_set(config.ptr(), ctypes.c_size_t(_NATIVE_STACK_BYTES))
+    _ffi.dll.wasmtime_config_async_stack_size_set(
+        config.ptr(), ctypes.c_size_t(_NATIVE_STACK_BYTES)
+    )
     return wasmtime.Engine(config)
 
 
@@ -107,21 +109,17 @@ class Sandbox:
             total -= lengths.pop()
         self._write(_ITEMS, lengths.tobytes())
         self._write(data, b"".join(items[: len(lengths)]))
-        most, done = self[Word.SPENT] + most_fuel, 0
+        self[Word.ITEM_LENGTHS], self[Word.ITEM], self[Word.ITEMS_LEFT] = _ITEMS, data, len(lengths)
+        self[Word.REPLACED_PART], self[Word.MOST_SPENT] = part, self[Word.SPENT] + most_fuel
         assert isinstance(self._batch, wasmtime.Func)
-        while done < len(lengths):
-            runs, left = self[Word.RUNS], len(lengths) - done
+        while self[Word.ITEMS_LEFT] and self[Word.SPENT] < self[Word.MOST_SPENT]:
             try:
-                ran = self._batch(self._store, _ITEMS + 4 * done, data, left, part, most)
-                assert isinstance(ran, int)
-                if ran < left:
-                    yield done + ran
+                if self._batch(self._store):
+                    yield len(lengths) - self[Word.ITEMS_LEFT] - 1
             except wasmtime.Trap:  # the program has damaged the runtime, or filled the native stack
-                ran, self[Word.STATE] = self[Word.RUNS] - runs, State.GIVEN_UP
+                self[Word.STATE] = State.GIVEN_UP
                 self[Word.SPENT] += self[Word.FUEL_OF_RUN]
             self[Word.SPENT] += _FUEL_FOR_A_CALL
-            data += sum(lengths[done : done + ran + 1])
-            done += ran + 1
 
     def run_one(self, whole: bytes) -> None:
         for _ in self.run([whole], WHOLE, 2**60):

@@ -1,6 +1,5 @@
 """A library as a target: make up sequences of calls, and change them."""
 
-import functools
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -35,14 +34,16 @@ class Library:
             self._makers[operation.makes].append(operation)
             for needed in dict.fromkeys(operation.needs):
                 self._users[needed].append(operation)
-        self._script = functools.lru_cache(256)(scripts.of)
+        self._script = scripts.of
 
-    def prepare(self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier) -> None:
+    def prepare(
+        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
+    ) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
         self._numbers = words.numbers or [0]
 
     def script(self, case: Case) -> bytes:
-        return self._script(case.calls).packed()
+        return self._script(case.calls).whole
 
     def first_cases(self, material: Material) -> Iterator[Case]:
         empty = Case((b"a",) * STREAMS)
@@ -57,7 +58,11 @@ class Library:
             for name in names[:_LONGEST_EXAMPLE]:
                 calls = calls if known[name].is_finaliser else self._with(known[name], calls, True)
             yield empty._replace(calls=calls)
-        yield from (case for case in material.corpus if case.calls and all(map(self.scripts.fits, case.calls)))
+        yield from (
+            case
+            for case in material.corpus
+            if case.calls and all(map(self.scripts.fits, case.calls))
+        )
 
     def data(self, case: Case) -> list[int]:
         made, operations = self._script(case.calls).made, self.scripts.operations
@@ -82,7 +87,9 @@ class Library:
                 continue
             makers = self._makers[needed]
             direct = [each for each in makers if not each.needs] or makers[:1]
-            maker = self._chance.choice(direct if depth > 1 or self._chance.random() < 0.7 else makers)
+            maker = self._chance.choice(
+                direct if depth > 1 or self._chance.random() < 0.7 else makers
+            )
             calls = self._with(maker, calls, is_plain, depth + 1)
         values = (self._value(each, calls, is_plain) for each in operation.choices)
         return (*calls, Call(operation.name, tuple(values)))
@@ -92,7 +99,11 @@ class Library:
         if isinstance(choice, p.Number):
             return self._number(choice) if not is_plain or choice.allowed or choice.is_real else 1
         if not isinstance(choice, p.Bytes):
-            return chance.randrange(ELEMENTS) if isinstance(choice, p.Element) else int(chance.random() < 0.15)
+            return (
+                chance.randrange(ELEMENTS)
+                if isinstance(choice, p.Element)
+                else int(chance.random() < 0.15)
+            )
         kind = chance.random()
         if is_plain or choice.is_path:
             return b"a"
@@ -100,7 +111,11 @@ class Library:
         if passed and kind < 0.4:
             text = chance.choice(passed)
             return text if kind < 0.25 else text[:-1] + bytes([chance.randrange(97, 101)])
-        return chance.choice(self._words) if kind < 0.7 else chance.randbytes(chance.choice(_PLAIN[2:-3]))
+        return (
+            chance.choice(self._words)
+            if kind < 0.7
+            else chance.randbytes(chance.choice(_PLAIN[2:-3]))
+        )
 
     def _number(self, choice: p.Number, before: int = 0) -> int:
         chance, kind = self._chance, self._chance.random()
@@ -149,11 +164,15 @@ class Library:
         """Enough turns to fill a container, each with some values of its own."""
         chance, operation = self._chance, self.scripts.operations[calls[at].operation]
         count = chance.choice((1, 1, 2, 3, 4, 7, 8, 15, 16, 33)) if operation.needs else 1
-        are_kept = [isinstance(each, p.Object) or chance.random() < 0.3 for each in operation.choices]
+        are_kept = [
+            isinstance(each, p.Object) or chance.random() < 0.3 for each in operation.choices
+        ]
         turns = []
         for _ in range(count):
             values = zip(operation.choices, calls[at].values, are_kept, strict=True)
-            fresh = (old if is_kept else self._value(each, calls, False) for each, old, is_kept in values)
+            fresh = (
+                old if is_kept else self._value(each, calls, False) for each, old, is_kept in values
+            )
             turns.append(Call(operation.name, tuple(fresh)))
         return turns
 
@@ -173,9 +192,12 @@ class Library:
 
     def numbers(self, case: Case) -> Iterator[tuple[int, int, p.Number, int]]:
         """Each that is passed: the position of its call, its index there, its kind, its value."""
-        for position, index in self._script(case.calls).numbers.values():
+        for _, position, index in self._script(case.calls).numbers:
             call = case.calls[position]
-            choice, value = self.scripts.operations[call.operation].choices[index], call.values[index]
+            choice, value = (
+                self.scripts.operations[call.operation].choices[index],
+                call.values[index],
+            )
             assert isinstance(choice, p.Number) and isinstance(value, int)
             yield position, index, choice, value
 

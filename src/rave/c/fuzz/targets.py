@@ -25,7 +25,9 @@ class Target(Protocol):
     share_of_structure: float
     """Of the work, how much goes to `mutant` rather than to changing bytes."""
 
-    def prepare(self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier) -> None:
+    def prepare(
+        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
+    ) -> None:
         """Once the program is translated."""
 
     def script(self, case: Case) -> bytes: ...
@@ -52,7 +54,9 @@ class Program:
         self.share_of_structure = 0.08 if takes_arguments else 0.0
         self._options: list[tuple[bytes, ...]] = []
 
-    def prepare(self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier) -> None:
+    def prepare(
+        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
+    ) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
         for letter, takes_value in _LETTER.findall(b"".join(self._getopt_strings())):
             self._options.append((b"-" + letter, b"1") if takes_value else (b"-" + letter,))
@@ -102,7 +106,11 @@ class Program:
         return (b"-%c" % self._chance.randrange(65, 123),)
 
     def with_number(self, case: Case, seen: int, wanted: int) -> Iterator[Case]:
-        if self.share_of_structure and seen == len(case.arguments) + 1 and 0 < wanted <= _MOST_ARGUMENTS:
+        if (
+            self.share_of_structure
+            and seen == len(case.arguments) + 1
+            and 0 < wanted <= _MOST_ARGUMENTS
+        ):
             yield case._replace(arguments=(*case.arguments, *[b"1"] * wanted)[: wanted - 1])
 
     def simpler(self, case: Case) -> Iterator[Case]:

@@ -1,8 +1,10 @@
 """What a project offers the fuzzer beside its code, and what the fuzzer keeps for the next time."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rave.c.inputs.case import Call, Case
 
@@ -15,6 +17,10 @@ class Material:
     """The names that each function of the project's tests and examples calls, in their order."""
     corpus: Sequence[Case] = ()
     """From an earlier check."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.seeds, self.examples)).encode()).hexdigest()
 
 
 def to_json(corpus: Iterable[Case]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
 from rave.c.frontend.interface import Role, interface
-from rave.c.frontend.link import Linked, Symbol
+from rave.c.frontend.link import FUZZ_TARGET, Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
 from rave.c.libc.state.process import Process
 from rave.c.libc.stdio import reading
@@ -18,7 +18,6 @@ from rave.c.machine.sources import Run, Text
 from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
-FUZZ_TARGET = "LLVMFuzzerTestOneInput"
 _MOST_BYTES = 4096
 _NUMBERS = {Role.NUMBER, Role.SIZE}
 _BUFFERS = ((Role.TEXT, Role.SIZE), (Role.BYTES, Role.SIZE))

@@ -122,7 +122,7 @@ class Scope:
         if not self.edited or not self._python_asked:
             return []
         start = [*self._python_asked, *self._python_users]
-        needed = set(python_imports.with_imports(start, self._top, self._text))
+        needed = set(python_imports.with_imports(start, self.top, self._text))
         needed.difference_update(self.asked)
         return sorted(needed.intersection(self._project)) if needed else []
 
@@ -140,7 +140,8 @@ class Scope:
         return project.root_of(os.path.commonpath(self._given))
 
     @cached_property
-    def _top(self) -> str:
+    def top(self) -> str:
+        """The project's folder."""
         return str(self._root or os.path.commonpath(list(map(os.path.dirname, self.found))))
 
     def _text(self, path: str) -> str:
@@ -177,7 +178,7 @@ class Scope:
         if not edited:
             return []
         among = self.possible_users("python")
-        return python_imports.importers(edited, among, self._top, self._text)
+        return python_imports.importers(edited, among, self.top, self._text)
 
     def _changes_that_matter(self) -> git.Changes | None:
         if self._settings.diff is None:

@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
-from rave.check.outcome import ProgramReport
+from rave.check.outcome import ProgramReport, Verified
+from rave.core.finding import Status
 from rave.core.verdict import Verdict
 
 _WORST_FIRST = (
@@ -53,6 +54,22 @@ def _what_is_lacking(unit: Unit) -> str:
     return ", ".join([*sorted(unit.lost), *(f"part of {name}" for name in unit.incomplete)])
 
 
+def of_library(verified: Verified, library: Linked) -> Iterator[ProgramReport]:
+    """What fuzzing a whole library adds to the reports of its files. The first bears the cost."""
+    whole = verified.report
+    proved = {each.path for each in verified.findings if each.status is Status.PROVED}
+    for unit in (module.unit for module in library.modules[: library.own]):
+        verdict = Verdict.VIOLATED if unit.path in proved else Verdict.NO_FINDING
+        if unit.path == whole.path:
+            is_unfinished = whole.problem or whole.verdict is Verdict.NOT_RUN
+            reason = whole.reason if is_unfinished else ""
+            verdict = whole.verdict if is_unfinished else verdict
+            cost = {"cpu_seconds": whole.cpu_seconds, "log": whole.log}
+            yield ProgramReport(unit.path, "c", verdict, reason, whole.problem, **cost)  # type: ignore[arg-type]
+        elif unit.path in proved:
+            yield ProgramReport(unit.path, "c", verdict)
+
+
 def merged(reports: Sequence[ProgramReport]) -> ProgramReport:
     """Of a program that is built in several ways. It is as bad as the worst of them."""
     worst = min(reports, key=lambda each: _WORST_FIRST.index(each.verdict))
@@ -73,6 +90,8 @@ def merged(reports: Sequence[ProgramReport]) -> ProgramReport:
         unanalysed=union("unanalysed") if is_all_named else (),
         files=union("files"),
         assumed=union("assumed"),
+        checked=worst.checked or largest.checked,
+        unreached=worst.unreached or largest.unreached,
         unchecked=union("unchecked"),
         log=[line for each in reports for line in each.log],
         cpu_seconds=round(sum(each.cpu_seconds for each in reports), 3),

@@ -9,6 +9,8 @@ from rave.core.boundary import Boundary
 
 if TYPE_CHECKING:
     from rave.c.frontend.compile import Unit
+    from rave.c.inputs.material import Material
+    from rave.c.schedule import Shares
 
 PYTHON_MEMORY_BYTES = 4 * 10**9
 
@@ -17,13 +19,16 @@ PYTHON_MEMORY_BYTES = 4 * 10**9
 class CRequest:
     units: Sequence["Unit"]
     """The program's own file comes first."""
-    timeout: float
+    shares: "Shares"
     granted: float
-    """Less than the timeout if the budget has no more."""
+    """Less than the shares' limit if the budget has no more."""
     esbmc: str | None
     entry_points: Sequence[str] = ()
     preconditions: Sequence[str] = ()
     changed: Mapping[str, Set[int]] | None = None
+    own: int = 1
+    """How many of the units, from the first on, have entry points."""
+    material: "Material | None" = None
 
 
 @dataclass(frozen=True)

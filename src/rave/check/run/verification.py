@@ -9,6 +9,9 @@ from pathlib import Path
 
 from rave.c.checked.ledger import Ledger
 from rave.c.frontend.link import Linked
+from rave.c.inputs import material as materials
+from rave.c.inputs.material import Material
+from rave.c.schedule import Shares
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run import workers
 from rave.check.run.requests import CRequest
@@ -33,11 +36,17 @@ def engine_digest() -> str:
 
 class Job:
     def __init__(
-        self, program: Linked, settings: Settings, changed: Mapping[str, Set[int]] | None = None
+        self,
+        program: Linked,
+        settings: Settings,
+        shares: Shares,
+        material: Material,
+        changed: Mapping[str, Set[int]] | None = None,
     ) -> None:
         """With `changed` lines by file, only the entry points that reach one are searched."""
         self._program, self._settings, self._changed = program, settings, changed
-        self.path = program.path
+        self._shares, self._material = shares, material if shares.to_fuzz else Material()
+        self.path, self.limit, self.only_fuzzes = program.path, shares.limit, not shares.to_search
 
     @functools.cached_property
     def _ledger(self) -> Ledger:
@@ -50,8 +59,8 @@ class Job:
 
     @property
     def allowance(self) -> float:
-        timeout = self._settings.timeout
-        return timeout if self._settings.budget is None else self._ledger.allowance(timeout)
+        limit = self._shares.limit
+        return limit if self._settings.budget is None else self._ledger.allowance(limit)
 
     def recorded(self, cache: Cache) -> Verified | None:
         record = cache.get(self._key) if self._settings.cache else None
@@ -62,7 +71,12 @@ class Job:
         units = [module.unit for module in self._program.modules]
         settings = self._settings
         start = (settings.entry_points, settings.preconditions, self._changed)
-        request = CRequest(units, settings.timeout, seconds, settings.esbmc, *start)
+        earlier = cache.get(self._corpus_key) if settings.cache and self._shares.to_fuzz else None
+        corpus = materials.from_json(earlier.execution.output) if earlier else ()
+        material = replace(self._material, corpus=corpus)
+        request = CRequest(
+            units, self._shares, seconds, settings.esbmc, *start, self._program.own, material
+        )
         order = Order(request, seconds + _GRACE_SECONDS)
         try:
             verified: Verified = workers.ask(workers.C, order, stop, _ran_out_of_memory)[0]
@@ -71,17 +85,23 @@ class Job:
                 return Verified(ProgramReport(self.path, "c", Verdict.NOT_RUN, "interrupted"))
             verdict, why = _FAILURES.get(error.ending, (Verdict.ERROR, "the engine crashed"))
             return Verified(ProgramReport(self.path, "c", verdict, why, why, cpu_seconds=seconds))
-        report = verified.report
+        if settings.cache and verified.corpus:
+            cache.put(_record(self._corpus_key, "corpus", verified.corpus, 0))
+        verified, report = replace(verified, corpus=""), verified.report
         if seconds < self.allowance:
             if report.verdict in (Verdict.BOUNDED_SAFE, Verdict.TIMEOUT):
                 why = "the budget ran out"
                 report = replace(report, verdict=Verdict.NOT_RUN, reason=why, problem="")
             return replace(verified, report=report)
         if self._settings.cache and not report.problem:
-            output = to_json(verified)
-            execution = Execution(Ending.EXITED, 0, output, report.cpu_seconds, 0, 0)
-            cache.put(Record(self._key, "rave", "", (), execution))
+            cache.put(_record(self._key, "rave", to_json(verified), report.cpu_seconds))
         return verified
+
+    @property
+    def _corpus_key(self) -> str:
+        """It does not depend on the code, so that the next version starts from these inputs."""
+        name = ("corpus", self.path, self._program.own > 1, list(self._settings.entry_points))
+        return hashlib.sha256(repr(name).encode()).hexdigest()
 
     @functools.cached_property
     def _key(self) -> str:
@@ -97,8 +117,12 @@ class Job:
             self._changed is None,
             changed,
         )
-        content = (tools, float(settings.timeout), start, units)
+        content = (tools, self._shares, self._program.own, self._material.digest, start, units)
         return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def _record(key: str, tool: str, output: str, cpu_seconds: float) -> Record:
+    return Record(key, tool, "", (), Execution(Ending.EXITED, 0, output, cpu_seconds, 0, 0))
 
 
 def _ran_out_of_memory(result: object) -> bool:

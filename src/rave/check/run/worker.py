@@ -15,7 +15,7 @@ from rave.c.frontend import lines, preconditions
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
-from rave.c.schedule import Shares
+from rave.c.inputs import material
 from rave.c.search.verdict import Analysis
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run.requests import CRequest
@@ -37,9 +37,9 @@ _OUT_OF_MEMORY = Analysis(Verdict.OUT_OF_MEMORY, "the engine needs more than its
 
 def verify(request: CRequest) -> Verified:
     started = own_cpu_seconds()
-    paths = [unit.path for unit in request.units]
+    paths, corpus = [unit.path for unit in request.units], ""
     try:
-        analysis = _analyse(request)
+        analysis, corpus = _analyse(request)
     except MemoryError:
         analysis = _OUT_OF_MEMORY
     except RaveError:
@@ -73,7 +73,7 @@ def verify(request: CRequest) -> Verified:
         functions_entered=analysis.functions_entered,
         unreached=analysis.unreached,
     )
-    return Verified(report, analysis.findings)
+    return Verified(report, analysis.findings, corpus)
 
 
 @functools.lru_cache(_KEPT_MODULES)
@@ -82,19 +82,31 @@ def _module(unit: Unit) -> Module:
     return Module(unit)
 
 
-def _analyse(request: CRequest) -> Analysis:
+def _analyse(request: CRequest) -> tuple[Analysis, str]:
+    """Also the corpus."""
     started = time.process_time()
     stated = preconditions.parse(request.preconditions)
     units = (preconditions.added(unit, stated, request.granted) for unit in request.units)
-    program = Linked([_module(replace(unit, cpu_seconds=0)) for unit in units])
+    program = Linked([_module(replace(unit, cpu_seconds=0)) for unit in units], request.own)
     engine = Engine(program, request.entry_points, request.changed)
-    seconds = min(request.granted, engine.ledger.allowance(request.timeout))
-    analysis = engine.search(Shares(seconds, seconds), request.granted - (time.process_time() - started))
+    shares = request.shares.at_most(
+        min(request.granted, engine.ledger.allowance(request.shares.limit))
+    )
+    limit = request.granted - (time.process_time() - started)
+    analysis = engine.search(shares.to_search, limit, shares.to_fuzz, request.material)
+    if program.has_main:
+        analysis = _with_second_opinion(request, engine, analysis, shares.to_search)
+    return analysis, material.to_json(engine.corpus) if engine.corpus else ""
+
+
+def _with_second_opinion(
+    request: CRequest, engine: Engine, analysis: Analysis, seconds: float
+) -> Analysis:
     cwes = {
         each.weakness.about.cwe for each in analysis.open if score(each.weakness)[1] is Tier.HIGH
     }
     share = int(seconds * ESBMC_SHARE)
-    if analysis.verdict is not Verdict.BOUNDED_SAFE or not (cwes and share and program.has_main):
+    if analysis.verdict is not Verdict.BOUNDED_SAFE or not (cwes and share):
         return analysis
     if not all(map(_is_plain, request.units)):
         return replace(analysis, log=[*analysis.log, "ESBMC cannot be given it, and was not asked"])

@@ -1,9 +1,11 @@
 """Score findings, and set aside those that a comment or a baseline suppresses."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
+from rave.check.discover.c.auxiliary import is_auxiliary
 from rave.check.files import Files
 from rave.check.outcome import ScoredFinding, Use
 from rave.check.triage import causes
@@ -53,7 +55,7 @@ class Triage:
     lines_to_show: Callable[[str], Sequence[str]]
 
     def of(self, findings: Sequence[Finding]) -> list[ScoredFinding]:
-        """The highest priority first."""
+        """The highest priority first, but those in C tests and examples last."""
         findings = list(map(_with_need, findings))
         reports, merged = _Reports(findings, self.files), merge(findings)
         plain = [each for each in merged if not each.cause]
@@ -61,7 +63,12 @@ class Triage:
         scored = [self._judged(each, suppressed, reports) for each, suppressed in judged]
         for uses in causes.by_cause(merged):
             scored.append(self._judged_at_cause(uses, reports))
-        return sorted(scored, key=lambda each: (-each.priority, each.path, each.line, each.cwe))
+        return sorted(scored, key=self._rank)
+
+    def _rank(self, finding: ScoredFinding) -> tuple[bool, float, str, int, int]:
+        is_c = finding.path.lower().endswith((".c", ".h"))
+        is_last = is_c and is_auxiliary(self.files.shown(finding.path), os.curdir)
+        return is_last, -finding.priority, finding.path, finding.line, finding.cwe
 
     def _set_aside(self, findings: Sequence[Finding], reports: _Reports) -> list[str]:
         """For each, `inline`, `baseline` or nothing. An entry goes to the finding it fits best."""

@@ -15,12 +15,15 @@ enum { FUEL_TO_START = 1500, LEAST_DEEPER = 512 };
     } while (0)
 
 /* Each item takes the place of one part of the record at INPUT, or without a part of all of it.
-   Gives the index of the item that it stopped at, or the count if none was new or `most` is spent. */
-long __rave_batch(unsigned *lengths, word item, long count, long replaced, long most) {
+   It stops after an item that is new, and then gives true, or when the fuel is spent. */
+long __rave_batch(void) {
+    long replaced = WORD(REPLACED_PART);
     if (replaced >= 0) TAKE_PARTS((word)INPUT);
-    for (long index = 0; index < count && WORD(SPENT) < most; item += lengths[index++]) {
+    while (WORD(ITEMS_LEFT) && WORD(SPENT) < WORD(MOST_SPENT)) {
+        word item = WORD(ITEM), length = *(unsigned *)WORD(ITEM_LENGTHS);
+        WORD(ITEM) += length, WORD(ITEM_LENGTHS) += 4, WORD(ITEMS_LEFT)--;
         if (replaced < 0) TAKE_PARTS(item);
-        else PART(replaced)->start = item, PART(replaced)->length = lengths[index];
+        else PART(replaced)->start = item, PART(replaced)->length = length;
         __wasm_fill(COVERAGE, 0, WORD(COUNTERS));
         __wasm_copy(DATA, PRISTINE, WORD(VARIABLE_BYTES));
         __wasm_fill(DATA + SHADOW, 0, WORD(VARIABLE_BYTES));
@@ -29,7 +32,7 @@ long __rave_batch(unsigned *lengths, word item, long count, long replaced, long 
         WORD(TOP) = WORD(DEEPEST) = (long)FIRST_ON_STACK << 32 | STACK;
         WORD(FUEL) = WORD(FUEL_OF_RUN);
         __wasm_run();
-        WORD(COST) = WORD(FUEL_OF_RUN) - WORD(FUEL) + FUEL_TO_START + lengths[index] / 4;
+        WORD(COST) = WORD(FUEL_OF_RUN) - WORD(FUEL) + FUEL_TO_START + length / 4;
         WORD(COST) += WORD(COUNTERS) / 4 + WORD(VARIABLE_BYTES) / 6;
         WORD(SPENT) += WORD(COST), WORD(RUNS)++;
         long is_new = __wasm_has_new_coverage(), depth = (unsigned)WORD(DEEPEST) - STACK;
@@ -38,7 +41,7 @@ long __rave_batch(unsigned *lengths, word item, long count, long replaced, long 
         } else if (WORD(STATE) != TIMED_OUT && depth > WORD(DEPTH_RECORD) * 3 / 2 + LEAST_DEEPER) {
             is_new = 1;
         }
-        if (is_new || (unsigned)WORD(NOTICED)) return index;
+        if (is_new || (unsigned)WORD(NOTICED)) return 1;
     }
-    return count;
+    return 0;
 }

@@ -133,7 +133,9 @@ def cast(instruction: Instruction, a: str) -> str:
 def does_not_fit(instruction: Instruction, a: str) -> str:
     """Whether an integer type cannot hold the real number that is converted to it."""
     bits = instruction.type.bits
-    lo, hi = (-(2.0 ** (bits - 1)), 2.0 ** (bits - 1)) if instruction.op == "fptosi" else (0, 2.0**bits)
+    lo, hi = (
+        (-(2.0 ** (bits - 1)), 2.0 ** (bits - 1)) if instruction.op == "fptosi" else (0, 2.0**bits)
+    )
     whole = f"{a} {_REAL} f64.trunc"
     return f"{whole} f64.const {lo} f64.ge {whole} f64.const {hi} f64.lt i32.and i32.eqz"
 

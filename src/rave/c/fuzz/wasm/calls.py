@@ -34,7 +34,10 @@ class Linker(Protocol):
     def room_at(self, address: Address) -> int:
         """How many bytes of a variable lie from there on."""
 
-    def callee(self, name: str, is_used: bool = True) -> Callee | None:
+    def of_runtime(self, name: str) -> Callee | None:
+        """Whatever the file itself means by that name."""
+
+    def callee(self, name: str, is_used: bool) -> Callee | None:
         """None if no proof could follow a call of it. One without a label does nothing."""
 
 
@@ -59,7 +62,9 @@ def translate(body: Body, linker: Linker) -> None:
             _take_result(body, text, is_used)
             return
         name, arguments = _for_intrinsic(call, arguments)
-    callee = linker.callee(name, is_used) if name else _unknown_callee(call)
+        callee = linker.of_runtime(name)
+    else:
+        callee = linker.callee(name, is_used) if name else _unknown_callee(call)
     if callee is None:
         body.give_up()
         return

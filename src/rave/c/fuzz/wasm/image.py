@@ -57,10 +57,9 @@ class Image:
         self.text = self._link()
 
     def _link(self) -> str:
-        runtime = _Names(self, RUNTIME.find("__rave_batch").module)  # type: ignore[union-attr]
         for name in sorted(_CALLED_BY_NAME):
-            runtime.callee(name)
-        functions = [_runtime_text(), self._run_function(runtime), self._invoke_function()]
+            self.of_runtime(name)
+        functions = [_runtime_text(), self._run_function(), self._invoke_function()]
         while self._pending or self._uninitialised:
             if self._pending:
                 functions.append(self._translate(self._pending.pop()))
@@ -96,8 +95,8 @@ class Image:
             return Trust.USER
         return Trust.RUNTIME if RUNTIME.holds(module) else Trust.MODEL
 
-    def _run_function(self, runtime: "_Names") -> str:
-        runner = runtime.callee(self._start.runner)
+    def _run_function(self) -> str:
+        runner = self.of_runtime(self._start.runner)
         assert runner
         first = map(self.function, self._program.listed("llvm.global_ctors"))
         steps = (
@@ -138,6 +137,10 @@ class Image:
             found = RUNTIME.find(name[:-1])
             return found if found and found.module.unit.path.endswith("numbers.c") else None
         return found
+
+    def of_runtime(self, name: str) -> Callee | None:
+        symbol = RUNTIME.find(name) or MODELS.find(name)
+        return self.function(symbol) if symbol else None
 
     def callee(self, module: Module, name: str, is_used: bool) -> Callee | None:
         is_users = module in self._users
@@ -235,7 +238,10 @@ class _Names:
         whole = self._image.pointer(self._module, address.symbol)
         return self._image.variables.room(whole, address.offset)
 
-    def callee(self, name: str, is_used: bool = True) -> Callee | None:
+    def of_runtime(self, name: str) -> Callee | None:
+        return self._image.of_runtime(name)
+
+    def callee(self, name: str, is_used: bool) -> Callee | None:
         return self._image.callee(self._module, name, is_used)
 
 

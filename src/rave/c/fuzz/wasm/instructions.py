@@ -55,7 +55,9 @@ class Instructions:
             body.define(arithmetic.real(instruction, a, b))
             return
         is_variable = isinstance(instruction.args[1], str)
-        if op in ("sdiv", "srem", "udiv", "urem") and (is_variable or instruction.args[1] in (0, -1)):
+        if op in ("sdiv", "srem", "udiv", "urem") and (
+            is_variable or instruction.args[1] in (0, -1)
+        ):
             body.fail_if(f"{b} i64.eqz", Weakness.DIVISION)
             if op[0] == "s":
                 is_least = f"{a} i64.const {-(1 << kind.bits - 1)} i64.eq"
@@ -154,7 +156,9 @@ class Instructions:
         body = self._body
         if isinstance(operand := body.instruction.args[index], Address):
             body.room[operand] = self._linker.room_at(operand)
-        return body.address(index, arithmetic.width(kind) if kind.is_scalar else kind.size, weakness)
+        return body.address(
+            index, arithmetic.width(kind) if kind.is_scalar else kind.size, weakness
+        )
 
     def _load(self, instruction: Instruction) -> None:
         body, is_copy = self._body, instruction.name in self._copies

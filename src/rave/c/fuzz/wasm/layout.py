@@ -50,6 +50,12 @@ class Word(IntEnum):
     """The fuel that the latest run has used."""
     RUNS = 264
     LOGS_TEXTS = 272
+    ITEM_LENGTHS = 280
+    """This and the next four are the arguments of a batch, which are slow to pass from Python."""
+    ITEM = 288
+    ITEMS_LEFT = 296
+    REPLACED_PART = 304
+    MOST_SPENT = 312
 
 
 class State(IntEnum):

@@ -70,7 +70,7 @@ class _Translator:
     def _copy_parameters(self) -> None:
         body = self._body
         for at, parameter in enumerate(self._function.parameters):
-            if parameter.copied and (copy := self._linker.callee("memmove")):
+            if parameter.copied and (copy := self._linker.of_runtime("memmove")):
                 size = parameter.copied.size
                 pointer = body.add_object(parameter.name, size, parameter.copied.align)
                 body.alias(parameter.name, pointer)
@@ -142,7 +142,9 @@ class _Translator:
         self._emit(" ".join(f"block {label}" for label in reversed(labels)))
         setjmps = (each for each in self._function.instructions if each.op == "setjmp")
         self._heads.update(each.targets[0] for each in setjmps)
-        table = (labels[at] if name in self._heads else "$b0" for at, name in enumerate(self._order))
+        table = (
+            labels[at] if name in self._heads else "$b0" for at, name in enumerate(self._order)
+        )
         self._emit(f"local.get $label br_table {' '.join(table)} $b0")
         for name in self._order:
             self._emit("end")
@@ -153,7 +155,9 @@ class _Translator:
         body.start_block()
         if self._is_users:
             at = f"offset={layout.COVERAGE + self._counters[block.name]}"
-            self._emit(f"i32.const 0 i32.const 0 i32.load8_u {at} i32.const 1 i32.add i32.store8 {at}")
+            self._emit(
+                f"i32.const 0 i32.const 0 i32.load8_u {at} i32.const 1 i32.add i32.store8 {at}"
+            )
         body.spend(sum(map(self._fuel, block.instructions)))
         if block.name in self._heads:
             body.pay()
@@ -193,7 +197,9 @@ class _Translator:
         slot = self._probes.add_comparison(Comparison(test, self._counters[self._current], targets))
         for at, operand in enumerate(operands):
             if type(operand) is str:
-                self._emit(f"i32.const 0 {self._body.argument(at)} i64.store offset={slot + 8 * at}")
+                self._emit(
+                    f"i32.const 0 {self._body.argument(at)} i64.store offset={slot + 8 * at}"
+                )
 
     # Jumps
 

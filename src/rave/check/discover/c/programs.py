@@ -9,7 +9,8 @@ from rave.c.frontend.link import MAIN, Linked, Symbol, link
 from rave.c.frontend.module import Module
 from rave.check.budget import Budget
 from rave.check.discover import c_references
-from rave.check.discover.c import header_libraries
+from rave.check.discover.c import header_libraries, libraries
+from rave.check.discover.c.auxiliary import is_auxiliary
 from rave.check.discover.c.builds import Builds, Compiled
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
@@ -80,9 +81,41 @@ class Workspace:
         if not (self._settings.entry_points or self._scope.names_its_programs):
             called = {each for main in mains if len(main.modules) > 1 for each in main.functions}
             used = {file for file in used if called.issuperset(Linked([file]).entries)}
-        libraries = [file for file in first if MAIN not in file.exports and file not in used]
-        linked = (next(self._linked(file)) for file in (*libraries, *self._libraries))
+        unused = [file for file in first if MAIN not in file.exports and file not in used]
+        linked = (next(self._linked(file)) for file in (*unused, *self._libraries))
         yield from filter(self._is_needed, linked)
+
+    def libraries(self, programs: Sequence[Linked]) -> list[Linked]:
+        """Each as one program for the fuzzer, unless it is one of `programs` already.
+
+        A file that only tests and examples call is a library's too, however much of it they call.
+        """
+        if self._settings.entry_points or self._scope.names_its_programs:
+            return []
+        files = {each.modules[0]: each for each in programs if not each.has_main}
+        mains = [each for each in programs if each.has_main]
+        applied = {file for each in mains if not self.is_auxiliary(each) for file in each.modules}
+        linked = (file for each in mains for file in each.modules[1:] if file not in applied)
+        tested = {file: None for file in linked if file.unit.path in self.asked and file not in files}
+        files |= {file: next(self._linked(file)) for file in tested}
+        own = [
+            each
+            for each in files.values()
+            if each.entries and not (self.is_auxiliary(each) or each.is_harness or self.is_amalgamation(each))
+        ]
+        found = libraries.joined(own, self._declared)
+        return [each for each in found if each.own > 1 or each.modules[0] in tested]
+
+    def is_amalgamation(self, program: Linked) -> bool:
+        return not program.has_main and libraries.is_amalgamation(program.modules[0], self.files.keys())
+
+    def is_auxiliary(self, program: Linked) -> bool:
+        """Whether it is a test or an example beside the code that was asked for."""
+        return is_auxiliary(program.path, self._top)
+
+    @functools.cached_property
+    def _top(self) -> str:
+        return os.path.commonpath([os.path.dirname(path) for path in self._scope.found])
 
     def _linked(self, file: Module) -> Iterator[Linked]:
         """With the builds of the other files that are most like its own, and then with the rest.
@@ -159,10 +192,10 @@ class Workspace:
         """The files that call an edited one, however indirectly."""
         new = [path for path in self.asked if path in self._scope.edited or self._scope.is_diff]
         new += [path for path in self.asked if path not in self._scope.asked]
-        while libraries := [
+        while called := [
             file for path in new for file in self.files.get(path, ()) if MAIN not in file.exports
         ]:
-            names = set().union(*(file.exports for file in libraries))
+            names = set().union(*(file.exports for file in called))
             among = self._scope.possible_users("c")
             # A call can be hidden in a header's macro or inline function.
             mentions = [path for path in among if not names.isdisjoint(self._words(path))]

@@ -1,0 +1,35 @@
+"""Give each C program its role in the project, and the work that follows from that."""
+
+from collections.abc import Iterator, Sequence
+
+from rave.c import schedule
+from rave.c.frontend.link import Linked
+from rave.c.schedule import Role, Shares
+from rave.check.discover.c.programs import Workspace
+from rave.check.files import Files
+
+
+def allotted(
+    workspace: Workspace, programs: Sequence[Linked], texts: Files, timeout: float
+) -> Iterator[tuple[Linked, Shares]]:
+    """With the libraries that they make up. The lines of one count once, and not for its users."""
+
+    def lines(paths: set[str]) -> int:
+        return sum(len(texts[path].lines) for path in paths)
+
+    libraries = workspace.libraries(programs)
+    parts = {file for each in libraries for file in each.modules[: each.own]}
+    counted = set().union(*map(_paths, libraries))
+    for library in libraries:
+        yield library, schedule.shares(Role.LIBRARY, lines(_paths(library)), timeout)
+    for program in programs:
+        role = Role.PROGRAM
+        if program.modules[0] in parts or (parts and workspace.is_amalgamation(program)):
+            role = Role.PART_OF_LIBRARY
+        elif workspace.is_auxiliary(program) and not program.is_harness:
+            role = Role.TEST
+        yield program, schedule.shares(role, lines(_paths(program) - counted), timeout)
+
+
+def _paths(program: Linked) -> set[str]:
+    return {path for each in program.modules for path in (each.unit.path, *each.unit.headers)}
