@@ -12,7 +12,7 @@ from typing import NamedTuple
 import wasmtime
 
 from rave.c.checked.ledger import Ledger, Obligation
-from rave.c.checked.weaknesses import Weakness
+from rave.c.checked.weaknesses import DEFINED, Weakness
 from rave.c.entries import library
 from rave.c.entries.script import Scripts
 from rave.c.explain.findings import Explainer
@@ -39,13 +39,11 @@ from rave.c.search.solver import Solver
 FUEL_PER_STEP = FUEL_PER_SECOND // 30_000_000
 """For the exact engine's work."""
 _SLICE = FUEL_PER_SECOND // 10
-_BLOCKS_FOR_ALL_THE_WORK = 300
+_BLOCKS_FOR_ALL_THE_WORK = 160
 """A program of which fewer are reached is given up sooner, once it shows nothing new."""
 _SHARE_OF_SOLVER, _SHARE_OF_LESSER_FLAWS = 0.15, 0.1
 _SHORT_REPLAY, _LONGEST_REPLAY, _STEPS_TO_SOLVE = 400_000, 60_000_000, 2_000_000
 _MOST_RETRIES, _MOST_FREE_BYTES, _MOST_KEPT = 6, 240, 600
-_DEFINED = frozenset({Weakness.WRAP_AROUND, Weakness.WRAP_BELOW, Weakness.TRUNCATION})
-"""C allows these. Deep in a program they are mostly meant, unless a fault follows."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +66,8 @@ class Campaign:
         """The alarms that may go off again, each with when."""
         self._spent_on: Counter[str] = Counter()
         self._outcomes: Counter[str] = Counter()
+        self._blamed: set[str] = set()
+        """The library's functions that have failed."""
         self._fuel = 0
         self.is_stopped = False
         """Whether the clock has ended it."""
@@ -84,7 +84,8 @@ class Campaign:
             while fuzzer.alarms and time.process_time() < deadline and self.spent < 1.1 * fuel:
                 fuzzer.alarms.sort(key=lambda each: each[0].is_fatal)
                 self._follow_up(*fuzzer.alarms.pop())
-            size = min(1, fuzzer.corpus.frontier.entered.count(1) / _BLOCKS_FOR_ALL_THE_WORK)
+            blocks = min(self._box.probes.counters, 3 * fuzzer.corpus.frontier.entered.count(1))
+            size = min(1, blocks / max(_BLOCKS_FOR_ALL_THE_WORK, self._box.probes.counters / 3))
             patience = fuel * max(0.02, size**2)
             idle = self.spent - fuzzer.last_progress
             is_stalled = idle > max(patience, 3 * (fuzzer.last_progress - started))
@@ -125,7 +126,7 @@ class Campaign:
         ledger, before = self._exact.ledger, self.spent
         is_too_costly = self._spent_on["lesser"] > _SHARE_OF_LESSER_FLAWS * self._fuel
         is_refuted = ledger.is_refuted(Obligation(ledger.place(site), weakness))
-        if weakness in _DEFINED or (not alarm.is_fatal and (is_too_costly or is_refuted)):
+        if weakness in DEFINED or (not alarm.is_fatal and (is_too_costly or is_refuted)):
             return
         outcome = self._judge(alarm, case)
         self._outcomes[outcome] += 1
@@ -152,6 +153,8 @@ class Campaign:
             return "not repeated"
         case, cost, caller = found
         self._last = [t for t in case.streams if t], case.arguments, [tuple(c) for c in case.calls]
+        if self._library and misuse.follows_from(self._library, case, self._blamed):
+            return "after another flaw"
         if caller and (self._retries[alarm] or not alarm.is_fatal):
             return "misuse"
         left = min(_LONGEST_REPLAY, max(0, self._fuel - self.spent) // FUEL_PER_STEP + 4_000_000)
@@ -169,8 +172,12 @@ class Campaign:
                 list(pa.gaps)[:3] if pa.guessed or not flaws else "",
                 self._last,
             )
-        shown = [each for each in self._reportable(flaws) if each.certain]
-        for flaw in shown:
+        shown = [each for each in self._reportable(flaws, case) if each.certain]
+        place = self._exact.ledger.place
+        own = [each for each in shown if place(each.stack[0])[:2] == place(stack[0])[:2]]
+        own = own or [each for each in shown if each.weakness is Weakness.RECURSION]
+        causes = self._wraps_behind(own[-1], flaws) if own and alarm.is_fatal and not caller else []
+        for flaw in (*causes, *(own if self._library else shown)):  # others have their own alarms
             self._report(flaw, caller)
         if not is_finished and not flaws and alarm.is_fatal and not self._library:
             events = len(self._exact.runner.path.events)
@@ -178,10 +185,15 @@ class Campaign:
                 Flaw(self._box.weakness(alarm), stack, None, None, False, False, events), ""
             )
             return "too long to replay"
-        place = self._exact.ledger.place
-        is_shown = any(place(each.stack[0])[:2] == place(stack[0])[:2] for each in shown)
-        is_shown |= any(each.weakness is Weakness.RECURSION for each in shown)
-        return "not borne out" if not is_shown else "misuse" if caller else "proved"
+        if own and alarm.is_fatal and self._library:
+            self._blamed.add(case.calls[-1].operation)
+        return "not borne out" if not own else "misuse" if caller else "proved"
+
+    def _wraps_behind(self, fault: Flaw, flaws: list[Flaw]) -> list[Flaw]:
+        """The last wrap-around or narrowing in the function that has the fault, if there is one."""
+        function = self._exact.ledger.function
+        wraps = (each for each in flaws if each.weakness in DEFINED and each.certain)
+        return [each for each in wraps if function(each.stack[0]) is function(fault.stack[0])][-1:]
 
     def _simplest(self, alarm: Alarm, case: Case) -> tuple[Case, int, str] | None:
         """Also the fuel of its run, and the function whose caller would have to be hostile."""
@@ -197,13 +209,17 @@ class Campaign:
         last = made[min(self._box[Word.CALLS_MADE], len(made)) - 1]
         smaller = misuse.with_plainest_numbers(library, smaller, raises)
         is_hostile = misuse.needs_hostile_caller(library, smaller, last, alarm.is_fatal, raises)
+        if self._box.weakness(alarm) in misuse.FROM_A_MISSING_STEP:
+            is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, raises)
         return smaller, cost, smaller.calls[last].operation if is_hostile else ""
 
-    def _reportable(self, flaws: list[Flaw]) -> Iterator[Flaw]:
+    def _reportable(self, flaws: list[Flaw], case: Case) -> Iterator[Flaw]:
         given = self._exact.runner.process.given
         assert given
+        known = self._library.scripts.operations if self._library else {}
+        given.has_improvised |= any(known[call.operation].improvises for call in case.calls)
         for flaw in (each for each in flaws if each.stack and each.stack[0]):
-            if flaw.weakness in _DEFINED:
+            if flaw.weakness in DEFINED:
                 continue
             if self._library:
                 is_precondition = flaw.weakness is Weakness.ASSERTION and len(flaw.stack) < 3

@@ -24,6 +24,8 @@ from rave.c.search.verdict import Analysis, conclude
 
 _STEPS_TO_READ = 800
 """For each instruction, to read it and to enter it in the ledger."""
+_LARGE_PROGRAM = 2500
+"""In instructions. The search seldom finishes one, and the fuzzer finds more there."""
 _STEPS_FOR_A_FUNCTION = 500_000
 """For one that is checked on its own, since no run has reached it."""
 
@@ -72,6 +74,8 @@ class Engine:
 
     def _search(self, shares: Shares, material: Material) -> Analysis:
         reading, steps = _STEPS_TO_READ * self.ledger.size, int(shares.to_search * STEPS_PER_SECOND)
+        if shares.to_fuzz and self.ledger.size > _LARGE_PROGRAM:
+            steps //= 3
         steps = granted = steps - min(steps // 2, reading)
         wanted = [each for each in self._entries if self._is_affected(each.symbol)]
         if len(wanted) < len(self._entries):

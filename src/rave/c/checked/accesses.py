@@ -96,6 +96,20 @@ def enters_field(function: Function, step: Instruction) -> bool:
     return is_field and not _is_only_accessed(function, step)
 
 
+def is_about_last_array(function: Function, step: Instruction, kinds: Container[ir.Type]) -> bool:
+    """Whether it indexes or enters the last member of such a structure, through a pointer."""
+    if step.op == "index":
+        assert step.block
+        following = step.block.instructions[step.block.instructions.index(step) :]
+        step = next((each for each in following if each.op == "getelementptr"), step)
+    field = function.definition(step.args[0]) if step.op == "getelementptr" else None
+    if not field or field.subject not in kinds or field.op != "getelementptr":
+        return False
+    whole = function.definition(field.args[0])
+    is_last = field.args[1:] == [0, len(field.subject.members) - 1]
+    return is_last and bool(whole and whole.op == "load")
+
+
 def leaves_field(function: Function, step: Instruction) -> bool:
     """Whether it goes back from a field to its structure, as `container_of` does."""
     if step.subject is not ir.integer(8) or len(step.args) != 2:

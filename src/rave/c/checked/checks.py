@@ -227,10 +227,14 @@ def find(instruction: Instruction, kind: type[AnyCheck]) -> AnyCheck | None:
 
 
 @remembered
-def insert(function: Function) -> None:
-    """For the user's functions only: the library's models wrap and narrow on purpose."""
+def insert(function: Function, flexible: frozenset[ir.Type] = frozenset()) -> None:
+    """For the user's functions only: the library's models wrap and narrow on purpose.
+
+    The last array of a `flexible` structure is bounded only by the object that it is in.
+    """
     for each in function.instructions:
-        each.checks = tuple(_checks(function, each))
+        is_unbounded = flexible and accesses.is_about_last_array(function, each, flexible)
+        each.checks = () if is_unbounded else tuple(_checks(function, each))
 
 
 def _checks(function: Function, instruction: Instruction) -> Iterator[ir.Check]:

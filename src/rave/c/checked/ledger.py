@@ -83,7 +83,7 @@ class Ledger:
             self._enter(module, module.function(name))
 
     def _enter(self, module: Module, function: Function) -> None:
-        checks.insert(function)
+        checks.insert(function, module.flexible)
         risks = self._risks[function] = [0.0] * len(function.blocks)
         for position, block in enumerate(function.blocks.values()):
             for each in block.instructions:

@@ -254,3 +254,15 @@ class Weakness(Enum):
     def rule(self) -> str:
         name = "WRAP_AROUND" if self is Weakness.WRAP_BELOW else self.name
         return f"c:{name.lower().replace('_', '-')}"
+
+
+DEFINED = frozenset({Weakness.WRAP_AROUND, Weakness.WRAP_BELOW, Weakness.TRUNCATION})
+"""C allows these, so they are flaws only where they were not meant."""
+SURVIVED = DEFINED | {
+    *(Weakness.OVERFLOW, Weakness.UNDERFLOW, Weakness.LOST_BITS, Weakness.SHIFT),
+    *(Weakness.CONVERSION, Weakness.DIVISION, Weakness.MISALIGNED, Weakness.OVERLAP),
+    *(Weakness.UNINITIALISED, Weakness.NO_RESULT, Weakness.WRONG_SIZE, Weakness.CHECK_THEN_USE),
+    *(Weakness.RACE, Weakness.LEAK, Weakness.STREAM_LEAK, Weakness.DESCRIPTOR_LEAK),
+    *(Weakness.DOUBLE_CLOSE, Weakness.USE_AFTER_CLOSE),
+}
+"""The real program goes on after these, unless it divides an integer by zero."""

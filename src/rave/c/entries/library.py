@@ -1,5 +1,6 @@
 """A library as its callers see it: which functions are theirs, and what each takes and makes."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,13 +10,12 @@ from pathlib import Path
 
 from rave.c.entries import parameters as p
 from rave.c.entries.parameters import Choice, Parameter
-from rave.c.entries.planning import Planner, Slot, object_type
+from rave.c.entries.planning import Planner, Slot, object_type, slots_of
 from rave.c.entries.traits import Trait, Traits
 from rave.c.frontend import types
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
 from rave.c.frontend.types import CType, Form
-from rave.core.boundary import is_under
 
 MOST_PARAMETERS = 16
 _DECLARED = re.compile(rb"(\w+)\s*\)?\s*\(")
@@ -25,7 +25,9 @@ _ENDS_LIFE = re.compile(
 )
 _ALLOCATORS = frozenset({"malloc", "calloc", "realloc", "strdup"})
 _SHARE_FOR_OUTSIDERS = 0.25
-"""A header is public if no other file of the library uses this share of its functions."""
+"""A header is public if no other file of the library uses this share of its functions, and
+no other header has a far greater share."""
+_SEVERAL = 5
 
 
 class Success(Enum):
@@ -53,6 +55,11 @@ class Operation:
     def choices(self) -> list[Choice]:
         return list(p.choices(self.parameters))
 
+    @property
+    def improvises(self) -> bool:
+        """Whether it is given a callback that returns NULL, which a real one may never do."""
+        return any(isinstance(each, p.Callback) and each.gives_null for each in self.parameters)
+
     @cached_property
     def needs(self) -> list[str]:
         return [each.type for each in self.choices if isinstance(each, p.Object)]
@@ -72,6 +79,8 @@ def operations(program: Linked) -> list[Operation]:
 class _Library:
     def __init__(self, program: Linked) -> None:
         self._program, self._traits = program, Traits(program)
+        units = [module.unit for module in program.modules]
+        self._paths = {path for unit in units for path in (unit.path, *unit.headers)}
         self._slots: dict[Symbol, list[Slot]] = {}
         self._results: dict[Symbol, CType] = {}
         for symbol in program.entries:
@@ -94,46 +103,43 @@ class _Library:
         }
 
     def _returned_types(self) -> Iterator[str]:
-        """Some function makes these, so a caller does not, even if that function is not for it."""
+        """The library gives these out or to callbacks, so a caller does not make them up."""
         for module in self._program.modules:
             for name in module.exports.intersection(module.function_texts):
                 if known := types.signature(module, name):
                     yield object_type(known[0])
+                    callbacks = (each.target for each in known if each.points_to(Form.FUNCTION))
+                    yield from (object_type(given) for each in callbacks for given in each.signature)
 
     def _read(self, symbol: Symbol) -> None:
-        function, known = symbol.module.function(symbol.name), types.signature(*symbol)
-        returns_record = int(bool(function.parameters and function.parameters[0].result))
-        names = [each.name[1:] for each in function.parameters[returns_record:]]
+        slots, known = slots_of(symbol, self._traits), types.signature(*symbol)
         has_precondition = symbol.module.defines(PREFIX + symbol.name)
-        if not known or len(known) - 1 != len(names) or function.variadic or has_precondition:
-            return
-        if len(names) < MOST_PARAMETERS:
-            self._results[symbol] = known[0]
-            self._slots[symbol] = [
-                Slot(name, kind, self._traits.of(symbol, at))
-                for at, (name, kind) in enumerate(
-                    zip(names, known[1:], strict=True), returns_record
-                )
-            ]
+        is_variadic = symbol.module.function(symbol.name).variadic
+        if known and slots is not None and len(slots) < MOST_PARAMETERS:
+            if not has_precondition and not is_variadic:
+                self._slots[symbol], self._results[symbol] = slots, known[0]
 
     def _is_own(self, record: CType) -> bool:
-        return not is_under(record.file, self._program.modules[0].unit.build.boundary.system)
+        return os.path.normpath(os.path.join(os.sep, record.file)) in self._paths
 
     def _find_public(self) -> list[Symbol]:
         """Other functions are exported only so that the library's own files can call them."""
         modules = self._program.modules
         for_insiders = set().union(*(module.needs for module in modules))
         exported = {symbol.name for symbol in self._program.entries}
-        headers = dict.fromkeys(path for module in modules for path in module.unit.headers)
-        public: set[str] = set()
-        private: set[str] = set()
-        for path in filter(Path.is_file, map(Path, headers)):
-            names = exported.intersection(map(bytes.decode, _DECLARED.findall(path.read_bytes())))
-            is_public = len(names - for_insiders) >= _SHARE_FOR_OUTSIDERS * len(names)
-            (public if is_public else private).update(names if path.suffix != ".c" else ())
-        if not public:
-            public = exported - private - for_insiders
-        return [symbol for symbol in self._slots if symbol.name in public]
+        declared = [exported.intersection(map(bytes.decode, _DECLARED.findall(text))) for text in self._headers()]
+        shares = [(len(names - for_insiders) / len(names), names) for names in declared if names]
+        best = max((share for share, names in shares if len(names) >= _SEVERAL), default=0)
+        least = max(_SHARE_FOR_OUTSIDERS, 0.6 * best)
+        public = {name for share, names in shares if share >= least for name in names}
+        public = public or exported.difference(for_insiders, *declared)
+        return [each for each in self._slots if each.name in public and not each.name.startswith("_")]
+
+    def _headers(self) -> set[bytes]:
+        files = (Path(path) for path in self._paths if not path.endswith(".c"))
+        supplied = (module.unit.build.supplied.values() for module in self._program.modules)
+        derived = {each.content for headers in supplied for each in headers}
+        return derived.union(file.read_bytes() for file in files if file.is_file())
 
     def _initialises(self, symbol: Symbol) -> int:
         """The parameter whose structure it sets up from nothing, or -1."""

@@ -109,6 +109,7 @@ class Callback:
     arity: int
     count_at: int = 0
     """Which of its arguments is a number of bytes. Their buffer is the one before."""
+    gives_null: bool = False
 
 
 @dataclass(frozen=True)

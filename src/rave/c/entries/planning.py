@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from rave.c.entries import parameters as p
 from rave.c.entries.parameters import Answer, Extent, Parameter
-from rave.c.entries.traits import Trait
+from rave.c.entries.traits import Trait, Traits
+from rave.c.frontend import types
+from rave.c.frontend.link import Symbol
 from rave.c.frontend.types import CType, Form
 
 _LENGTH = re.compile(r"len|size|count|num|bytes|cap|amount|max|(^|_)(n|l|sz|cb|cch|nb|cnt)$", re.I)
@@ -19,8 +21,9 @@ _POSITION = re.compile(r"ind|idx|off|pos|start|first|flag|mode|type|id$|value", 
 _END = re.compile(r"end|last|limit|stop", re.I)
 _SPACE_BYTES, _FEW_ELEMENTS = 4096, 8
 _MOST_CALLBACK_PARAMETERS, _MOST_FIELDS = 6, 24
+_FIELDS_OF_A_VALUE = 4
 _NUMBERS = (Form.INTEGER, Form.ENUMERATION)
-_STREAM = "_IO_FILE"
+_STREAM, _ARGUMENT_LIST = "_IO_FILE", "__va_list_tag"
 
 
 class Slot(NamedTuple):
@@ -29,6 +32,25 @@ class Slot(NamedTuple):
     name: str
     type: CType
     traits: Trait = Trait(0)
+
+
+def slots_of(symbol: Symbol, traits: Traits) -> list[Slot] | None:
+    """None if the IR's parameters are not those of the source, as when a structure is passed."""
+    parameters, known = symbol.module.function(symbol.name).parameters, types.signature(*symbol)
+    skipped = int(bool(parameters and parameters[0].result))
+    if not known or len(known) - 1 != len(parameters) - skipped:
+        return None
+    pairs = enumerate(zip(parameters[skipped:], known[1:], strict=True), skipped)
+    return [Slot(each.name[1:], kind, traits.of(symbol, at)) for at, (each, kind) in pairs]
+
+
+def is_range(start: Slot, end: Slot) -> bool:
+    """Whether two parameters are the two ends of one array."""
+    if not start.type.form is end.type.form is Form.POINTER:
+        return False
+    is_bound = Trait.COMPARED in end.traits & start.traits and Trait.READ not in end.traits
+    is_alike = end.type.target.name == start.type.target.name and _holds_data(start.type.target)
+    return is_alike and (is_bound or bool(_END.search(end.name)))
 
 
 def object_type(kind: CType) -> str:
@@ -61,14 +83,14 @@ class Planner:
         following = rest[0]
         if self._is_array(slot):
             element = slot.type.target.size or 1
-            if _is_end(slot, following):
+            if is_range(slot, following):
                 return (_bytes(slot), p.End(element))
             has_rival = any(_IS_SIZE.fullmatch(each.name) for each in rest[1:2])
             if _is_length(following, slot) and not has_rival:
                 if _holds_data(slot.type.target):
                     return (_bytes(slot), p.Length(element))
                 return (p.Space(_FEW_ELEMENTS * element, True), p.Constant(_FEW_ELEMENTS))
-            held = Slot(following.name, following.type.target)
+            held = following._replace(type=following.type.target)
             if following.type.form is Form.POINTER and _is_length(held, slot) and element == 1:
                 if Trait.READ in following.traits and not slot.type.target.is_constant:
                     return (_bytes(slot), _pointer_to(held.type.size, p.Length()))
@@ -98,15 +120,21 @@ class Planner:
         if kind.form is not Form.POINTER:
             return None
         target, may_be_null = kind.target, in_record or Trait.NULL_TESTED in slot.traits
+        null = p.Constant() if may_be_null and not in_record else None  # a record starts as zeros
         if target.form is Form.FUNCTION:
-            return _callback(target) or (p.Constant() if may_be_null else None)
+            callback = _callback(target)
+            if callback is None or (callback.gives_null and may_be_null):
+                return null
+            return callback
+        if not in_record and target.is_constant and _is_value(target):
+            return self._filled_in(target)
         if (name := object_type(kind)) in self._made:
             return None if in_record else p.Object(name, target.is_constant)
         if target.form is Form.RECORD:
             if target.name == _STREAM:
                 return p.Stream()
-            found = None if in_record else self._record(target)
-            return found or (p.Constant() if may_be_null else None)
+            found = None if in_record or target.name == _ARGUMENT_LIST else self._record(target)
+            return found or null
         if target.form is Form.POINTER:
             return _pointer_to_pointer(slot, self._made)
         return _plain_pointer(slot)
@@ -119,17 +147,25 @@ class Planner:
             return None
         if not record.is_constant:
             return p.Space(max(size, _SPACE_BYTES))
+        return self._filled_in(record)
+
+    def _filled_in(self, record: CType) -> p.Record:
         members = [each for each in record.members if not each.is_bit_field][:_MOST_FIELDS]
-        # The numbers of a mere value, such as a point, say nothing about any buffer.
-        is_value = all(each.type.form in (*_NUMBERS, Form.REAL) for each in record.members)
-        traits = Trait.COMPARED if is_value else Trait.MEASURES
+        traits = Trait.COMPARED if _is_value(record) else Trait.MEASURES
         contents = self.plan([Slot(each.name, each.type, traits) for each in members], True)
         fields = (
             p.Field(member.offset, member.type.size, content)
             for member, content in zip(members, contents, strict=True)
             if content
         )
-        return p.Record(size, tuple(fields))
+        return p.Record(record.size, tuple(fields))
+
+
+def _is_value(record: CType) -> bool:
+    """The few numbers of a point or the like say nothing about any buffer."""
+    members = record.members if record.form is Form.RECORD else []
+    are_numbers = all(each.type.form in (*_NUMBERS, Form.REAL) for each in members)
+    return are_numbers and 0 < len(members) <= _FIELDS_OF_A_VALUE
 
 
 def _is_stepped(slot: Slot) -> bool:
@@ -143,19 +179,12 @@ def _holds_data(element: CType) -> bool:
 
 
 def _is_length(slot: Slot, buffer: Slot) -> bool:
-    if slot.type.form is not Form.INTEGER or Trait.MULTIPLIED in slot.traits:
+    if slot.type.form is not Form.INTEGER or Trait.MULTIPLIED in slot.traits or not slot.traits:
         return False
     if _LENGTH.search(slot.name):
         return True
     is_typed = "size_t" in slot.type.aliases and buffer.type.target.form is not Form.VOID
     return is_typed and not _POSITION.search(slot.name)
-
-
-def _is_end(start: Slot, slot: Slot) -> bool:
-    if slot.type.form is not Form.POINTER or slot.type.target.name != start.type.target.name:
-        return False
-    is_bound = Trait.COMPARED in slot.traits & start.traits and Trait.READ not in slot.traits
-    return _holds_data(start.type.target) and (is_bound or bool(_END.search(slot.name)))
 
 
 def _bytes(slot: Slot) -> p.Bytes:
@@ -204,12 +233,12 @@ def _plain_pointer(slot: Slot) -> Parameter:
 def _callback(function: CType) -> p.Callback | None:
     result, *given = function.signature
     in_registers = (*_NUMBERS, Form.POINTER)
-    if len(given) > _MOST_CALLBACK_PARAMETERS or result.form not in (*_NUMBERS, Form.VOID):
+    if len(given) > _MOST_CALLBACK_PARAMETERS or result.form not in (*in_registers, Form.VOID):
         return None
     if any(each.form not in in_registers for each in given):
         return None
     if result.form is not Form.INTEGER:
-        return p.Callback(Answer.IGNORES, len(given))
+        return p.Callback(Answer.IGNORES, len(given), gives_null=result.form is Form.POINTER)
     for at in reversed(range(1, len(given))):
         buffer = given[at - 1]
         if buffer.form is Form.POINTER and given[at].form is Form.INTEGER and given[at].size > 1:

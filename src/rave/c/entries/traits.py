@@ -13,6 +13,7 @@ from rave.c.frontend.names import canonical
 
 
 class Trait(Flag):
+    USED = auto()
     COMPARED = auto()
     """The function tests it, other than in an assertion or to end a loop."""
     NULL_TESTED = auto()
@@ -66,7 +67,7 @@ class Traits:
         if (symbol, index) not in self._known:
             self._known[symbol, index] = traits = _NONE
             for user, value in _uses(function, function.parameters[index].name):
-                traits |= self._of_use(symbol, user, value, depth)
+                traits |= Trait.USED | self._of_use(symbol, user, value, depth)
             self._known[symbol, index] = traits
         return self._known[symbol, index]
 

@@ -33,6 +33,10 @@ _STANDARDS = ("-std=gnu17", "-std=gnu23", "-std=gnu89")
 _UNDECLARED = re.compile(r"use of undeclared identifier '([A-Z][A-Z0-9_]{3,})'")
 _BUILD_FILES = ("Makefile*", "configure.ac", "CMakeLists.txt", "meson.build")
 _OF_AUTOCONF = ("PACKAGE", "VERSION")
+_AUTOCONF_STRINGS = {*_OF_AUTOCONF, *(f"PACKAGE_{each}" for each in ("NAME", "STRING", "VERSION"))}
+_OF_A_TEST = re.compile(rb"\b(?:HAVE|SIZEOF|ENABLE|WITH|USE|PACKAGE)_\w+")
+_LABEL = re.compile(r"VERSION|^PACKAGE")
+_AFTER_TEXT = re.compile(rb'"\s*([A-Z][A-Z0-9_]{3,})\b')
 _REMARK = re.compile(
     r"\[-W(division-by-zero|integer-overflow|shift-count-\w+)\]$|undefined.*\[-W(literal-conversion)\]$"
 )
@@ -123,6 +127,8 @@ class _Compilation:
         self._path, self._build = path, build
         supplied = {name: each.content for name, each in build.supplied.items()}
         self._compiler = Compiler(path, build.boundary, supplied, scratch, limit)
+        self._labels: list[str] = []
+        """The macros for which any text is taken."""
         if appended:
             self._compiler.append(appended)
 
@@ -131,24 +137,31 @@ class _Compilation:
         failures = []
         for standard in _STANDARDS[:1] if named else _STANDARDS:
             result = self._attempt(standard)
+            if labels := self._new_labels(result):
+                self._labels += labels
+                result = self._attempt(standard)
             hidden = (name for name in result.supplied if self._build.supplied[name].is_missing)
             headers = [*map(self._shown, result.missing), *hidden]
             macros = self._undecided(result) or self._build_macros(result)
             if self._build.is_fragment and not headers:
                 headers = ["declarations that its users make"]
             if headers or macros:
-                return self._with_stand_ins(standard, headers, macros)
+                return self._with_stand_ins(standard, result, headers, macros)
             if result.ir is not None:
                 return self._compiled(result)
             failures.append(result)
         raise NotCompilableError(min(failures, key=lambda each: len(each.errors)).cause)
 
     def _attempt(self, standard: str, more: Sequence[str] = ()) -> Result:
-        options = self._build.options
+        options = self._options
         checks = _CHECKS if "-fwrapv" in options else f"{_CHECKS},signed-integer-overflow"
         arguments = [*_FOR_USERS, f"-fsanitize={checks}", f"-fsanitize-recover={checks}", standard]
         arguments += [*more, *options, "-idirafter", self._compiler.supplied_folder]
         return self._compiler.compile([*arguments, *self._last_resort, *clang.installed_headers()])
+
+    @property
+    def _options(self) -> tuple[str, ...]:
+        return (*self._build.options, *(f'-D{name}="1.0"' for name in self._labels))
 
     @property
     def _last_resort(self) -> list[str]:
@@ -170,22 +183,56 @@ class _Compilation:
 
     def _build_macros(self, result: Result) -> list[str]:
         """The macros that it lacks, and that a build file nearby names."""
-        names = {found[1] for error in result.errors if (found := _UNDECLARED.match(error.text))}
-        folders = Path(self._path).parents[:2] if names else ()
+        names = _undeclared(result)
+        text = self._build_text if names else ""
+        of_autoconf = _OF_AUTOCONF if "AC_INIT" in text else ()
+        return sorted(name for name in names if name in text or name.startswith(of_autoconf))
+
+    def _new_labels(self, result: Result) -> list[str]:
+        """The version and the like, which the build passes as a string that is only ever shown."""
+        errors = (each for each in result.errors if each.path in result.files)
+        lines = (self._compiler.content(each.path).split(b"\n")[each.line - 1 : each.line] for each in errors)
+        beside_text = {name.decode() for line in lines for name in _AFTER_TEXT.findall(b"".join(line))}
+        beside_text &= set(self._build_text.replace("-D", " ").replace("=", " ").split()) if beside_text else set()
+        names = sorted(filter(_LABEL.search, beside_text.union(self._build_macros(result))))
+        return [
+            name
+            for name in names
+            if name in beside_text
+            or (name in _AUTOCONF_STRINGS and "AC_INIT" in self._build_text)
+            or re.search(rf'{name}\]?(=|, *\[?)\\*"', self._build_text)
+        ]
+
+    @functools.cached_property
+    def _build_text(self) -> str:
+        folders = Path(self._path).parents[:2]
         files = (file for folder in folders for glob in _BUILD_FILES for file in folder.glob(glob))
         readable = (file for file in files if self._build.boundary.allows(file) and file.is_file())
-        text = b"".join(file.read_bytes() for file in readable if os.access(file, os.R_OK))
-        of_autoconf = _OF_AUTOCONF if b"AC_INIT" in text else ()
-        return sorted(
-            name for name in names if name.encode() in text or name.startswith(of_autoconf)
-        )
+        return "".join(file.read_text("latin-1") for file in readable if os.access(file, os.R_OK))
 
-    def _with_stand_ins(self, standard: str, headers: Sequence[str], macros: Sequence[str]) -> Unit:
+    def _may_be_defined(
+        self, result: Result, headers: Sequence[str], macros: Sequence[str]
+    ) -> frozenset[str] | None:
+        """The macros that may be defined unseen, or None for any.
+
+        What is lacking in a header that was derived from the build are the results of its tests.
+        """
+        supplied = [self._build.supplied.get(name, Supplied()) for name in headers]
+        if not all(each.is_derived for each in supplied):
+            return None
+        texts = map(self._compiler.content, result.files if headers else ())
+        tested = {name.decode() for text in texts for name in _OF_A_TEST.findall(text)}
+        known = {name.decode() for each in supplied for name in _OF_A_TEST.findall(each.content)}
+        return frozenset((tested - known).union(macros))
+
+    def _with_stand_ins(
+        self, standard: str, first: Result, headers: Sequence[str], macros: Sequence[str]
+    ) -> Unit:
         from rave.c.frontend.stand_ins.repair import Repair  # most files need none
 
         repair = Repair(self._compiler, functools.partial(self._attempt, standard))
         try:
-            result = repair.compiled(None if headers else frozenset(macros))
+            result = repair.compiled(self._may_be_defined(first, headers, macros))
         except NotCompilableError as error:
             lacking = f"it needs the missing {', '.join(headers or macros)} ({error})"
             advice = ". Install the header, or name its folder with -I" if headers else ""
@@ -212,15 +259,21 @@ class _Compilation:
             headers=result.files[1:],
             remarks=tuple(_remarks(result)),
             cpu_seconds=self._compiler.cpu_seconds,
-            options=(*self._build.options, *self._last_resort),
+            options=(*self._options, *self._last_resort),
             gaps=tuple(self._gaps(result)),
             build=self._build,
         )
 
     def _gaps(self, result: Result) -> Iterator[str]:
+        if self._labels:
+            yield f"the text that the build gives {', '.join(self._labels)}"
         contents = map(self._compiler.content, result.files)
         if self._compiler.renumbered and any(map(_ASKS_FOR_ITS_PLACE.search, contents)):
             yield f"what #line makes of __LINE__ and __FILE__ in {os.path.basename(self._path)}"
+
+
+def _undeclared(result: Result) -> set[str]:
+    return {found[1] for error in result.errors if (found := _UNDECLARED.match(error.text))}
 
 
 def _remarks(result: Result) -> Iterator[Remark]:

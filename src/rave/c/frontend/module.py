@@ -6,6 +6,7 @@ import re
 from rave.c.frontend import ir, passes
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.debug import Debug
+from rave.c.frontend.flexible import allocated_with_more
 from rave.c.frontend.ir import Address, Block, Function, Type, UnsupportedError, Variable
 from rave.c.frontend.reader import Line, read_instruction, symbol
 
@@ -73,6 +74,12 @@ class Module:
                 lines = [each.line for each in places if each.path == path]
                 spans.setdefault(path, {})[name] = (min(lines), max(lines))
         return spans
+
+    @functools.cached_property
+    def flexible(self) -> frozenset[Type]:
+        """The structures that it allocates with room for more than their last array holds."""
+        names = (name for name, text in self.function_texts.items() if "alloc(" in text)
+        return frozenset(kind for name in names for kind in allocated_with_more(self.function(name)))
 
     def defines(self, name: str) -> bool:
         return name in self.function_texts or name in self.variable_texts

@@ -168,6 +168,8 @@ class Line:
         elif op in ("add", "sub") and self.accept(","):
             right = self.typed()[1]
             self.take()
+            if isinstance(left, int) and isinstance(right, int):  # from `offsetof` spelled out
+                return left + right if op == "add" else left - right
             if isinstance(left, Address) and isinstance(right, int):
                 return Address(left.symbol, left.offset + (right if op == "add" else -right))
             if isinstance(left, Address) and isinstance(right, Address) and op == "sub":

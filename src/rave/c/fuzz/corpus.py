@@ -1,9 +1,11 @@
 """The inputs that have each done something new, and which of them to work on next."""
 
+import functools
 import heapq
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -33,7 +35,9 @@ class Entry:
     blocks: list[int] = field(default_factory=list)
     """The counters of those that it was the first to enter."""
     depth: int = 0
-    """Of its stack, if that was a record."""
+    """Of its stack."""
+    nests: bool = False
+    """Whether it recurses more than any before it."""
     spent: int = 0
     turns: int = 0
     is_solved: bool = False
@@ -51,6 +55,7 @@ class Frontier:
         self._ahead: dict[int, float] = {}
         self._changes = 0
         firsts = probes.first_counter
+        calls: list[tuple[int, int, int]] = []
         for module, name in program.functions:
             if (first := firsts.get(function := module.function(name))) is None:
                 continue
@@ -62,7 +67,11 @@ class Frontier:
                     callee = program.resolve(module, call.callee) if call.callee else None
                     if callee and callee.name in callee.module.function_texts:
                         inner = firsts.get(callee.module.function(callee.name))
-                        self._following[counter] += [] if inner is None else [inner]
+                        if inner is not None:
+                            self._following[counter].append(inner)
+                            calls.append((first, inner, counter))
+        self.recursive = _in_cycles(calls)
+        """The counters of the blocks with a call that can lead back to its own function."""
 
     def enter(self, counters: Sequence[int]) -> None:
         for counter in counters:
@@ -87,6 +96,23 @@ class Frontier:
         return self._ahead[counter]
 
 
+def _in_cycles(calls: Sequence[tuple[int, int, int]]) -> set[int]:
+    """Each call is its function, its callee and its block."""
+    callees: dict[int, set[int]] = defaultdict(set)
+    for caller, callee, _ in calls:
+        callees[caller].add(callee)
+
+    @functools.cache
+    def reached_from(start: int) -> set[int]:
+        reached, new = set[int](), {start}
+        while new:
+            reached |= new
+            new = set().union(*map(callees.__getitem__, new)) - reached
+        return reached
+
+    return {counter for caller, callee, counter in calls if caller in reached_from(callee)}
+
+
 class Corpus:
     """Each entry gets a share of the fuel, so a small and fast one gets more runs."""
 
@@ -103,6 +129,7 @@ class Corpus:
         self.seen |= features
         new = counters_in(entry.features.to_bytes(len(coverage), "little"))
         entry.blocks = [each for each in new if not self.frontier.entered[each]]
+        entry.nests |= not self.frontier.recursive.isdisjoint(new)
         self.frontier.enter(entry.blocks)
         self.entries.append(entry)
         self.put_back(entry)
@@ -112,6 +139,6 @@ class Corpus:
 
     def put_back(self, entry: Entry) -> None:
         weight = 0.25
-        if entry.blocks or entry.depth:
+        if entry.blocks or entry.nests:
             weight = 1 + math.sqrt(self.frontier.beyond(entry.blocks)) / 2
         heapq.heappush(self._queue, ((entry.spent + QUANTUM) / weight, next(self._serial), entry))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rave.c.frontend import ir
-from rave.c.frontend.ir import Kind, Type, UnsupportedError
+from rave.c.frontend.ir import Address, Kind, Operand, Type, UnsupportedError
 from rave.c.frontend.link import Linked
+from rave.c.frontend.module import Module
 from rave.c.fuzz.wasm.probes import Probes
 
 _LONGEST_WORD, _LARGEST_BUFFER = 40, 2**16
+_CONVERSION = re.compile(rb"%\*?\d*[hlzjtL]*(\[\^?\]?[^]]*\]|.)")
 _PROSE = re.compile(rb"[A-Za-z]{2,}[:,]? [a-z%]{2,}|%[-\d.]*[lhz]*[sdux]|\.[ch]$")
 
 
@@ -29,6 +31,7 @@ def of(program: Linked, probes: Probes) -> Dictionary:
     numbers = list(dict.fromkeys(each for each in operands if isinstance(each, int)))
     characters = [bytes([each]) for each in numbers if 8 < each < 127]
     words = [each for each in strings if len(each) <= _LONGEST_WORD and not _PROSE.search(each)]
+    words += (each for text in _formats(program) for each in _samples(text))
     return Dictionary([*words, *characters], numbers, sorted(set(_sizes(program))), strings)
 
 
@@ -44,6 +47,27 @@ def _strings(program: Linked) -> Iterator[bytes]:
                     pending += value
                 elif isinstance(value, bytes) and 0 < len(text := value.rstrip(b"\0")) < 200:
                     yield text
+
+
+def constant_text(module: Module, operand: Operand) -> bytes | None:
+    is_variable = isinstance(operand, Address) and operand.symbol in module.variable_texts
+    value = module.variable(operand.symbol).value if is_variable else None  # type: ignore[union-attr]
+    return value.rstrip(b"\0") if isinstance(value, bytes) else None
+
+
+def _formats(program: Linked) -> Iterator[bytes]:
+    for module, name in program.functions:
+        for call in module.function(name).instructions:
+            if call.callee.endswith("scanf") and call.fixed:
+                yield from filter(None, [constant_text(module, call.args[call.fixed])])
+
+
+def _samples(format_: bytes) -> Iterator[bytes]:
+    """What a format of `scanf` matches, with short fields and with long ones."""
+    format_ = re.sub(rb"(?<=[duxsf])(?=%)", b" ", format_)
+    for number, word in ((b"1", b"a"), (b"-1000000000", b"a" * 20)):
+        fields = {b"s": word, b"]": word, b"c": b"a", b"n": b"", b"%": b"%"}
+        yield _CONVERSION.sub(lambda each: fields.get(each[0][-1:], number), format_)  # noqa: B023
 
 
 def _sizes(program: Linked) -> Iterator[int]:

@@ -29,7 +29,7 @@ _USUAL_RUN, _LONGEST_MUTANT, _LONG_RUN = 2_000_000, 40_000_000, 1_500_000_000
 _MOST_IN_BATCH, _MOST_REPLACEMENTS = 400, 300
 _MOST_COMPARISONS, _MOST_OLD_COMPARISONS = 24, 8
 _TRIES_TO_TRIM, _TRIES_TO_SHRINK = 10, 300
-_STARTS_FOR_A_SEED = 12
+_STARTS_FOR_A_SEED, _DEEP_STACK = 12, 4096
 
 
 class Fuzzer:
@@ -52,6 +52,8 @@ class Fuzzer:
         self._comparisons: dict[int, list[int]] = defaultdict(list)
         for index, comparison in enumerate(image.probes.comparisons):
             self._comparisons[comparison.counter].append(index)
+        self._nesting = 0
+        """The fuel that has gone into looking for what nests."""
         self._tries: Counter[object] = Counter()
 
     @property
@@ -101,9 +103,9 @@ class Fuzzer:
             self.alarms.append((alarm, case))
         if box[Word.STATE] == State.FAULTED and not is_needed:
             return
-        entry = Entry(case, box[Word.COST], box[Word.STREAMS_USED])
+        entry = Entry(case, box[Word.COST], box[Word.STREAMS_USED], depth=box.depth)
         if box[Word.STATE] != State.TIMED_OUT and box.depth > box[Word.DEPTH_RECORD] * 3 // 2:
-            entry.depth = box[Word.DEPTH_RECORD] = box.depth
+            entry.nests, box[Word.DEPTH_RECORD] = box.depth > _DEEP_STACK, box.depth
         self.corpus.add(entry, box.coverage)
         box.set_seen(self.corpus.seen)
         if entry.blocks:
@@ -158,7 +160,7 @@ class Fuzzer:
         texts = self.texts(entry)
         if not entry.turns & entry.turns + 1 and entry.turns != 1:  # the first, fourth, eighth
             self._replace_operands(entry, texts)
-        elif entry.turns == 1 and entry.depth and texts:
+        elif entry.turns == 1 and entry.nests and texts and self._nesting < self.spent // 10:
             self._nest_deeper(entry, texts)
         elif not texts or chance.random() < self._share_of_structure(entry, texts):
             count = QUANTUM // (
@@ -189,8 +191,9 @@ class Fuzzer:
         def keeps(case: Case) -> bool:
             self.run(case, _fuel_for_mutants(entry))
             is_kept = not features & ~int.from_bytes(box.coverage, "little") and not box.fault
-            if is_kept := is_kept and box.depth >= entry.depth:
+            if is_kept:
                 entry.cost, entry.streams_used = box[Word.COST], box[Word.STREAMS_USED]
+                entry.depth = box.depth
             return is_kept
 
         if entry.blocks and entry.cost < _LONGEST_MUTANT:
@@ -273,11 +276,13 @@ class Fuzzer:
             self.run(entry.case.with_text(index, text))
             return self.sandbox.depth
 
+        before = self.spent
         for index in texts[:2]:
             if deep := nesting.pumped(
                 entry.case.texts[index], entry.depth, lambda t, i=index: depth_with(i, t)
             ):
                 self.offer([entry.case.with_text(index, deep)], _LONG_RUN, _LONG_RUN // 4)
+        self._nesting += self.spent - before
 
     # For whoever replays the alarms
 

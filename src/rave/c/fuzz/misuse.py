@@ -1,9 +1,10 @@
 """Whether a flaw that a sequence of calls has shown is the library's, or that of its caller."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from rave.c.checked.weaknesses import Weakness
 from rave.c.entries import parameters as p
+from rave.c.entries.library import Operation
 from rave.c.fuzz.sequences import Library
 from rave.c.inputs.case import Case
 
@@ -15,6 +16,32 @@ FROM_A_WRONG_TYPE = frozenset(
 """These most likely mean that we have passed what the function is not meant for."""
 FROM_ZEROS = frozenset({Weakness.NULL, Weakness.DIVISION, Weakness.ASSERTION, Weakness.UNDEFINED})
 """Likewise, if the library has read a structure that we only filled with zeros."""
+FROM_A_MISSING_STEP = frozenset({Weakness.NULL, Weakness.UNINITIALISED, Weakness.ASSERTION})
+"""These are also what a caller gets who uses an object before it is ready."""
+
+
+def lacks_a_step(library: Library, case: Case, last: int, raises: Raises) -> bool:
+    """Not if each call before it makes an object or feeds it data, and that data does the harm."""
+    operations = [library.scripts.operations[call.operation] for call in case.calls[: last + 1]]
+    if not operations[-1].needs:
+        return False
+    if not all(each.makes or _takes_data(each) for each in operations[:-1]):
+        return True
+    blank = case
+    for index, text in enumerate(case.texts):
+        blank = blank.with_text(index, b"a" * bool(text))
+    return raises(blank)
+
+
+def follows_from(library: Library, case: Case, blamed: Set[str]) -> bool:
+    """Whether it takes a call that fails in another case, and so may have spoilt its object here."""
+    earlier = (library.scripts.operations[call.operation] for call in case.calls[:-1])
+    changing = (each.name for each in earlier if each.needs and not _takes_data(each))
+    return not blamed.isdisjoint(name for name in changing if name != case.calls[-1].operation)
+
+
+def _takes_data(operation: Operation) -> bool:
+    return any(isinstance(each, p.Bytes) and not each.is_path for each in operation.choices)
 
 
 def with_plainest_numbers(library: Library, case: Case, raises: Raises) -> Case:

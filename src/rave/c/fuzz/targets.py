@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from rave.c.frontend.ir import Address
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.fuzz.corpus import Frontier
-from rave.c.fuzz.dictionary import Dictionary
+from rave.c.fuzz.dictionary import Dictionary, constant_text
 from rave.c.fuzz.wasm.image import Start
 from rave.c.fuzz.wasm.probes import Probes
 from rave.c.inputs.case import STREAMS, Case
@@ -65,10 +64,8 @@ class Program:
     def _getopt_strings(self) -> Iterator[bytes]:
         for module, name in self._program.functions:
             for call in module.function(name).instructions:
-                known = call.args[3] if "getopt" in call.callee and len(call.args) > 3 else None
-                if isinstance(known, Address) and known.symbol in module.variable_texts:
-                    if isinstance(text := module.variable(known.symbol).value, bytes):
-                        yield text
+                if "getopt" in call.callee and len(call.args) > 3:
+                    yield constant_text(module, call.args[3]) or b""
 
     def script(self, case: Case) -> bytes:
         return b""

@@ -89,7 +89,7 @@ class Machine:
         return helpers | {
             "path": self.path,
             "stack": self.stack,
-            "load": memory.checked_load if has_threads else memory.load,
+            "load": self._load_in_thread if has_threads else memory.load,
             "store": memory.write if has_threads else memory.store,
             "read": memory.read,
             "write": memory.write,
@@ -152,7 +152,7 @@ class Machine:
         translated = _translations.setdefault(module, {})
         if name not in translated:
             if is_users:
-                checks.insert(module.function(name))
+                checks.insert(module.function(name), module.flexible)
             translated[name] = translate(module.function(name), is_users)
         code = translated[name]
         self.loaded_steps += _STEPS_PER_INSTRUCTION * len(code.function.instructions)
@@ -211,6 +211,10 @@ class Machine:
                 self.path.fail(Weakness.WILD if address else Weakness.NULL)
             self._callees[address, signature] = self._link(target, signature, by_user=True)
         return self._callees[address, signature]
+
+    def _load_in_thread(self, pointer: Value, tag: int, align: int) -> Any:
+        self.threads.count_load()
+        return self.memory.checked_load(pointer, tag, align)
 
     def _first_field(self, pointer: int) -> Value:
         size = self.globals.first_field(pointer)

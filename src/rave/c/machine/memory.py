@@ -335,6 +335,8 @@ class Memory:
             self.spoil(pointer)
 
     def copy(self, target: Value, source: Value, length: Value, may_overlap: bool) -> None:
+        if self.path.is_replay:  # which ends at its first fault, and the write is the worse one
+            self.locate(target, length, Weakness.WRITE)
         origin = self.locate(source, length, Weakness.READ)
         found = self.locate(target, length, Weakness.WRITE)
         if origin is None or found is None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NoReturn
 
-from rave.c.checked.weaknesses import Weakness
+from rave.c.checked.weaknesses import SURVIVED, Weakness
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import narrowing, reals, terms
 from rave.c.machine.decisions import Decision, Prefix
@@ -386,9 +386,9 @@ class Path(terms.Context):
             so_far = (len(self.events), tuple(self.log.failures), block)
             now = terms.concrete(value)
             self.flaws.append(Flaw(weakness, stack, now, origin, certain, needs_caller, *so_far))
-        if self.is_replay:
+        if self.is_replay and weakness in SURVIVED:
             self.fuel -= _DECISION_COST
-        elif self.log.ends_run(weakness, last):
+        elif self.is_replay or self.log.ends_run(weakness, last):
             raise PathEndedError
 
     def fail(

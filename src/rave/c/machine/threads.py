@@ -21,6 +21,7 @@ from rave.c.machine.terms import Value
 MAX_THREADS = 300
 _MOST_PREEMPTIONS = 2
 _MOST_OFFERS, _OFFERS_AT_ONE_PLACE = 40, 2
+_LOADS_IN_A_SLICE = 3000
 _WATCHED_BYTES = 64
 """Of a longer access, only the start is compared with others."""
 Clock = dict[int, int]
@@ -61,7 +62,7 @@ class Threads:
         self.current = Thread(0, greenlet.getcurrent(), {0: 1})
         self.all = [self.current]
         self._memory.watch = None
-        self._preemptions = self._offers = 0
+        self._preemptions = self._offers = self._loads = 0
         self._released: dict[Hashable, Clock] = {}
         self._accesses: dict[tuple[int, int], dict[tuple[int, bool], tuple[int, Any]]] = {}
 
@@ -159,6 +160,14 @@ class Threads:
             if writes:
                 earlier.clear()
             earlier[me.number, writes] = (me.clock[me.number], site)
+
+    def count_load(self) -> None:
+        """A thread that spins must not use up the work before the others."""
+        self._loads += 1
+        if not self._loads % _LOADS_IN_A_SLICE and not self._path.flaws:
+            if any(each.can_run for each in self.all if each is not self.current):
+                self._path.note(lambda: "is where another thread takes its turn", replayable=False)
+                self.pause()
 
     def _flag(self, block: Block, other: Instruction | None) -> None:
         if not self._path.count((block.number, "race")):

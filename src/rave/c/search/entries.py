@@ -1,13 +1,18 @@
 """Where a search starts, and what the code is given there."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-from rave.c.frontend.interface import Role, interface
+from rave.c.entries import planning
+from rave.c.entries.planning import Slot
+from rave.c.entries.traits import Traits
+from rave.c.frontend import ir
 from rave.c.frontend.link import FUZZ_TARGET, Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
+from rave.c.frontend.types import Form
 from rave.c.libc.state.process import Process
 from rave.c.libc.stdio import reading
 from rave.c.libc.system import world
@@ -19,8 +24,6 @@ from rave.c.machine.symbols import Origin
 from rave.c.machine.terms import Value
 
 _MOST_BYTES = 4096
-_NUMBERS = {Role.NUMBER, Role.SIZE}
-_BUFFERS = ((Role.TEXT, Role.SIZE), (Role.BYTES, Role.SIZE))
 
 
 class Entry(Protocol):
@@ -121,30 +124,48 @@ def _call(process: Process, symbol: Symbol, arguments: list[Any]) -> Any:
 def _arguments(process: Process, symbol: Symbol, origin: Origin) -> list[Any]:
     """Any numbers, any strings, and pointers to objects of their own."""
     function, memory = symbol.module.function(symbol.name), process.memory
-    known = interface(*symbol)
-    roles = [slot.role for slot in known.parameters] if known else []
+    slots = planning.slots_of(symbol, _traits(process.machine.program)) or []
+    slots = slots if len(slots) == len(function.parameters) else []
     arguments: list[Any] = []
-    size: Value = 0
-    for index, parameter in enumerate(function.parameters):
-        if not parameter.type.is_scalar:
+    while len(arguments) < len(function.parameters):
+        kind, rest = function.parameters[len(arguments)].type, slots[len(arguments) :]
+        if not kind.is_scalar:
             process.path.give_up(f"{symbol.name}, whose parameters are vectors")
-        tag = values.tag_of(parameter.type)
-        if tuple(roles[index : index + 2]) in _BUFFERS:
-            size = process.path.fresh(
-                "length", 0, _MOST_BYTES, 8, _of_data(process, symbol, origin)
-            )
-            arguments.append(_buffer(process, size, _of_data(process, symbol, origin)).base)
-        elif index and tuple(roles[index - 1 : index + 1]) in _BUFFERS:
-            arguments.append(size)
-        elif roles[index : index + 1] == [Role.TEXT] and not _NUMBERS & set(roles[index + 1 :]):
+        is_range = len(rest) > 1 and planning.is_range(*rest[:2])
+        if is_range or _is_buffer(rest):
+            data = _of_data(process, symbol, origin)
+            element = rest[0].type.target.size or 1
+            size = element * process.path.fresh("length", 0, _MOST_BYTES // element, 8, data)
+            start = _buffer(process, size, data if element == 1 else origin).base
+            arguments += (start, start + size if is_range else size)
+        elif _is_string(rest):
             arguments.append(_string(process, symbol, origin))
-        elif tag == values.POINTER:
-            arguments.append(
-                memory.foreign(Origin.INPUT if origin is Origin.INPUT else Origin.FORGED).base
-            )
+        elif kind is ir.POINTER:
+            forged = Origin.INPUT if origin is Origin.INPUT else Origin.FORGED
+            arguments.append(memory.foreign(forged).base)
         else:
-            arguments.append(calls.convert(memory.made_up(tag, origin), parameter.type))
+            arguments.append(calls.convert(memory.made_up(values.tag_of(kind), origin), kind))
     return arguments
+
+
+_traits = functools.lru_cache(1)(Traits)
+
+
+def _is_buffer(slots: Sequence[Slot]) -> bool:
+    """Whether they start with a pointer to bytes, and a `size_t`."""
+    if len(slots) < 2 or slots[0].type.form is not Form.POINTER:
+        return False
+    element = slots[0].type.target
+    return (element.size == 1 or element.form is Form.VOID) and "size_t" in slots[1].type.aliases
+
+
+def _is_string(slots: Sequence[Slot]) -> bool:
+    """Whether they start with a `const char *`, and no number follows that could be its length."""
+    if not slots or slots[0].type.form is not Form.POINTER:
+        return False
+    numbers = (Form.INTEGER, Form.ENUMERATION, Form.REAL)
+    is_text = slots[0].type.target.name == "char" and slots[0].type.target.is_constant
+    return is_text and not any(each.type.form in numbers for each in slots[1:])
 
 
 def _of_data(process: Process, symbol: Symbol, origin: Origin) -> Origin:

@@ -105,6 +105,7 @@ class Search:
             self._do(task)
             self._tasks.charge(task, outcome.steps - before)
         self._note_what_is_left()
+        self._tasks = self._strategy(self._weight)  # which frees their memory
         return outcome
 
     @property
@@ -274,7 +275,8 @@ class Search:
     def _caller_behind(self, flaw: Flaw) -> str:
         """The function whose caller would have to bring the flaw about, if it takes one."""
         machine, caller = self._runner.machine, self._runner.process.caller
-        if machine.program.has_main or flaw.needs_caller:
+        is_internal = self.entry.symbol not in machine.program.entries  # it has only its own callers
+        if machine.program.has_main or flaw.needs_caller or is_internal:
             return caller
         # Global variables are as declared here, but a caller may have to set them up first.
         is_failed_call = flaw.weakness is Weakness.NULL and flaw.origin

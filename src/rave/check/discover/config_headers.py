@@ -96,6 +96,17 @@ def derived(template: str, files: Files) -> Supplied:
     )
 
 
+def for_exports(name: str, paths: Sequence[str], files: Files) -> Supplied | None:
+    """What CMake's `generate_export_header` writes for a static library."""
+    base = os.path.basename(name).removesuffix("_export.h")
+    builds = (files[path].text for path in paths if path.endswith(BUILD_FILES[0]))
+    if not base.isidentifier() or not any("generate_export_header" in each.lower() for each in builds):
+        return None
+    kinds = ("EXPORT", "NO_EXPORT", "DEPRECATED", "DEPRECATED_EXPORT", "DEPRECATED_NO_EXPORT")
+    lines = (f"#ifndef {macro}\n#define {macro}\n#endif\n" for macro in (f"{base.upper()}_{each}" for each in kinds))
+    return Supplied("".join(lines).encode(), is_derived=True)
+
+
 def _template_from(configure: str) -> str:
     """What autoheader would make of the usual checks. A repository seldom holds its result."""
     names = [
@@ -166,7 +177,9 @@ def _line(line: str, settings: Mapping[str, str], undecided: set[str], is_autoco
         return text
     if definition := _DEFINITION.match(line):
         undecided.add(definition[1])
-        return ""
+        # The text of a version is only ever shown, so any will do.
+        is_label = "VERSION" in definition[1] and line.rstrip().endswith('"')
+        return _VARIABLE.sub("1.0", line) if is_label else ""
     if line.lstrip().startswith(("/*", "*", "//")):
         return line
     undecided.update(found[1] or found[2] for found in _VARIABLE.finditer(line))

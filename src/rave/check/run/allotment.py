@@ -12,23 +12,27 @@ from rave.check.files import Files
 def allotted(
     workspace: Workspace, programs: Sequence[Linked], texts: Files, timeout: float
 ) -> Iterator[tuple[Linked, Shares]]:
-    """With the libraries that they make up. The lines of one count once, and not for its users."""
+    """With the libraries that they make up. A file's lines count only for its first user."""
 
     def lines(paths: set[str]) -> int:
         return sum(len(texts[path].lines) for path in paths)
 
     libraries = workspace.libraries(programs)
     parts = {file for each in libraries for file in each.modules[: each.own]}
-    counted = set().union(*map(_paths, libraries))
-    for library in libraries:
-        yield library, schedule.shares(Role.LIBRARY, lines(_paths(library)), timeout)
-    for program in programs:
-        role = Role.PROGRAM
-        if program.modules[0] in parts or (parts and workspace.is_amalgamation(program)):
+    headers = {each.path for each in libraries if each.modules[0].unit.entries}
+    counted: set[str] = set()
+    for program in (*libraries, *sorted(programs, key=lambda each: each.has_main)):
+        first, role = program.modules[0], Role.PROGRAM
+        if program in libraries:
+            role = Role.LIBRARY
+        elif first in parts or (parts and workspace.is_amalgamation(program)):
+            role = Role.PART_OF_LIBRARY
+        elif first.unit.entries and program.path in headers:
             role = Role.PART_OF_LIBRARY
         elif workspace.is_auxiliary(program) and not program.is_harness:
             role = Role.TEST
         yield program, schedule.shares(role, lines(_paths(program) - counted), timeout)
+        counted |= _paths(program) if role in (Role.LIBRARY, Role.PROGRAM) else set()
 
 
 def _paths(program: Linked) -> set[str]:

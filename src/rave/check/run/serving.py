@@ -43,13 +43,17 @@ def own_cpu_seconds() -> float:
     return sum(each.ru_utime + each.ru_stime for each in own)
 
 
-def serve(answer: Callable[[Any], object], memory_bytes: int, recursion_limit: int) -> None:
+def serve(
+    answer: Callable[[Any], object],
+    memory_bytes: int,
+    recursion_limit: int,
+    memory: int = resource.RLIMIT_AS,
+) -> None:
     """Until standard input ends."""
     orders, replies = io.BufferedReader(io.FileIO(0)), sys.stdout.buffer
     sys.stdout = sys.stderr
     sys.setrecursionlimit(recursion_limit)
-    # Not the address space, of which the sandbox reserves gigabytes that it can never use.
-    _lower(resource.RLIMIT_DATA, memory_bytes)
+    _lower(memory, memory_bytes)
     _lower(resource.RLIMIT_CORE, 0)
     gc.freeze()
     gc.set_threshold(100_000, 20, 20)

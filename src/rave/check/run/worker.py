@@ -3,6 +3,7 @@
 import functools
 import gc
 import re
+import resource
 import time
 import traceback
 from dataclasses import replace
@@ -128,4 +129,5 @@ def _is_plain(unit: Unit) -> bool:
 
 
 if __name__ == "__main__":
-    serve(verify, MEMORY_BYTES, _DEEPEST_CALLS)
+    # Not the address space, of which the sandbox reserves gigabytes that it can never use.
+    serve(verify, MEMORY_BYTES, _DEEPEST_CALLS, resource.RLIMIT_DATA)

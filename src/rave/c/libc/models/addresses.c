@@ -1,5 +1,7 @@
 /* Network addresses as text, and looking up names */
 #include <errno.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <string.h>
@@ -223,4 +225,21 @@ void freeaddrinfo(struct addrinfo *list) {
 
 void herror(const char *text) {
     if (text) __rave_reads_text(text);
+}
+
+/* A machine with one network card. Others have more, and IPv6. */
+int getifaddrs(struct ifaddrs **first) {
+    struct { struct ifaddrs card; struct sockaddr_in address, mask; char name[8]; } *list = __rave_handle(sizeof *list);
+    memset(list, 0, sizeof *list);
+    list->address = (struct sockaddr_in){AF_INET, 0, {__rave_any(1, 0xFFFFFFFE, 0x020200C0)}};
+    list->mask = (struct sockaddr_in){AF_INET, 0, {0xFFFFFF}};
+    list->card.ifa_name = strcpy(list->name, "eth0");
+    list->card.ifa_flags = IFF_UP | IFF_RUNNING | IFF_MULTICAST;
+    list->card.ifa_addr = (struct sockaddr *)&list->address;
+    list->card.ifa_netmask = (struct sockaddr *)&list->mask;
+    return *first = &list->card, 0;
+}
+
+void freeifaddrs(struct ifaddrs *first) {
+    if (first) __rave_release(first);
 }

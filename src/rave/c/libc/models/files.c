@@ -97,6 +97,7 @@ char *mktemp(char *pattern) {
 
 /* The kernel adds a flag for large files, and what a process inherits can have any. */
 static int inherited_flags(void) {
+    if (__rave_is_new() && __rave_fact(RAVE_TYPE, 0, 0, 0)) return 0; /* a socket gets neither */
     if (__rave_is_new()) return 0x8000 * __rave_guess(0, 1);
     return 0x8000 * __rave_guess(0, 63) | O_NONBLOCK * __rave_guess(0, 1) | O_APPEND * __rave_guess(0, 1);
 }

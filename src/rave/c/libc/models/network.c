@@ -3,12 +3,16 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/un.h>
 
 #include "rave.h"
 
 long read(int, void *, size_t), write(int, const void *, size_t);
+
+const struct in6_addr in6addr_any = IN6ADDR_ANY_INIT;
+const struct in6_addr in6addr_loopback = IN6ADDR_LOOPBACK_INIT;
 
 enum { TYPE_BITS = 0xF, ALWAYS_POLLED = POLLERR | POLLHUP };
 
@@ -88,6 +92,11 @@ int accept(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
     on_socket(descriptor); /* again, as another thread may have had its turn */
     fill_address(address.__sockaddr__, length);
     return new_socket(family(), type());
+}
+
+int accept4(int descriptor, __SOCKADDR_ARG address, socklen_t *length, int flags) {
+    if (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC)) return __rave_refuse(EINVAL);
+    return accept(descriptor, address, length);
 }
 
 int getsockname(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
@@ -206,4 +215,54 @@ int poll(struct pollfd *watched, nfds_t count, int limit) {
     if (!ready && limit < 0) __rave_stop();
     if (!ready) __rave_pass_time(0, 1000000l * limit);
     return ready;
+}
+
+/* What the program's epoll instances watch. Each wait tells of one descriptor, and they take turns. */
+enum { MOST_WATCHED = 32 };
+static struct { int instance, descriptor, socket; struct epoll_event event; } watches[MOST_WATCHED];
+static int watch_count, next_watch, sockets_watched;
+
+int epoll_create1(int flags) {
+    return flags & ~EPOLL_CLOEXEC ? __rave_refuse(EINVAL) : __rave_channel(RAVE_NEW_FILE);
+}
+
+int epoll_create(int size) { return size > 0 ? epoll_create1(0) : __rave_refuse(EINVAL); }
+
+/* One that was closed is no longer watched, even if its number is in use again. */
+static void forget_closed(void) {
+    for (int at = watch_count; at--;)
+        if (!__rave_is_known(watches[at].descriptor) || __rave_fact(RAVE_WATCHED_AS, 0, 0, 0) != watches[at].socket)
+            watches[at] = watches[--watch_count];
+}
+
+int epoll_ctl(int instance, int operation, int descriptor, struct epoll_event *event) {
+    forget_closed();
+    if (!__rave_is_open(instance) || !__rave_is_open(descriptor)) return -1;
+    int at = 0, socket = __rave_fact(RAVE_WATCHED_AS, 0, 0, 0);
+    if (!__rave_fact(RAVE_TYPE, 0, 0, 0)) __rave_approximate("what epoll tells of other files than sockets");
+    while (at < watch_count && (watches[at].instance != instance || watches[at].descriptor != descriptor)) at++;
+    if ((at < watch_count) == (operation == EPOLL_CTL_ADD)) return __rave_refuse(at < watch_count ? EEXIST : ENOENT);
+    if (operation == EPOLL_CTL_DEL) return watches[at] = watches[--watch_count], 0;
+    if (at == MOST_WATCHED) __rave_stop();
+    if (!socket) __rave_set_fact(RAVE_WATCHED_AS, socket = ++sockets_watched);
+    watches[at].instance = instance, watches[at].descriptor = descriptor, watches[at].socket = socket;
+    watches[at].event = *event, watch_count += at == watch_count;
+    return 0;
+}
+
+int epoll_wait(int instance, struct epoll_event *events, int most, int limit) {
+    if (most <= 0) return __rave_refuse(EINVAL);
+    if (!__rave_more()) return __rave_fail("epoll_wait");
+    forget_closed();
+    for (int left = watch_count; left; left--) {
+        int at = next_watch++ % watch_count;
+        unsigned wanted = watches[at].event.events & (EPOLLIN | EPOLLOUT);
+        if (watches[at].instance != instance || !wanted || !__rave_any(0, 1, 1)) continue;
+        __rave_is_known(watches[at].descriptor);
+        *events = watches[at].event, events->events = __rave_fact(RAVE_IS_LISTENING, 0, 0, 0) ? EPOLLIN : wanted;
+        if (watches[at].event.events & EPOLLONESHOT) watches[at].event.events = 0;
+        return 1;
+    }
+    if (limit < 0) __rave_stop();
+    return __rave_pass_time(0, 1000000l * limit), 0;
 }

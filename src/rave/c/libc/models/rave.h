@@ -128,6 +128,7 @@ int __rave_is_socket(int descriptor);
 enum {
     RAVE_MODE, RAVE_SIZE, RAVE_USER, RAVE_GROUP, RAVE_BLOCK_SIZE, RAVE_IS_LOCKED,
     RAVE_FAMILY, RAVE_TYPE, RAVE_IS_CONNECTED, RAVE_IS_LISTENING, RAVE_HAS_ADDRESS, RAVE_IS_SHUT,
+    RAVE_WATCHED_AS,
 };
 long __rave_fact(int key, long lowest, long highest, long usual);
 void __rave_set_fact(int key, long value);

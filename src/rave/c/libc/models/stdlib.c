@@ -11,6 +11,7 @@ char *getenv(const char *);
 double strtod(const char *, char **);
 double round(double), rint(double), trunc(double), copysign(double, double);
 double frexp(double, int *);
+long double roundl(long double);
 
 enum { NO_MEMORY = 12, INVALID = 22, LAST_CATEGORY = 12 };
 typedef int Order(const void *, const void *, void *);
@@ -175,6 +176,9 @@ char *setlocale(int category, const char *name) {
 long lround(double value) { return __rave_to_long(round(value)); }
 long llround(double value) { return lround(value); }
 long lroundf(float value) { return lround(value); }
+long llroundf(float value) { return lround(value); }
+long lroundl(long double value) { return __rave_to_long(roundl(value)); }
+long llroundl(long double value) { return lroundl(value); }
 long lrint(double value) { return __rave_to_long(rint(value)); }
 long llrint(double value) { return lrint(value); }
 long lrintf(float value) { return lrint(value); }

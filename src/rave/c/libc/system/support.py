@@ -58,7 +58,8 @@ def _real_if(process: Process, condition: Value) -> None:
 
 @primitive("__rave_assume")
 def _assume(process: Process, condition: Value) -> None:
-    process.path.assume(condition)
+    """In a replay, that a guess is within its limits does not make the run rest on it."""
+    process.path.assume(terms.concrete(condition) if process.given else condition)
 
 
 @primitive("__rave_one_of")

@@ -9,6 +9,8 @@ from rave.c.frontend.link import MAIN, Linked
 from rave.c.frontend.module import Module
 from rave.c.frontend.text import OTHERWISE, Directive, Text, names_in
 
+LINES_OF_A_LIBRARY = 200
+"""A header with less code is a program's own, whose functions have only their callers there."""
 OPTIONS = ("-femit-all-decls", "-fgnu89-inline")
 """With these, the compiler keeps the functions that nothing calls."""
 _MAY_DEFINE = re.compile(r"[);]\s*(?:/\*.*?\*/\s*|//.*\s*)?\{")
@@ -74,6 +76,15 @@ def _has_alternative(text: Text, test: Directive) -> bool:
     return any(
         each.start == following.start for start in starts for each in text.conditions_at(start)
     )
+
+
+def is_mostly(header: str, module: Module) -> bool:
+    """Whether a header has more of a file's code than the file itself, or is that file."""
+
+    def lines(path: str) -> int:
+        return sum(last - first for first, last in module.spans.get(path, {}).values())
+
+    return lines(header) >= max(lines(module.unit.path), LINES_OF_A_LIBRARY)
 
 
 def as_library(module: Module, header: str, reached: Set[tuple[str, str]]) -> Module | None:

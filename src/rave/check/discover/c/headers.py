@@ -78,6 +78,8 @@ class Headers:
             nearest = _nearest_first([*native, *fitting], near)[:1]
             if nearest and nearest[0] in native:
                 return self._derived(nearest[0])
+        if not namesakes and name.endswith("_export.h"):
+            return config_headers.for_exports(name, self._scope.other_files, self._files)
         if found[:1] == fitting[:1]:
             return None
         if instead := next(iter(fitting), None) or clang.system_header(name):

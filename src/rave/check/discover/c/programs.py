@@ -103,8 +103,20 @@ class Workspace:
             for each in files.values()
             if each.entries and not (self.is_auxiliary(each) or each.is_harness or self.is_amalgamation(each))
         ]
-        found = libraries.joined(own, self._declared)
-        return [each for each in found if each.own > 1 or each.modules[0] in tested]
+        found = libraries.joined([each for each in own if not each.modules[0].unit.entries], self._declared)
+        several = [each for each in found if each.own > 1 or each.modules[0] in tested]
+        return [*several, *self._single_headers()]
+
+    def _single_headers(self) -> Iterator[Linked]:
+        """With all that they offer, even what a program beside them calls already."""
+        for header in filter(c_references.is_header, self._scope.asked):
+            users = [each for each in self.modules if header in (each.unit.path, *each.unit.headers)]
+            if users and len(self._texts[header].lines) > header_libraries.LINES_OF_A_LIBRARY:
+                # The header's own build comes last, and has all its functions.
+                file = max(reversed(users), key=lambda each: len(each.spans.get(header, ())))
+                if header_libraries.is_mostly(header, file):
+                    if library := header_libraries.as_library(file, header, set()):
+                        yield Linked([library])
 
     def is_amalgamation(self, program: Linked) -> bool:
         return not program.has_main and libraries.is_amalgamation(program.modules[0], self.files.keys())
