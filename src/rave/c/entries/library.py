@@ -19,6 +19,7 @@ from rave.c.frontend.types import CType, Form
 
 MOST_PARAMETERS = 16
 _DECLARED = re.compile(rb"(\w+)\s*\)?\s*\(")
+_INCLUDED = re.compile(rb'#\s*include\s*["<]([^">]+)')
 _ENDS_LIFE = re.compile(
     r"free|destroy|delete|close|deinit|uninit|clean_?up|release|dispose|fini|unref|shutdown|end$",
     re.IGNORECASE,
@@ -127,19 +128,27 @@ class _Library:
         modules = self._program.modules
         for_insiders = set().union(*(module.needs for module in modules))
         exported = {symbol.name for symbol in self._program.entries}
-        declared = [exported.intersection(map(bytes.decode, _DECLARED.findall(text))) for text in self._headers()]
-        shares = [(len(names - for_insiders) / len(names), names) for names in declared if names]
-        best = max((share for share, names in shares if len(names) >= _SEVERAL), default=0)
-        least = max(_SHARE_FOR_OUTSIDERS, 0.6 * best)
-        public = {name for share, names in shares if share >= least for name in names}
-        public = public or exported.difference(for_insiders, *declared)
+        headers = self._headers()
+        declared = {
+            name: exported.intersection(map(bytes.decode, _DECLARED.findall(text)))
+            for name, text in headers.items()
+        }
+        shares = {name: len(each - for_insiders) / len(each) for name, each in declared.items() if each}
+        best = max((shares[name] for name in shares if len(declared[name]) >= _SEVERAL), default=0)
+        offered = [name for name in shares if shares[name] >= max(_SHARE_FOR_OUTSIDERS, 0.6 * best)]
+        for name in offered:  # grows as the headers that these include are found
+            included = (os.path.basename(os.fsdecode(each)) for each in _INCLUDED.findall(headers[name]))
+            offered += (each for each in dict.fromkeys(included) if each in headers and each not in offered)
+        public = set().union(*map(declared.__getitem__, offered))
+        public = public or exported.difference(for_insiders, *declared.values())
         return [each for each in self._slots if each.name in public and not each.name.startswith("_")]
 
-    def _headers(self) -> set[bytes]:
-        files = (Path(path) for path in self._paths if not path.endswith(".c"))
-        supplied = (module.unit.build.supplied.values() for module in self._program.modules)
-        derived = {each.content for headers in supplied for each in headers}
-        return derived.union(file.read_bytes() for file in files if file.is_file())
+    def _headers(self) -> dict[str, bytes]:
+        """By their names, without folders."""
+        files = (Path(path) for path in sorted(self._paths) if not path.endswith(".c"))
+        supplied = (module.unit.build.supplied.items() for module in self._program.modules)
+        derived = {os.path.basename(name): each.content for items in supplied for name, each in items}
+        return derived | {file.name: file.read_bytes() for file in files if file.is_file()}
 
     def _initialises(self, symbol: Symbol) -> int:
         """The parameter whose structure it sets up from nothing, or -1."""

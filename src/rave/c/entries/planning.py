@@ -72,9 +72,10 @@ class Planner:
     def plan(self, slots: Sequence[Slot], in_record: bool = False) -> list[Parameter | None]:
         """None for what no caller of ours can pass."""
         planned: list[Parameter | None] = []
+        takes_pointers = any(_may_be_indexed(each.type) for each in slots)
         while len(planned) < len(slots):
             slot, *rest = slots[len(planned) :]
-            planned += self._pair(slot, rest) or [self._single(slot, in_record)]
+            planned += self._pair(slot, rest) or [(not in_record and self._value(slot, takes_pointers)) or self._single(slot, in_record)]
         return planned
 
     def _pair(self, slot: Slot, rest: Sequence[Slot]) -> Sequence[Parameter]:
@@ -109,6 +110,13 @@ class Planner:
             return kind.target.name != _STREAM and bool(kind.target.size) and _is_stepped(slot)
         return kind.target.form is not Form.FUNCTION and Trait.PATH not in slot.traits
 
+    def _value(self, slot: Slot, takes_pointers: bool) -> Parameter | None:
+        """The numbers of a point or the like may be any, unless they could be a place in something."""
+        record = slot.type.target
+        if slot.type.form is Form.POINTER and record.is_constant and _is_value(record):
+            return self._filled_in(record, Trait.MEASURES if takes_pointers else Trait.BITS)
+        return None
+
     def _single(self, slot: Slot, in_record: bool) -> Parameter | None:
         kind = slot.type
         if kind.form in _NUMBERS:
@@ -126,8 +134,6 @@ class Planner:
             if callback is None or (callback.gives_null and may_be_null):
                 return null
             return callback
-        if not in_record and target.is_constant and _is_value(target):
-            return self._filled_in(target)
         if (name := object_type(kind)) in self._made:
             return None if in_record else p.Object(name, target.is_constant)
         if target.form is Form.RECORD:
@@ -147,11 +153,10 @@ class Planner:
             return None
         if not record.is_constant:
             return p.Space(max(size, _SPACE_BYTES))
-        return self._filled_in(record)
+        return self._filled_in(record, Trait.MEASURES)
 
-    def _filled_in(self, record: CType) -> p.Record:
+    def _filled_in(self, record: CType, traits: Trait) -> p.Record:
         members = [each for each in record.members if not each.is_bit_field][:_MOST_FIELDS]
-        traits = Trait.COMPARED if _is_value(record) else Trait.MEASURES
         contents = self.plan([Slot(each.name, each.type, traits) for each in members], True)
         fields = (
             p.Field(member.offset, member.type.size, content)
@@ -162,10 +167,15 @@ class Planner:
 
 
 def _is_value(record: CType) -> bool:
-    """The few numbers of a point or the like say nothing about any buffer."""
     members = record.members if record.form is Form.RECORD else []
     are_numbers = all(each.type.form in (*_NUMBERS, Form.REAL) for each in members)
     return are_numbers and 0 < len(members) <= _FIELDS_OF_A_VALUE
+
+
+def _may_be_indexed(kind: CType) -> bool:
+    target = kind.target
+    is_container = target.is_byte or (target.form is Form.RECORD and not _is_value(target))
+    return kind.form is Form.POINTER and is_container
 
 
 def _is_stepped(slot: Slot) -> bool:

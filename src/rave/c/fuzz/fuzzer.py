@@ -114,6 +114,7 @@ class Fuzzer:
                 self.obstacles[box[Word.SITE]] += 1
 
     def start(self, material: Material, most_fuel: int) -> None:
+        self._mutator.learn(material.words)
         first, *others = self.target.first_cases(material)
         self.run(first)
         if self.sandbox[Word.STATE] == State.TIMED_OUT and not first.calls:
@@ -217,6 +218,8 @@ class Fuzzer:
             text = entry.case.texts[index]
             replaced = [operands.with_text(text, *each) for each in words]
             replaced += (operands.with_number(text, *each) for each in numbers)
+            if entry.blocks and not entry.turns:
+                replaced += (operands.with_edges(text), operands.with_long_words(text))
             self._charge(4 * _MICROSECOND * len(replaced))
             if mutants := _some_of_each(replaced, most):
                 self._offer_texts(entry, index, mutants, 8 * max(QUANTUM, entry.cost))

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rave.c.fuzz.dictionary import Dictionary
 
@@ -56,9 +56,8 @@ class Mutator:
         else:
             self._texts[int(self._random() * _MOST_TEXTS)] = text
 
-    def learn(self, word: bytes) -> None:
-        if word and word not in self._words:
-            self._words.append(word)
+    def learn(self, words: Sequence[bytes]) -> None:
+        self._words = [*self._words, *filter(None, words)]
 
     def mutants(self, text: bytes, count: int) -> list[bytes]:
         random, changes, kinds = self._random, self._changes, len(self._changes)

@@ -1,14 +1,18 @@
-"""Where a comparison's operand stands in the input, put the other operand there.
+"""Changes that are aimed, and not random.
 
-This passes magic numbers, keywords and lengths in one step. It is the idea of Redqueen, and of
+Where a comparison's operand stands in the input, put the other operand there. This
+passes magic numbers, keywords and lengths in one step. It is the idea of Redqueen, and of
 AFL++'s CmpLog.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
 _MOST_PLACES = 12
 _LONGEST_TEXT = 2**14
+_DIGITS, _WORD = re.compile(rb"\d+"), re.compile(rb"[^\0- ]+")
+_EDGES = (2**32 - 1, 2**31 - 1, -1, 0, 2**31, 65536, 256, 10**11, 2**64 - 1, -(2**31), 2**30 + 1)
 _ORDERS: tuple[Literal["little", "big"], ...] = ("little", "big")
 
 
@@ -58,3 +62,19 @@ def with_text(text: bytes, seen: bytes, wanted: bytes) -> Iterator[bytes]:
         if places:
             yield from (text[:at] + wanted + text[at:] for at in places[:2])
             return
+
+
+def with_edges(text: bytes) -> Iterator[bytes]:
+    """With one of its last decimal numbers at the edge of some type."""
+    numbers = list(_DIGITS.finditer(text))[:-_MOST_PLACES:-1]
+    for edge in _EDGES:
+        yield from (text[: each.start()] + b"%d" % edge + text[each.end() :] for each in numbers)
+
+
+def with_long_words(text: bytes) -> Iterator[bytes]:
+    """With one of its last words longer than most buffers. Nothing in the coverage leads there."""
+    words = list(_WORD.finditer(text))[:-6:-1]
+    for size in (300, 1100):
+        for each in words:
+            for at in dict.fromkeys((each.end(), each.start() + 1)):
+                yield text[:at] + text[at - 1 : at] * size + text[at:]

@@ -123,7 +123,10 @@ class Library:
             return real_bits(chance.choice(_REALS))
         if choice.allowed:
             return chance.choice(choice.allowed) ^ (before if choice.is_bits and kind < 0.8 else 0)
-        if choice.is_bits and kind < 0.9:
+        if choice.is_bits and kind < 0.1:
+            half = 1 << choice.bits - 1
+            number = chance.choice((-1, -2, half, half - 1, half >> 1))
+        elif choice.is_bits and kind < 0.85:
             shift, width = chance.randrange(choice.bits), chance.choice((1, 1, 2, 3, 4, 8, 64))
             number = before ^ (chance.getrandbits(width) or 1) << shift * (width < 64)
         elif kind < 0.2:

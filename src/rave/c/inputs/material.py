@@ -15,12 +15,14 @@ class Material:
     """Sample files, and the string literals of tests."""
     examples: Sequence[Sequence[str]] = ()
     """The names that each function of the project's tests and examples calls, in their order."""
+    words: Sequence[bytes] = ()
+    """From its dictionaries for AFL or libFuzzer."""
     corpus: Sequence[Case] = ()
     """From an earlier check."""
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self.seeds, self.examples)).encode()).hexdigest()
+        return hashlib.sha256(repr((self.seeds, self.examples, self.words)).encode()).hexdigest()
 
 
 def to_json(corpus: Iterable[Case]) -> str:

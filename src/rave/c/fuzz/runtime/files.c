@@ -3,8 +3,8 @@
 #include "sandbox.h"
 
 enum { DESCRIPTORS = 64, FACTS = 16, MOST_READS_AT_END = 40, FILE_BYTES = 216 };
-enum { NO_FILE = 2, BAD_DESCRIPTOR = 9, EXISTS = 17, INVALID = 22, TOO_MANY = 24, NO_SEEK = 29 };
-enum { ACCESS = 3, ONLY_WRITES = 1, CREATES = 0100, EXCLUSIVE = 0200, TRUNCATES = 01000, APPENDS = 02000 };
+enum { NO_FILE = 2, BAD_DESCRIPTOR = 9, AGAIN = 11, EXISTS = 17, INVALID = 22, TOO_MANY = 24, NO_SEEK = 29 };
+enum { ACCESS = 3, ONLY_WRITES = 1, CREATES = 0100, EXCLUSIVE = 0200, TRUNCATES = 01000, APPENDS = 02000, NEVER_WAITS = 04000 };
 enum { REGULAR = 0100000, FOLDER = 040000, SOCKET = 0140000, DEVICE = 020000, FIFO = 010000 };
 enum { PEER, MESSAGES, FROM_PROGRAM, TO_PROGRAM };
 
@@ -111,6 +111,7 @@ int __rave_is_socket(int descriptor) { return __rave_is_open(descriptor) && exam
 long __rave_examine_open(int descriptor) { return __rave_is_open(descriptor) ? examined->type : -1; }
 int __rave_readiness(int descriptor) { return -1; }
 int __rave_access(int descriptor) { return described(descriptor) ? opens[descriptor]->flags & ACCESS : -1; }
+int __rave_set_flags(int descriptor, int flags) { return opens[descriptor]->flags = opens[descriptor]->flags & ACCESS | flags & ~ACCESS; }
 long __rave_size(void) { return use(examined), examined->size; }
 int __rave_is_new(void) { return examined->is_new; }
 int isatty(int descriptor) { return 0; }
@@ -151,6 +152,7 @@ long read(int descriptor, word buffer, word wanted) {
     Open *open = described(descriptor);
     if (!open || (open->flags & ACCESS) == ONLY_WRITES) return __rave_refuse(BAD_DESCRIPTOR);
     word count = available(open, wanted);
+    if (!count && open->file->type == SOCKET && open->flags & NEVER_WAITS && open->reads_at_end == 1) return __rave_refuse(AGAIN);
     if (count) __rave_deliver(buffer, open->file->data + open->position, count);
     return open->position += count, count;
 }

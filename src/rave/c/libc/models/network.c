@@ -96,7 +96,9 @@ int accept(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {
 
 int accept4(int descriptor, __SOCKADDR_ARG address, socklen_t *length, int flags) {
     if (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC)) return __rave_refuse(EINVAL);
-    return accept(descriptor, address, length);
+    int peer = accept(descriptor, address, length);
+    if (peer >= 0) __rave_set_flags(peer, flags);
+    return peer;
 }
 
 int getsockname(int descriptor, __SOCKADDR_ARG address, socklen_t *length) {

@@ -291,6 +291,10 @@ def _read(process: Process, descriptor: Value, buffer: Value, count: Value) -> V
     seeking.bypass_buffer(process, stream)
     if file.remote:
         process.hear_peer()
+    if process.given and _has_to_wait(process, stream):
+        process.path.note(lambda: "finds that nothing more has arrived yet", replayable=False)
+        process.set_errno(errno.EAGAIN)
+        return -1
     if file.is_pipe:
         if count and not _wait_for_writer(process, stream):
             return -1
@@ -303,6 +307,12 @@ def _read(process: Process, descriptor: Value, buffer: Value, count: Value) -> V
         file.has_stopped = not file.has_messages
         process.fall_short(file)
     return length
+
+
+def _has_to_wait(process: Process, stream: Stream) -> bool:
+    """In a replay, a peer pauses once after all that it sends, and only then closes."""
+    is_drained = stream.file.remote and not stream.position < stream.file.size
+    return is_drained and not stream.offset.waits and not process.path.count(("pause", stream))
 
 
 def _read_error(process: Process, stream: Stream) -> int | None:

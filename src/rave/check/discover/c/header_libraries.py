@@ -87,6 +87,15 @@ def is_mostly(header: str, module: Module) -> bool:
     return lines(header) >= max(lines(module.unit.path), LINES_OF_A_LIBRARY)
 
 
+def as_whole_library(module: Module, header: str) -> Module:
+    """Its entry points are all that the header offers, whatever the file around it calls."""
+    own = module.spans.get(header, {})
+    users = (*own, *module.variable_texts)
+    used = {name for user in users for name in module.references(user) if name != user}
+    offered = (name for name in own if name != MAIN and (name in module.exports or name not in used))
+    return Module(replace(module.unit, entries=tuple(offered)))
+
+
 def as_library(module: Module, header: str, reached: Set[tuple[str, str]]) -> Module | None:
     """Its entry points are the header's functions that are exported or that no other calls.
 

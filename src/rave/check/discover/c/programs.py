@@ -115,7 +115,7 @@ class Workspace:
                 # The header's own build comes last, and has all its functions.
                 file = max(reversed(users), key=lambda each: len(each.spans.get(header, ())))
                 if header_libraries.is_mostly(header, file):
-                    if library := header_libraries.as_library(file, header, set()):
+                    if (library := header_libraries.as_whole_library(file, header)).unit.entries:
                         yield Linked([library])
 
     def is_amalgamation(self, program: Linked) -> bool:
