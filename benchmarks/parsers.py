@@ -138,9 +138,17 @@ def compare(seconds: float) -> None:
         (own, rate), (other, other_rate) = by_engine(name, 0, seconds), by_libfuzzer(name, seconds)
         searched += len(by_engine(name, 3 * seconds, 0)[0])
         ours, theirs, shares = ours | own, theirs | other, [*shares, rate / other_rate]
-        print(f"{name:12}{len(own)} at {rate:,.0f} runs/s; libFuzzer {len(other)} at {other_rate:,.0f}")
+        print(
+            f"{name:12}{len(own)} at {rate:,.0f} runs/s; libFuzzer {len(other)} at {other_rate:,.0f}"
+        )
     print(f"The fuzzer finds {len(ours)}, libFuzzer {len(theirs)}, the search alone {searched}")
-    tell("Runs a second, of libFuzzer's, at the median", statistics.median(shares), 0.5, "", least=True)
+    tell(
+        "Runs a second, of libFuzzer's, at the median",
+        statistics.median(shares),
+        0.5,
+        "",
+        least=True,
+    )
     both = ours.keys() & theirs.keys()
     own, other = (statistics.median(each[flaw] for flaw in both) for each in (ours, theirs))
     print(f"Median time to the {len(both)} flaws that both find: {own:.2f} s and {other:.2f} s")

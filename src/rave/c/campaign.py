@@ -131,7 +131,6 @@ class Campaign:
         outcome = self._judge(alarm, case)
         self._outcomes[outcome] += 1
         if os.environ.get("RAVE_DEBUG"):
-
             print(
                 f"{before / FUEL_PER_SECOND:.2f}+{(self.spent - before) / FUEL_PER_SECOND:.2f}",
                 outcome,
@@ -227,7 +226,11 @@ class Campaign:
                     if flaw.weakness is Weakness.MISALIGNED:
                         continue
                     return
-                if flaw.needs_caller or is_precondition or (given.has_improvised and flaw.weakness in misuse.FROM_ZEROS):
+                if (
+                    flaw.needs_caller
+                    or is_precondition
+                    or (given.has_improvised and flaw.weakness in misuse.FROM_ZEROS)
+                ):
                     return
             yield flaw
 
@@ -317,7 +320,6 @@ class Campaign:
         blocks = f"{corpus.frontier.entered.count(1)} of {box.probes.counters} blocks"
         line = f"{self._entry.name}: {box[Word.RUNS]} runs in the sandbox, {blocks}{counts}"
         if os.environ.get("RAVE_DEBUG"):
-
             pl = self._exact.ledger.place
             print(
                 line,
@@ -355,7 +357,14 @@ def fuzz(
 ) -> Result:
     """With the work that `seconds` stand for. `deadline` is in this process's CPU time."""
     if os.environ.get("RAVE_DEBUG"):
-        print("##", program.path, program.own, round(seconds,1), round(time.process_time(),1), file=open(os.environ["RAVE_DEBUG"], "a"))
+        print(
+            "##",
+            program.path,
+            program.own,
+            round(seconds, 1),
+            round(time.process_time(), 1),
+            file=open(os.environ["RAVE_DEBUG"], "a"),
+        )
     try:
         found = _target(program, starts)
         if found is None:
@@ -368,7 +377,12 @@ def fuzz(
     finally:
         corpus, line = campaign.finish()
     if os.environ.get("RAVE_DEBUG"):
-        print("cpu", round(time.process_time(),1), campaign.is_stopped, file=open(os.environ["RAVE_DEBUG"], "a"))
+        print(
+            "cpu",
+            round(time.process_time(), 1),
+            campaign.is_stopped,
+            file=open(os.environ["RAVE_DEBUG"], "a"),
+        )
     return Result(corpus, [line], ["the fuzzing that the time limit cut off"] * campaign.is_stopped)
 
 

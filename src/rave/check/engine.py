@@ -168,7 +168,9 @@ class _Check:
         offered = material.of(self._gathered.scope, self._settings.seeds, self._files)
         jobs = [
             (Job(program, self._settings, shares, offered, workspace.changed(program)), program)
-            for program, shares in allotted(workspace, programs, self._files, self._settings.timeout)
+            for program, shares in allotted(
+                workspace, programs, self._files, self._settings.timeout
+            )
         ]
         return sorted(jobs, key=lambda each: -each[0].limit)
 

@@ -110,7 +110,9 @@ class _Library:
                 if known := types.signature(module, name):
                     yield object_type(known[0])
                     callbacks = (each.target for each in known if each.points_to(Form.FUNCTION))
-                    yield from (object_type(given) for each in callbacks for given in each.signature)
+                    yield from (
+                        object_type(given) for each in callbacks for given in each.signature
+                    )
 
     def _read(self, symbol: Symbol) -> None:
         slots, known = slots_of(symbol, self._traits), types.signature(*symbol)
@@ -133,21 +135,31 @@ class _Library:
             name: exported.intersection(map(bytes.decode, _DECLARED.findall(text)))
             for name, text in headers.items()
         }
-        shares = {name: len(each - for_insiders) / len(each) for name, each in declared.items() if each}
+        shares = {
+            name: len(each - for_insiders) / len(each) for name, each in declared.items() if each
+        }
         best = max((shares[name] for name in shares if len(declared[name]) >= _SEVERAL), default=0)
         offered = [name for name in shares if shares[name] >= max(_SHARE_FOR_OUTSIDERS, 0.6 * best)]
         for name in offered:  # grows as the headers that these include are found
-            included = (os.path.basename(os.fsdecode(each)) for each in _INCLUDED.findall(headers[name]))
-            offered += (each for each in dict.fromkeys(included) if each in headers and each not in offered)
+            included = (
+                os.path.basename(os.fsdecode(each)) for each in _INCLUDED.findall(headers[name])
+            )
+            offered += (
+                each for each in dict.fromkeys(included) if each in headers and each not in offered
+            )
         public = set().union(*map(declared.__getitem__, offered))
         public = public or exported.difference(for_insiders, *declared.values())
-        return [each for each in self._slots if each.name in public and not each.name.startswith("_")]
+        return [
+            each for each in self._slots if each.name in public and not each.name.startswith("_")
+        ]
 
     def _headers(self) -> dict[str, bytes]:
         """By their names, without folders."""
         files = (Path(path) for path in sorted(self._paths) if not path.endswith(".c"))
         supplied = (module.unit.build.supplied.items() for module in self._program.modules)
-        derived = {os.path.basename(name): each.content for items in supplied for name, each in items}
+        derived = {
+            os.path.basename(name): each.content for items in supplied for name, each in items
+        }
         return derived | {file.name: file.read_bytes() for file in files if file.is_file()}
 
     def _initialises(self, symbol: Symbol) -> int:

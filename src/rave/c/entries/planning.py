@@ -75,7 +75,10 @@ class Planner:
         takes_pointers = any(_may_be_indexed(each.type) for each in slots)
         while len(planned) < len(slots):
             slot, *rest = slots[len(planned) :]
-            planned += self._pair(slot, rest) or [(not in_record and self._value(slot, takes_pointers)) or self._single(slot, in_record)]
+            planned += self._pair(slot, rest) or [
+                (not in_record and self._value(slot, takes_pointers))
+                or self._single(slot, in_record)
+            ]
         return planned
 
     def _pair(self, slot: Slot, rest: Sequence[Slot]) -> Sequence[Parameter]:

@@ -104,7 +104,12 @@ class Scripts:
         return Script(before.packed + step.packed, made, before.numbers + numbers, *step[3:])
 
     def _new_step(
-        self, name: str, values: tuple[int | bytes, ...], held: tuple[Held, ...], slot: int, texts: int
+        self,
+        name: str,
+        values: tuple[int | bytes, ...],
+        held: tuple[Held, ...],
+        slot: int,
+        texts: int,
     ) -> Script:
         operation = self.operations[name]
         passed = _objects(operation, values, held)
@@ -117,15 +122,17 @@ class Scripts:
             writer.write(parameter)
         packed = struct.pack(f"<{len(writer.words)}q", *writer.words)
         after = _held_after(operation, passed, list(held), slot)
-        return Script(packed, (), tuple(writer.numbers), tuple(after), writer.texts, operation.is_finaliser)
+        return Script(
+            packed, (), tuple(writer.numbers), tuple(after), writer.texts, operation.is_finaliser
+        )
 
 
-def _objects(operation: Operation, values: Sequence[int | bytes], held: Sequence[Held]) -> list[Held] | None:
+def _objects(
+    operation: Operation, values: Sequence[int | bytes], held: Sequence[Held]
+) -> list[Held] | None:
     """The value of an object counts back from the latest one of its type."""
     passed: list[Held] = []
-    for choice, value in (
-        zip(operation.choices, values, strict=True) if operation.needs else ()
-    ):
+    for choice, value in zip(operation.choices, values, strict=True) if operation.needs else ():
         if isinstance(choice, p.Object) and isinstance(value, int):
             fitting = [each for each in held if each.type == choice.type and each not in passed]
             if operation.is_finaliser:

@@ -191,9 +191,18 @@ class _Compilation:
     def _new_labels(self, result: Result) -> list[str]:
         """The version and the like, which the build passes as a string that is only ever shown."""
         errors = (each for each in result.errors if each.path in result.files)
-        lines = (self._compiler.content(each.path).split(b"\n")[each.line - 1 : each.line] for each in errors)
-        beside_text = {name.decode() for line in lines for name in _AFTER_TEXT.findall(b"".join(line))}
-        beside_text &= set(self._build_text.replace("-D", " ").replace("=", " ").split()) if beside_text else set()
+        lines = (
+            self._compiler.content(each.path).split(b"\n")[each.line - 1 : each.line]
+            for each in errors
+        )
+        beside_text = {
+            name.decode() for line in lines for name in _AFTER_TEXT.findall(b"".join(line))
+        }
+        beside_text &= (
+            set(self._build_text.replace("-D", " ").replace("=", " ").split())
+            if beside_text
+            else set()
+        )
         names = sorted(filter(_LABEL.search, beside_text.union(self._build_macros(result))))
         return [
             name

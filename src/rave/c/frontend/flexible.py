@@ -32,7 +32,9 @@ def _types_of(function: Function, call: Instruction) -> Iterator[Type]:
         if store.op == "store" and store.args[1] in function.registers:
             loads = (each for each in function.users[str(store.args[1])] if each.op == "load")
             steps = (step for load in loads for step in function.users[load.name])
-            yield from (each.subject for each in steps if each.op == "getelementptr" and len(each.args) == 3)
+            yield from (
+                each.subject for each in steps if each.op == "getelementptr" and len(each.args) == 3
+            )
 
 
 def _ends_in_array(kind: Type) -> bool:

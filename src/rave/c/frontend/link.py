@@ -38,7 +38,9 @@ class Linked:
         self.modules, self.own = modules, own
         first = modules[0]
         self.path = first.unit.path
-        self.has_main = MAIN in first.function_texts and MAIN in (first.unit.entries or first.exports)
+        self.has_main = MAIN in first.function_texts and MAIN in (
+            first.unit.entries or first.exports
+        )
         self.entries = [each for module in modules[:own] for each in _entries(module)]
         self.other_roots: list[Symbol] = []
         """Further functions that may be run. Set them before asking what is reached."""

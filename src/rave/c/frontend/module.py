@@ -79,7 +79,9 @@ class Module:
     def flexible(self) -> frozenset[Type]:
         """The structures that it allocates with room for more than their last array holds."""
         names = (name for name, text in self.function_texts.items() if "alloc(" in text)
-        return frozenset(kind for name in names for kind in allocated_with_more(self.function(name)))
+        return frozenset(
+            kind for name in names for kind in allocated_with_more(self.function(name))
+        )
 
     def defines(self, name: str) -> bool:
         return name in self.function_texts or name in self.variable_texts

@@ -275,7 +275,9 @@ class Search:
     def _caller_behind(self, flaw: Flaw) -> str:
         """The function whose caller would have to bring the flaw about, if it takes one."""
         machine, caller = self._runner.machine, self._runner.process.caller
-        is_internal = self.entry.symbol not in machine.program.entries  # it has only its own callers
+        is_internal = (
+            self.entry.symbol not in machine.program.entries
+        )  # it has only its own callers
         if machine.program.has_main or flaw.needs_caller or is_internal:
             return caller
         # Global variables are as declared here, but a caller may have to set them up first.

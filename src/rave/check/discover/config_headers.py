@@ -100,10 +100,15 @@ def for_exports(name: str, paths: Sequence[str], files: Files) -> Supplied | Non
     """What CMake's `generate_export_header` writes for a static library."""
     base = os.path.basename(name).removesuffix("_export.h")
     builds = (files[path].text for path in paths if path.endswith(BUILD_FILES[0]))
-    if not base.isidentifier() or not any("generate_export_header" in each.lower() for each in builds):
+    if not base.isidentifier() or not any(
+        "generate_export_header" in each.lower() for each in builds
+    ):
         return None
     kinds = ("EXPORT", "NO_EXPORT", "DEPRECATED", "DEPRECATED_EXPORT", "DEPRECATED_NO_EXPORT")
-    lines = (f"#ifndef {macro}\n#define {macro}\n#endif\n" for macro in (f"{base.upper()}_{each}" for each in kinds))
+    lines = (
+        f"#ifndef {macro}\n#define {macro}\n#endif\n"
+        for macro in (f"{base.upper()}_{each}" for each in kinds)
+    )
     return Supplied("".join(lines).encode(), is_derived=True)
 
 

@@ -92,7 +92,9 @@ def as_whole_library(module: Module, header: str) -> Module:
     own = module.spans.get(header, {})
     users = (*own, *module.variable_texts)
     used = {name for user in users for name in module.references(user) if name != user}
-    offered = (name for name in own if name != MAIN and (name in module.exports or name not in used))
+    offered = (
+        name for name in own if name != MAIN and (name in module.exports or name not in used)
+    )
     return Module(replace(module.unit, entries=tuple(offered)))
 
 

@@ -35,7 +35,9 @@ def of(scope: Scope, named: Sequence[str | Path], texts: Files) -> Material:
         for path in list(filter(is_wanted, scope.project_files("c")))[:_MOST_SOURCES]
     ]
     samples = _some_of_each_kind(filter(is_wanted, scope.other_files), Ignored(scope.top))
-    lists = (texts[path].text for path in scope.other_files if path.endswith(".dict") and is_wanted(path))
+    lists = (
+        texts[path].text for path in scope.other_files if path.endswith(".dict") and is_wanted(path)
+    )
     words = [word for text in lists for line in text.splitlines() for word in _literals([line])]
     seeds = [*_named(named, texts), *samples, *_literals(sources)]
     bodies = (body for text in sources for body in text.split("\n}"))

@@ -96,21 +96,28 @@ class Workspace:
         mains = [each for each in programs if each.has_main]
         applied = {file for each in mains if not self.is_auxiliary(each) for file in each.modules}
         linked = (file for each in mains for file in each.modules[1:] if file not in applied)
-        tested = {file: None for file in linked if file.unit.path in self.asked and file not in files}
+        tested = {
+            file: None for file in linked if file.unit.path in self.asked and file not in files
+        }
         files |= {file: next(self._linked(file)) for file in tested}
         own = [
             each
             for each in files.values()
-            if each.entries and not (self.is_auxiliary(each) or each.is_harness or self.is_amalgamation(each))
+            if each.entries
+            and not (self.is_auxiliary(each) or each.is_harness or self.is_amalgamation(each))
         ]
-        found = libraries.joined([each for each in own if not each.modules[0].unit.entries], self._declared)
+        found = libraries.joined(
+            [each for each in own if not each.modules[0].unit.entries], self._declared
+        )
         several = [each for each in found if each.own > 1 or each.modules[0] in tested]
         return [*several, *self._single_headers()]
 
     def _single_headers(self) -> Iterator[Linked]:
         """With all that they offer, even what a program beside them calls already."""
         for header in filter(c_references.is_header, self._scope.asked):
-            users = [each for each in self.modules if header in (each.unit.path, *each.unit.headers)]
+            users = [
+                each for each in self.modules if header in (each.unit.path, *each.unit.headers)
+            ]
             if users and len(self._texts[header].lines) > header_libraries.LINES_OF_A_LIBRARY:
                 # The header's own build comes last, and has all its functions.
                 file = max(reversed(users), key=lambda each: len(each.spans.get(header, ())))
@@ -119,7 +126,9 @@ class Workspace:
                         yield Linked([library])
 
     def is_amalgamation(self, program: Linked) -> bool:
-        return not program.has_main and libraries.is_amalgamation(program.modules[0], self.files.keys())
+        return not program.has_main and libraries.is_amalgamation(
+            program.modules[0], self.files.keys()
+        )
 
     def is_auxiliary(self, program: Linked) -> bool:
         """Whether it is a test or an example beside the code that was asked for."""
