@@ -121,12 +121,12 @@ class Engine:
 
     def _fuzz(self, starts: Sequence[Entry], seconds: float, material: Material) -> None:
         # Imported late, so that a program which the search settles does not pay for wasmtime.
-        from rave.c import campaign
+        from rave.c.campaign import campaign, replay
 
-        exact = campaign.ExactEngine(self._runner, self._solver, self.ledger, self._explainer)
+        exact = replay.ExactEngine(self._runner, self._solver, self.ledger, self._explainer)
         deadline = self._deadline - min(1, (self._deadline - time.process_time()) / 10)
         result = campaign.fuzz(self._program, starts, exact, material, seconds, deadline)
-        self.corpus = result.corpus
+        self.corpus = list(result.corpus)
         self._log += result.log
         self._skipped.gaps |= dict.fromkeys(result.gaps)
 

@@ -114,7 +114,7 @@ class Planner:
         return kind.target.form is not Form.FUNCTION and Trait.PATH not in slot.traits
 
     def _value(self, slot: Slot, takes_pointers: bool) -> Parameter | None:
-        """The numbers of a point or the like may be any, unless they could be a place in something."""
+        """The numbers of a point or the like may be any, unless they could index something."""
         record = slot.type.target
         if slot.type.form is Form.POINTER and record.is_constant and _is_value(record):
             return self._filled_in(record, Trait.MEASURES if takes_pointers else Trait.BITS)
@@ -207,7 +207,7 @@ def _bytes(slot: Slot) -> p.Bytes:
 
 def _number(slot: Slot) -> p.Number:
     kind, traits = slot.type, slot.traits
-    allowed = (0, 1) if kind.encoding == "boolean" else ()
+    allowed: tuple[int, ...] = (0, 1) if kind.encoding == "boolean" else ()
     is_identifier = kind.size == 8 and "size_t" not in kind.aliases
     is_bits = Trait.BITS in traits and (is_identifier or Trait.MEASURES not in traits)
     if kind.form is Form.ENUMERATION:

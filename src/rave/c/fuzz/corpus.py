@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from rave.c.frontend.ir import Function
 from rave.c.frontend.link import Linked
+from rave.c.fuzz.structure import Structure
 from rave.c.fuzz.wasm.probes import Probes
 from rave.c.inputs.case import Case
 
@@ -18,6 +19,7 @@ QUANTUM = 8_000_000
 """The fuel of one turn."""
 _SET = re.compile(rb"[^\0]")
 _MOST_AHEAD = 300
+_SHARE_OF_RECOUNTS = 0.2
 
 
 def counters_in(coverage: bytes) -> list[int]:
@@ -30,8 +32,8 @@ class Entry:
     cost: int
     """The fuel of one run."""
     streams_used: int
-    features: int = 0
-    """The bits of the coverage that it was the first to have, until it is trimmed."""
+    features: bytes = b""
+    """The bits of the coverage that it was the first to have, until it is studied."""
     blocks: list[int] = field(default_factory=list)
     """The counters of those that it was the first to enter."""
     depth: int = 0
@@ -41,6 +43,8 @@ class Entry:
     spent: int = 0
     turns: int = 0
     is_solved: bool = False
+    structures: dict[int, Structure] = field(default_factory=dict)
+    """What is known of its texts, by their indices."""
 
 
 class Frontier:
@@ -62,7 +66,9 @@ class Frontier:
             counters = {label: first + at for at, label in enumerate(function.blocks)}
             self._risks[first : first + len(counters)] = risks(function)
             for counter, block in enumerate(function.blocks.values(), first):
-                self._following[counter] += map(counters.__getitem__, block.successors)
+                for way, label in zip(probes.ways[block], block.successors, strict=True):
+                    self._following[counter].append(way)
+                    self._following[way] += [counters[label]] if way != counters[label] else []
                 for call in block.instructions:
                     callee = program.resolve(module, call.callee) if call.callee else None
                     if callee and callee.name in callee.module.function_texts:
@@ -114,31 +120,48 @@ def _in_cycles(calls: Sequence[tuple[int, int, int]]) -> set[int]:
 
 
 class Corpus:
-    """Each entry gets a share of the fuel, so a small and fast one gets more runs."""
+    """Each entry gets a share of the fuel, so a small and fast one gets more runs.
+
+    Most entries only enter known blocks a new number of times. Together they get a fixed share.
+    """
 
     def __init__(self, frontier: Frontier) -> None:
         self.frontier = frontier
         self.entries: list[Entry] = []
         self.seen = 0
-        self._queue: list[tuple[float, int, Entry]] = []
+        self._pioneers: list[tuple[float, int, Entry]] = []
+        self._recounts: list[tuple[float, int, Entry]] = []
+        self._owed_to_recounts = 0.0
         self._serial = itertools.count(0, -1)
 
     def add(self, entry: Entry, coverage: bytes) -> None:
         features = int.from_bytes(coverage, "little")
-        entry.features = features & ~self.seen
+        own = (features & ~self.seen).to_bytes(len(coverage), "little")
         self.seen |= features
-        new = counters_in(entry.features.to_bytes(len(coverage), "little"))
+        new = counters_in(own)
         entry.blocks = [each for each in new if not self.frontier.entered[each]]
+        entry.features = own if entry.blocks else b""
         entry.nests |= not self.frontier.recursive.isdisjoint(new)
         self.frontier.enter(entry.blocks)
         self.entries.append(entry)
-        self.put_back(entry)
+        self._enqueue(entry)
 
     def take(self) -> Entry:
-        return heapq.heappop(self._queue)[2]
+        is_owed = self._recounts and (self._owed_to_recounts > 0 or not self._pioneers)
+        return heapq.heappop(self._recounts if is_owed else self._pioneers)[2]
 
-    def put_back(self, entry: Entry) -> None:
-        weight = 0.25
-        if entry.blocks or entry.nests:
-            weight = 1 + math.sqrt(self.frontier.beyond(entry.blocks)) / 2
-        heapq.heappush(self._queue, ((entry.spent + QUANTUM) / weight, next(self._serial), entry))
+    def put_back(self, entry: Entry, fuel: int, has_paid: bool) -> None:
+        """After a turn, which has taken that much fuel."""
+        entry.turns += 1
+        entry.spent = (entry.spent + fuel) // (2 if has_paid else 1)
+        self._owed_to_recounts += _SHARE_OF_RECOUNTS * fuel - (0 if _is_pioneer(entry) else fuel)
+        self._enqueue(entry)
+
+    def _enqueue(self, entry: Entry) -> None:
+        weight = 1 + math.sqrt(self.frontier.beyond(entry.blocks)) / 2
+        queue = self._pioneers if _is_pioneer(entry) else self._recounts
+        heapq.heappush(queue, ((entry.spent + QUANTUM) / weight, next(self._serial), entry))
+
+
+def _is_pioneer(entry: Entry) -> bool:
+    return bool(entry.blocks) or (entry.nests and entry.turns < 2)

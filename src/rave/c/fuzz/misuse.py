@@ -34,7 +34,7 @@ def lacks_a_step(library: Library, case: Case, last: int, raises: Raises) -> boo
 
 
 def follows_from(library: Library, case: Case, blamed: Set[str]) -> bool:
-    """Whether it takes a call that fails in another case, and so may have spoilt its object here."""
+    """Whether it takes a call that fails elsewhere, and so may have spoilt its object here."""
     earlier = (library.scripts.operations[call.operation] for call in case.calls[:-1])
     changing = (each.name for each in earlier if each.needs and not _takes_data(each))
     return not blamed.isdisjoint(name for name in changing if name != case.calls[-1].operation)

@@ -12,6 +12,7 @@ _INTEGERS = (
     *(2**28, 2**30, 2**30 + 1, 2**31 - 1, 2**31, 2**32 - 16, 2**32 - 2, -1, -2, -128, 2**63 - 1),
 )
 _DECIMALS = (*(b"%d" % each for each in _INTEGERS), b"-2147483648", b"99999999999", b"1e99", b"0.5")
+_NAMES = (b"a", b"b", b"c", b"0", b"1")
 _DIGITS = re.compile(rb"-?\d+")
 _SIZES = (16, 32, 64, 128, 256, 256, 512, 1024, 4096)
 _MOST_TEXTS = 2000
@@ -60,26 +61,32 @@ class Mutator:
         self._words = [*self._words, *filter(None, words)]
 
     def mutants(self, text: bytes, count: int) -> list[bytes]:
-        random, changes, kinds = self._random, self._changes, len(self._changes)
-        found = []
-        for _ in range(count):
-            data, again = bytearray(text), 0.0
-            while again < 0.5:
-                if not data:
-                    data += self._chance.randbytes(1 + int(random() ** 2 * 64))
-                # Formats have their structure at the start, and a parser has stopped at the end.
-                where = random()
-                again = random()
-                where = (
-                    where**3
-                    if again % 0.1 < 0.02
-                    else 1 - where**3
-                    if again % 0.1 < 0.05
-                    else where
-                )
-                changes[int(random() * kinds)](data, int(where * (len(data) - 1e-6)))
-            found.append(bytes(data))
-        return found
+        """Some have bytes to spare at their end, for a length that grows to count."""
+        padded = text + self._filling(64)
+        return [self.mutant(text if turn % 4 else padded) for turn in range(count)]
+
+    def mutant(self, text: bytes) -> bytes:
+        random, changes = self._random, self._changes
+        data, again = bytearray(text), 0.0
+        while again < 0.5:
+            if not data:
+                data += self._chance.randbytes(1 + int(random() ** 2 * 64))
+            where, again = random(), random()
+            # Formats have their structure at the start, and a parser has stopped at the end.
+            if (bias := again % 0.1) < 0.05:
+                where = where**3 if bias < 0.02 else 1 - where**3
+            changes[int(random() * len(changes))](data, int(where * (len(data) - 1e-6)))
+        return bytes(data)
+
+    def with_one_byte_changed(self, text: bytes) -> bytes:
+        data = bytearray(text)
+        change = self._chance.choice((self._set_byte, self._set_edge_byte, self._flip_bit))
+        change(data, int(self._random() * len(data)))
+        return bytes(data)
+
+    def word(self) -> bytes:
+        kind = self._random()
+        return self._chance.choice(self._words if kind < 0.5 else _NAMES if kind < 0.8 else _DECIMALS)
 
     def _span(self, most: int) -> int:
         """From 1 to `most`, and mostly short."""

@@ -9,8 +9,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from rave.c.fuzz.structure import Structure, stretched
+
 _MOST_PLACES = 12
-_LONGEST_TEXT = 2**14
+_LONGEST_TEXT, _MOST_GROWTH = 2**14, 1100
 _DIGITS, _WORD = re.compile(rb"\d+"), re.compile(rb"[^\0- ]+")
 _EDGES = (2**32 - 1, 2**31 - 1, -1, 0, 2**31, 65536, 256, 10**11, 2**64 - 1, -(2**31), 2**30 + 1)
 _ORDERS: tuple[Literal["little", "big"], ...] = ("little", "big")
@@ -28,22 +30,31 @@ def _places(text: bytes, piece: bytes) -> Iterator[int]:
         yield last
 
 
+def with_length(structure: Structure, seen: int, wanted: int) -> Iterator[bytes]:
+    """The number may be the length of some part, or of what is left of the input."""
+    text, growth = structure.text, wanted - seen
+    if not 0 <= wanted <= _LONGEST_TEXT or not 0 <= seen <= len(text):
+        return
+    filler = bytes(1 + (at * 89 + at // 7) % 255 for at in range(min(growth, 256)))
+    filler = (filler * (1 + growth // 256))[:growth]
+    if len(text) - seen < 64 or growth > 0:
+        yield (text + filler)[: len(text) + growth]
+    for _, _, start, end in structure.lengths:
+        if end - start >= seen:
+            yield structure.replaced(min(end, end + growth), end, filler)
+    if seen and 0 < abs(growth) <= _MOST_GROWTH:
+        yield from stretched(structure, growth, 0)
+
+
 def with_number(text: bytes, seen: int, wanted: int, bits: int) -> Iterator[bytes]:
-    if (
-        0 <= wanted <= _LONGEST_TEXT
-        and 0 <= seen <= len(text)
-        and (len(text) - seen < 64 or seen < wanted)
-    ):
-        # It may be what is left of the input.
-        size = len(text) + wanted - seen
-        yield (text + bytes(1 + (at * 89 + at // 7) % 255 for at in range(size - len(text))))[:size]
+    spare = b"a" * wanted if seen < wanted < 256 else b""  # in case that it is a length
     for width in (1, 2, 4, 8):
         half = 1 << 8 * width - 1
         if 8 * width > bits or not (-half <= seen < 2 * half and -half <= wanted < 2 * half):
             continue
         for order in _ORDERS[: 1 + (width > 1)]:
             old, new = ((each % (2 * half)).to_bytes(width, order) for each in (seen, wanted))
-            yield from (text[:at] + new + text[at + width :] for at in _places(text, old))
+            yield from (text[:at] + new + text[at + width :] + spare for at in _places(text, old))
         if width == 1 and seen in (0, -1):  # the end of a text, or of a file
             yield text + bytes([wanted & 255])
         if width > 1 and abs(wanted) < half:
@@ -54,7 +65,7 @@ def with_number(text: bytes, seen: int, wanted: int, bits: int) -> Iterator[byte
 
 def with_text(text: bytes, seen: bytes, wanted: bytes) -> Iterator[bytes]:
     if not seen:
-        yield text + wanted
+        yield from (text + wanted, text + b" " + wanted)
         return
     for piece in dict.fromkeys((seen, seen[: len(wanted)], seen[:3])):
         places = list(_places(text, piece)) if piece else []
@@ -71,10 +82,11 @@ def with_edges(text: bytes) -> Iterator[bytes]:
         yield from (text[: each.start()] + b"%d" % edge + text[each.end() :] for each in numbers)
 
 
-def with_long_words(text: bytes) -> Iterator[bytes]:
+def with_long_words(structure: Structure) -> Iterator[bytes]:
     """With one of its last words longer than most buffers. Nothing in the coverage leads there."""
+    text = structure.text
     words = list(_WORD.finditer(text))[:-6:-1]
-    for size in (300, 1100):
+    for size in (300, 100, 1100, 9000):
         for each in words:
             for at in dict.fromkeys((each.end(), each.start() + 1)):
-                yield text[:at] + text[at - 1 : at] * size + text[at:]
+                yield structure.replaced(at, at, text[at - 1 : at] * size)

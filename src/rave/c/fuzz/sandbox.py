@@ -38,6 +38,16 @@ class Alarm(NamedTuple):
     fault: Fault = Fault.OF_SITE
 
 
+class Outcome(NamedTuple):
+    """That of one run in a survey."""
+
+    path: int = 0
+    """A hash of its coverage."""
+    lost: int = 1
+    """How many of the wanted blocks it has missed. A run that has failed has lost one more."""
+    cost: int = 0
+
+
 def record(parts: Sequence[bytes]) -> bytes:
     pieces = (piece for part in parts for piece in (len(part).to_bytes(4, "little"), part))
     return len(parts).to_bytes(4, "little") + b"".join(pieces)
@@ -119,11 +129,25 @@ class Sandbox:
             except wasmtime.Trap:  # the program has damaged the runtime, or filled the native stack
                 self[Word.STATE] = State.GIVEN_UP
                 self[Word.SPENT] += self[Word.FUEL_OF_RUN]
+                if self[Word.OUTCOME]:
+                    return
             self[Word.SPENT] += _FUEL_FOR_A_CALL
 
     def run_one(self, whole: bytes) -> None:
         for _ in self.run([whole], WHOLE, 2**60):
             pass
+
+    def start_survey(self, wanted: bytes) -> None:
+        self._write(layout.WANTED, wanted)
+        self[Word.OUTCOME] = layout.OUTCOMES
+
+    def end_survey(self, count: int) -> list[Outcome]:
+        """An item that was not run to its end has lost its way."""
+        assert count <= layout.MOST_IN_SURVEY
+        noted = self._memory[layout.OUTCOMES : self[Word.OUTCOME]].tobytes()
+        self[Word.OUTCOME] = 0
+        outcomes = list(map(Outcome._make, struct.iter_unpack("<3q", noted)))
+        return outcomes + [Outcome()] * (count - len(outcomes))
 
     # What the latest run did
 

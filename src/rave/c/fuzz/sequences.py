@@ -7,11 +7,9 @@ from collections.abc import Iterator, Sequence
 from rave.c.entries import parameters as p
 from rave.c.entries.library import Operation
 from rave.c.entries.script import ELEMENTS, MOST_CALLS, Scripts
-from rave.c.fuzz.corpus import Frontier
 from rave.c.fuzz.dictionary import Dictionary
 from rave.c.fuzz.wasm.arithmetic import real_bits
 from rave.c.fuzz.wasm.image import Start
-from rave.c.fuzz.wasm.probes import Probes
 from rave.c.inputs.case import STREAMS, Call, Case
 from rave.c.inputs.material import Material
 
@@ -36,9 +34,7 @@ class Library:
                 self._users[needed].append(operation)
         self._script = scripts.of
 
-    def prepare(
-        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
-    ) -> None:
+    def prepare(self, chance: random.Random, words: Dictionary) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
         self._numbers = words.numbers or [0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rave.c.fuzz.targets import Target
+from rave.c.fuzz.targets import Target, texts_to_change
 from rave.c.inputs.case import Case
 
 Keeps = Callable[[Case], bool]
@@ -16,12 +16,13 @@ class Shrinker:
     def __init__(self, target: Target, keeps: Keeps, tries: int) -> None:
         self._target, self._keeps, self._tries = target, keeps, tries
 
-    def shrunk(self, case: Case, texts: Callable[[Case], list[int]], finest: int) -> Case:
+    def shrunk(self, case: Case, streams_used: int, finest: int) -> Case:
         """`finest` is the shortest piece of a text that is worth a try."""
         self._best = case
         try:
             self._drop_parts()
-            for index in sorted(texts(self._best), key=lambda at: -len(self._best.texts[at])):
+            texts = texts_to_change(self._target, self._best, streams_used)
+            for index in sorted(texts, key=lambda at: -len(self._best.texts[at])):
                 self._shorten(index, finest)
         except _OutOfTriesError:
             pass

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from rave.c.frontend.link import Linked, Symbol
-from rave.c.fuzz.corpus import Frontier
 from rave.c.fuzz.dictionary import Dictionary, constant_text
 from rave.c.fuzz.wasm.image import Start
-from rave.c.fuzz.wasm.probes import Probes
 from rave.c.inputs.case import STREAMS, Case
 from rave.c.inputs.material import Material
 
@@ -24,9 +22,7 @@ class Target(Protocol):
     share_of_structure: float
     """Of the work, how much goes to `mutant` rather than to changing bytes."""
 
-    def prepare(
-        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
-    ) -> None:
+    def prepare(self, chance: random.Random, words: Dictionary) -> None:
         """Once the program is translated."""
 
     def script(self, case: Case) -> bytes: ...
@@ -45,6 +41,11 @@ class Target(Protocol):
         """Each lacks one argument or call."""
 
 
+def texts_to_change(target: Target, case: Case, streams_used: int) -> list[int]:
+    """Their indices. `streams_used` has a bit for each stream that the case's run has asked for."""
+    return [*(at for at in range(STREAMS) if streams_used >> at & 1), *target.data(case)]
+
+
 class Program:
     def __init__(self, program: Linked, entry: Symbol, is_harness: bool) -> None:
         self._program = program
@@ -53,9 +54,7 @@ class Program:
         self.share_of_structure = 0.08 if takes_arguments else 0.0
         self._options: list[tuple[bytes, ...]] = []
 
-    def prepare(
-        self, chance: random.Random, words: Dictionary, probes: Probes, frontier: Frontier
-    ) -> None:
+    def prepare(self, chance: random.Random, words: Dictionary) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
         for letter, takes_value in _LETTER.findall(b"".join(self._getopt_strings())):
             self._options.append((b"-" + letter, b"1") if takes_value else (b"-" + letter,))

@@ -43,8 +43,9 @@ class Operations:
     def require(self, condition: Value, weakness: Weakness) -> None:
         path = self._path
         if not path.holds(condition, weakness):
-            goes_on = path.is_replay and weakness is Weakness.LOST_BITS
-            (path.flag if goes_on else path.fail)(weakness)
+            if not path.is_replay or weakness is not Weakness.LOST_BITS:
+                path.fail(weakness)
+            path.flag(weakness)
 
     def index(self, index: Value, count: Value, weakness: Weakness) -> None:
         path = self._path
@@ -81,7 +82,9 @@ class Operations:
         if not (
             path.holds(count < bits, Weakness.SHIFT) and path.holds(count >= 0, Weakness.SHIFT)
         ):
-            (path.flag if path.is_replay else path.fail)(Weakness.SHIFT, count)
+            if not path.is_replay:
+                path.fail(Weakness.SHIFT, count)
+            path.flag(Weakness.SHIFT, count)
             return count & bits - 1  # as the processor does
         return count
 

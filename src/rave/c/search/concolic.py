@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from rave.c.checked.ledger import Ledger
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Instruction
+from rave.c.libc.state.given import Spot
 from rave.c.machine.decisions import Decision
 from rave.c.machine.path import Path
+from rave.c.machine.terms import Variable
 from rave.c.search.problem import Condition, Problem
 from rave.c.search.solver import Failure, Solver
 
@@ -19,8 +21,7 @@ _BROKEN_BY_A_FAULT = frozenset(
     | {Weakness.WRAP_BELOW, Weakness.SHIFT, Weakness.ARRAY_LENGTH, Weakness.STACK}
 )
 """Only these are tried, since the fuzzer has to see that the new case fails."""
-Changes = dict[tuple[object, ...], int]
-"""New values, by the keys that `Given` has for its variables."""
+Changes = dict[Spot, int]
 
 
 class Concolic:
@@ -37,7 +38,7 @@ class Concolic:
         decisions, until = path.decisions, solver.steps + steps
         conditions = [Condition(each.test, each.outcome) for each in decisions]
         current = {variable.name: value for variable, value in path.values}
-        keys = {variable.name: variable.key for variable, _ in path.values}
+        spots = {variable.name: spot for variable, _ in path.values if (spot := _spot(variable))}
         latest = {_goal(each): at for at, each in enumerate(decisions) if self._is_wanted(each)}
         for goal, at in sorted(latest.items(), key=lambda each: self._rank(decisions[each[1]])):
             if solver.steps > until:
@@ -49,7 +50,7 @@ class Concolic:
             solver.steps += 12 * at
             values = solver.solve(problem, current, 0, _QUERY)
             if not isinstance(values, Failure):
-                yield {keys[name][1]: value for name, value in values.items() if name in keys}
+                yield {spots[name]: value for name, value in values.items() if name in spots}
 
     def _is_wanted(self, decision: Decision) -> bool:
         if decision.site is None or self._tries[_goal(decision)] >= _MOST_TRIES:
@@ -61,6 +62,11 @@ class Concolic:
     def _rank(self, decision: Decision) -> tuple[int, float]:
         risk = self._ledger.risk(decision.reason) if isinstance(decision.reason, Weakness) else 0.6
         return self._tries[_goal(decision)], -risk
+
+
+def _spot(variable: Variable) -> Spot | None:
+    key = variable.key[1] if isinstance(variable.key, tuple) else None
+    return key if isinstance(key, Spot) else None
 
 
 def _goal(decision: Decision) -> tuple[object, ...]:

@@ -14,6 +14,21 @@ enum { FUEL_TO_START = 1500, LEAST_DEEPER = 512 };
         }                                                                          \
     } while (0)
 
+/* As `Outcome` in ../sandbox.py. */
+static word note_outcome(long state) {
+    word path = 0, lost = state == FAULTED || state == TIMED_OUT;
+    for (long at = 0; at < WORD(COUNTERS); at += 8) {
+        word entered = *(word *)(COVERAGE + at), wanted = *(word *)(WANTED + at);
+        if (entered) path = (path + at + (entered ^ entered >> 29)) * 0x9E3779B97F4A7C15, path ^= path >> 32;
+        if (wanted & ~entered)
+            for (; wanted; wanted >>= 8, entered >>= 8) lost += (byte)wanted && !(byte)(wanted & entered);
+    }
+    word *outcome = (word *)WORD(OUTCOME);
+    outcome[0] = path, outcome[1] = lost, outcome[2] = WORD(COST);
+    WORD(OUTCOME) += 3 * sizeof(word);
+    return WORD(SPENT) += 2 * WORD(COUNTERS);
+}
+
 /* Each item takes the place of one part of the record at INPUT, or without a part of all of it.
    It stops after an item that is new, and then gives true, or when the fuel is spent. */
 long __rave_batch(void) {
@@ -36,6 +51,10 @@ long __rave_batch(void) {
         WORD(COST) += WORD(COUNTERS) / 4 + WORD(VARIABLE_BYTES) / 6;
         WORD(SPENT) += WORD(COST), WORD(RUNS)++;
         long is_new = __wasm_has_new_coverage(), depth = (unsigned)WORD(DEEPEST) - STACK;
+        if (WORD(OUTCOME)) {
+            long state = WORD(STATE); /* a call that ends in another state would end this function too */
+            WORD(STATE) = RUNNING, note_outcome(state), WORD(STATE) = state;
+        }
         if (WORD(STATE) == FAULTED) {
             is_new = WORD(SITE) && !BYTES(KNOWN_FAULTS)[(WORD(SITE) * FAULT_HASH + WORD(CALLER)) % FAULT_SLOTS];
         } else if (WORD(STATE) != TIMED_OUT && depth > WORD(DEPTH_RECORD) * 3 / 2 + LEAST_DEEPER) {

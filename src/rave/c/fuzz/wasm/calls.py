@@ -141,8 +141,9 @@ def _in_line(body: Body, name: str, arguments: list[str]) -> str | None:
         return f"{put(Word.TOP, arguments[0])} i64.const 0"
     if words[2:4] == ["with", "overflow"] and call.types[1].bits <= 64:
         step = Instruction(words[1][1:], type=call.types[1])
-        result = arithmetic.integer(step, *arguments)
-        overflows = arithmetic.leaves_range(step, *arguments, result, words[1][0] == "s")
+        a, b = arguments
+        result = arithmetic.integer(step, a, b)
+        overflows = arithmetic.leaves_range(step, a, b, result, words[1][0] == "s")
         body.emit(f"{overflows} i64.extend_i32_u local.set {body.shared(second(call))}")
         return result
     return None

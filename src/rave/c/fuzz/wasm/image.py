@@ -204,7 +204,7 @@ class Image:
         if isinstance(value, float) and kind.bits == 32:
             return struct.pack("<f", value)
         size = kind.size if kind.kind is Kind.INTEGER else 8
-        return (self.constant(module, value, kind) % 256**size).to_bytes(size, "little")
+        return (self.constant(module, value, kind) % (1 << 8 * size)).to_bytes(size, "little")
 
     def constant(self, module: Module, operand: Operand, kind: Type) -> int:
         if isinstance(operand, Address):

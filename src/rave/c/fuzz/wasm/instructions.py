@@ -126,7 +126,9 @@ class Instructions:
             count = arithmetic.unsigned(body.argument(0), instruction.types[0])
             body.define(f"{count} i64.const {size} call $__rave_grow")
             body.unwind_if_stopped(body.site(Weakness.STACK))
-        elif name not in self._function.registers:
+        elif name in self._function.registers:
+            body.frame_bytes += size  # so that the stack is full when the exact engine's is
+        else:
             body.alias(name, body.add_object(name, size, instruction.align))
             users = self._function.users[name]
             if any(user.op == "enter" for user in users):

@@ -56,6 +56,8 @@ class Word(IntEnum):
     ITEMS_LEFT = 296
     REPLACED_PART = 304
     MOST_SPENT = 312
+    OUTCOME = 320
+    """In a survey, where the next run's outcome goes. Otherwise zero."""
 
 
 class State(IntEnum):
@@ -105,6 +107,7 @@ MORE_ITEMS = case.MORE_ITEMS
 MAX_SITES = _MIB
 MAX_COUNTERS = 256 * _KIB
 MAX_COMPARISONS = 128 * _KIB
+MOST_IN_SURVEY = 512
 TEXT_SLOTS, TEXT_BYTES = 256, 32
 FAULT_SLOTS, FAULT_HASH = 64 * _KIB, 40503
 FUNCTIONS = 1
@@ -120,7 +123,10 @@ COVERAGE = 4 * _KIB
 """How often each block was entered in this run."""
 SEEN = COVERAGE + MAX_COUNTERS
 """For each block, one bit for each range of counts that an input of the corpus has had."""
-KNOWN_SITES = SEEN + MAX_COUNTERS
+WANTED = SEEN + MAX_COUNTERS
+"""The coverage that the runs of a survey are compared with."""
+OUTCOMES = WANTED + MAX_COUNTERS
+KNOWN_SITES = OUTCOMES + 24 * MOST_IN_SURVEY
 KNOWN_FAULTS = KNOWN_SITES + MAX_SITES
 OPERANDS = KNOWN_FAULTS + FAULT_SLOTS
 """Those of each comparison's latest turn."""
@@ -129,7 +135,7 @@ TEXTS = OPERANDS + 16 * MAX_COMPARISONS
 FIELD_CACHE = TEXTS + TEXT_SLOTS * 2 * TEXT_BYTES
 PARTS = FIELD_CACHE + 16 * _KIB
 """The address and the length of each part of the input."""
-TABLE = 4 * _MIB
+TABLE = 5 * _MIB
 DETAILS = TABLE + 16 * MAX_OBJECTS
 INPUT = DETAILS + 8 * FIRST_ON_STACK
 SCRATCH = INPUT + INPUT_BYTES

@@ -1,10 +1,11 @@
 """What the translated code reports on: its blocks, its comparisons and the sites of its checks."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rave.c.checked.weaknesses import Weakness
-from rave.c.frontend.ir import Function, Instruction, UnsupportedError
+from rave.c.frontend.ir import Block, Function, Instruction, UnsupportedError
 from rave.c.fuzz.wasm import layout
 
 
@@ -20,21 +21,38 @@ class Comparison(NamedTuple):
     counter: int
     """That of its block."""
     targets: tuple[int, ...]
-    """The counters of the blocks that it chooses between, if it ends its own."""
+    """The counters of the ways that it chooses between, if it ends its block."""
 
 
 @dataclass
 class Probes:
     first_counter: dict[Function, int] = field(default_factory=dict)
     """Each block of the user's functions has a counter, in their order."""
+    ways: dict[Block, tuple[int, ...]] = field(default_factory=dict)
+    """For each successor of a block, the counter that shows that a run went there.
+
+    That is the successor's own, unless it can also be reached from elsewhere.
+    """
     counters: int = 0
     sites: list[Site] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
 
     def add_function(self, function: Function) -> int:
-        self.first_counter[function] = self.counters
-        self.counters += len(function.blocks)
-        return self.first_counter[function]
+        first = self.first_counter[function] = self.counters
+        own = {name: first + at for at, name in enumerate(function.blocks)}
+        self.counters += len(own)
+        ways_in = Counter(name for block in function.blocks.values() for name in block.successors)
+        for block in function.blocks.values():
+            forks = block.instructions[-1].op == "br" and len(block.successors) > 1
+            self.ways[block] = tuple(
+                self._new_counter() if forks and ways_in[name] > 1 else own[name]
+                for name in block.successors
+            )
+        return first
+
+    def _new_counter(self) -> int:
+        self.counters += 1
+        return self.counters - 1
 
     def add_site(self, instruction: Instruction, weakness: Weakness | None) -> int:
         self.sites.append(Site(instruction, weakness))

@@ -154,10 +154,7 @@ class _Translator:
         body, self._current = self._body, block.name
         body.start_block()
         if self._is_users:
-            at = f"offset={layout.COVERAGE + self._counters[block.name]}"
-            self._emit(
-                f"i32.const 0 i32.const 0 i32.load8_u {at} i32.const 1 i32.add i32.store8 {at}"
-            )
+            self._count(self._counters[block.name])
         body.spend(sum(map(self._fuel, block.instructions)))
         if block.name in self._heads:
             body.pay()
@@ -178,6 +175,10 @@ class _Translator:
                 body.give_up()
                 return
 
+    def _count(self, counter: int, amount: str = "i32.const 1") -> None:
+        at = f"offset={layout.COVERAGE + counter}"
+        self._emit(f"i32.const 0 i32.const 0 i32.load8_u {at} {amount} i32.add i32.store8 {at}")
+
     def _fuel(self, instruction: Instruction) -> int:
         if instruction.args and instruction.op in ("load", "store", "begin", "end"):
             if type(address := instruction.args[-1]) is str and address in self._function.registers:
@@ -193,7 +194,7 @@ class _Translator:
         assert test.block
         last = test.block.instructions[-1]
         chooses = last is test or last.args[:1] == [test.name]
-        targets = tuple(self._counters[name] for name in last.targets) if chooses else ()
+        targets = self._probes.ways[test.block] if chooses else ()
         slot = self._probes.add_comparison(Comparison(test, self._counters[self._current], targets))
         for at, operand in enumerate(operands):
             if type(operand) is str:
@@ -226,7 +227,12 @@ class _Translator:
 
     def _br(self, instruction: Instruction) -> None:
         if instruction.args:
-            self._jump(instruction.targets[0], f"{self._body.argument(0)} i32.wrap_i64")
+            is_true = f"{self._body.argument(0)} i32.wrap_i64"
+            ways = self._probes.ways.get(self._function.blocks[self._current], ())
+            for way, target, test in zip(ways, instruction.targets, ("i32.eqz", ""), strict=False):
+                if way != self._counters[target]:
+                    self._count(way, f"{is_true} {test} i32.eqz")
+            self._jump(instruction.targets[0], is_true)
         self._jump(instruction.targets[-1])
 
     def _switch(self, instruction: Instruction) -> None:

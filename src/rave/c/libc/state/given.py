@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rave.c.frontend.link import Symbol
 from rave.c.inputs.case import STREAMS, Case
@@ -26,6 +26,13 @@ class Recipe:
     """The same for the words of the script, each with its number of bits."""
 
 
+class Spot(NamedTuple):
+    """The key of a variable: a byte of a text, or with no text a word of the script."""
+
+    text: int | None
+    offset: int
+
+
 class Given:
     def __init__(self, path: Path, recipe: Recipe) -> None:
         self._path, self.recipe = path, recipe
@@ -45,7 +52,7 @@ class Given:
         values: list[Any] = list(text)
         for at in (each for each in free if each < len(text)):
             now = terms.wrap(text[at], 8)
-            values[at] = self._path.byte(("text", index, at), ANY_BYTE, now, Origin.FOLLOWED)
+            values[at] = self._path.byte(Spot(index, at), ANY_BYTE, now, Origin.FOLLOWED)
         return literal(tuple(values))
 
     def length(self, index: int) -> int:
@@ -62,5 +69,5 @@ class Given:
         if not (bits := self.recipe.free_words.get(index)):
             return now
         half = 1 << bits - 1
-        word: Value = self._path.variable(("word", index), -half, half - 1, now, Origin.FOLLOWED)
+        word: Value = self._path.variable(Spot(None, index), -half, half - 1, now, Origin.FOLLOWED)
         return word

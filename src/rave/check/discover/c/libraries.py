@@ -1,4 +1,4 @@
-"""Put the files of one library together, so that its functions are called on each other's objects."""
+"""Put a library's files together, so that its functions are called on each other's objects."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 

@@ -1,0 +1,125 @@
+"""Share the work among the fuzzer, the solver and the replays, and stop when it no longer pays."""
+
+import functools
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import wasmtime
+
+from rave.c.campaign.replay import ExactEngine, Purpose, Replayer
+from rave.c.campaign.solving import Solving
+from rave.c.campaign.triage import Triage
+from rave.c.entries import library
+from rave.c.entries.script import Scripts
+from rave.c.frontend.ir import UnsupportedError
+from rave.c.frontend.link import Linked
+from rave.c.fuzz.executor import FUEL_PER_SECOND
+from rave.c.fuzz.fuzzer import Fuzzer
+from rave.c.fuzz.sandbox import on_large_stack
+from rave.c.fuzz.sequences import Library
+from rave.c.fuzz.targets import Program, Target
+from rave.c.fuzz.wasm.layout import Word
+from rave.c.inputs.case import Case
+from rave.c.inputs.material import Material
+from rave.c.libc.shelf import MODELS
+from rave.c.search.entries import Call, Entry, FuzzTarget, Main, Scripted
+
+_SLICE = FUEL_PER_SECOND // 10
+_BLOCKS_FOR_ALL_THE_WORK = 200
+"""A program of which fewer are reached is given up sooner, once it shows nothing new."""
+_SHARE_OF_SOLVER = 0.15
+_MOST_KEPT, _LARGEST_KEPT = 600, 2**14
+
+
+class Result(NamedTuple):
+    corpus: Sequence[Case] = ()
+    log: Sequence[str] = ()
+    gaps: Sequence[str] = ()
+
+
+def fuzz(
+    program: Linked,
+    starts: Sequence[Entry],
+    exact: ExactEngine,
+    material: Material,
+    seconds: float,
+    deadline: float,
+) -> Result:
+    """With the work that `seconds` stand for. `deadline` is in this process's CPU time."""
+    try:
+        if (found := _target(program, starts)) is None:
+            return Result()
+        target, entry = found
+        fuzzer = Fuzzer(program, target, exact.ledger.risks)
+    except (UnsupportedError, wasmtime.WasmtimeError) as error:
+        return Result(gaps=[f"fuzzing, which cannot take {str(error).splitlines()[0]}"])
+    try:
+        campaign = Campaign(Replayer(fuzzer, entry, exact), int(seconds * FUEL_PER_SECOND))
+        campaign.run(material, deadline)
+        gaps = ["the fuzzing that the time limit cut off"] if time.process_time() > deadline else []
+        return Result(campaign.corpus(), [f"{entry.name}: {campaign.summary()}"], gaps)
+    finally:
+        fuzzer.executor.sandbox.close()
+
+
+def _target(program: Linked, starts: Sequence[Entry]) -> tuple[Target, Entry] | None:
+    for entry in starts:
+        if isinstance(entry, Main | FuzzTarget):
+            return Program(program, entry.symbol, isinstance(entry, FuzzTarget)), entry
+    if any(each.trusted for each in starts if isinstance(each, Call)):
+        return None
+    operations = library.operations(program)
+    if not any(each.symbol for each in operations):
+        return None
+    caller = MODELS.find("__rave_run_calls")
+    assert caller
+    return Library(Scripts(operations)), Scripted(caller)
+
+
+class Campaign:
+    def __init__(self, replayer: Replayer, fuel: int) -> None:
+        self._replayer, self._fuzzer, self._fuel = replayer, replayer.fuzzer, fuel
+        self._triage, self._solving = Triage(replayer, fuel), Solving(replayer)
+        self._box = self._fuzzer.executor.sandbox
+        self._entered = self._fuzzer.corpus.frontier.entered
+
+    def run(self, material: Material, deadline: float) -> None:
+        """Afterwards the ledger knows what was covered."""
+        fuzzer, fuel = self._fuzzer, self._fuel
+        on_large_stack(lambda: fuzzer.start(material, fuzzer.spent + (fuel - fuzzer.spent) // 4))
+        started = fuzzer.spent
+        while time.process_time() < deadline:
+            if fuzzer.alarms.waiting and fuzzer.spent < 1.1 * fuel:
+                self._triage.follow_up(*fuzzer.alarms.take())
+                continue
+            patience = max(self._patience(), 3 * (fuzzer.last_progress - started))
+            left = min(fuel, fuzzer.last_progress + patience) - fuzzer.spent
+            if left <= 0 or not fuzzer.has_input:
+                break
+            self._triage.rearm()
+            for_solver = _SHARE_OF_SOLVER * (fuzzer.spent - started) - _SLICE / 4
+            is_solvers_turn = self._replayer.spent_on[Purpose.SOLVING] < for_solver
+            if is_solvers_turn and (cases := self._solving.next_cases()):
+                on_large_stack(functools.partial(fuzzer.executor.offer, cases, _SLICE))
+            on_large_stack(functools.partial(fuzzer.work, min(_SLICE // 2, left)))
+        for function, first in self._box.probes.first_counter.items():
+            entered = self._entered[first : first + len(function.blocks)]
+            self._replayer.exact.ledger.cover(function, entered)
+
+    def _patience(self) -> int:
+        """The fuel that may pass with nothing new. Less for a small program, or one that is shut."""
+        blocks = len(self._entered)
+        within_reach = min(blocks, 3 * self._entered.count(1))
+        size = min(1, within_reach / max(_BLOCKS_FOR_ALL_THE_WORK, blocks / 3))
+        return int(self._fuel * max(0.02, size**2))
+
+    def corpus(self) -> list[Case]:
+        cases = (each.case for each in self._fuzzer.corpus.entries if each.blocks)
+        return [each for each in cases if sum(map(len, each.texts)) < _LARGEST_KEPT][-_MOST_KEPT:]
+
+    def summary(self) -> str:
+        runs, entered = self._box[Word.RUNS], self._entered
+        parts = [f"{runs} runs in the sandbox", f"{entered.count(1)} of {len(entered)} branches"]
+        parts += (f"{count} {fate}" for fate, count in sorted(self._triage.fates.items()))
+        return ", ".join(parts)

@@ -1,0 +1,149 @@
+"""From an alarm in the sandbox to a finding: shrink its input, replay it, and judge its caller."""
+
+import functools
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from rave.c.campaign.replay import FUEL_PER_STEP, Purpose, Replayer
+from rave.c.checked.ledger import Obligation
+from rave.c.checked.weaknesses import DEFINED, Weakness
+from rave.c.fuzz import misuse
+from rave.c.fuzz.sandbox import Alarm, on_large_stack
+from rave.c.fuzz.wasm.layout import Word
+from rave.c.inputs.case import Case
+from rave.c.machine.flaws import Flaw
+from rave.c.search.refutation import refute
+
+_SHARE_OF_LESSER_FLAWS = 0.1
+_SHORT_REPLAY, _USUAL_REPLAY, _LONGEST_REPLAY = 400_000, 4_000_000, 60_000_000
+_MOST_RETRIES = 6
+
+
+class Fate(StrEnum):
+    PROVED = "proved"
+    MISUSE = "the caller's fault"
+    CONSEQUENCE = "after another flaw"
+    NOT_REPEATED = "not repeated"
+    NOT_BORNE_OUT = "not borne out"
+    TOO_LONG = "too long to replay"
+
+
+class _Witness(NamedTuple):
+    case: Case
+    cost: int
+    """The fuel of its run."""
+    caller: str = ""
+    """The function whose caller would have to be careless or hostile, if it takes one."""
+
+
+class Triage:
+    def __init__(self, replayer: Replayer, fuel: int) -> None:
+        """`fuel` is that of the whole campaign."""
+        self._replayer, self._fuzzer, self._fuel = replayer, replayer.fuzzer, fuel
+        self._box, self._library = self._fuzzer.executor.sandbox, replayer.library
+        self._ledger, self._runner = replayer.exact.ledger, replayer.exact.runner
+        self._retries: Counter[Alarm] = Counter()
+        self._due: list[tuple[int, Alarm]] = []
+        """The alarms that may go off again, each with when."""
+        self._spent_on_lesser = 0
+        self._blamed: set[str] = set()
+        """The library's functions that have failed."""
+        self.fates: Counter[Fate] = Counter()
+
+    def rearm(self) -> None:
+        """The same check may also fail in a way that a real caller or a replay bears out."""
+        while self._due and self._due[0][0] < self._fuzzer.spent:
+            self._box.set_known(heapq.heappop(self._due)[1], False)
+
+    def follow_up(self, alarm: Alarm, case: Case) -> None:
+        weakness, site = self._box.weakness(alarm), self._box.stack(alarm)[0]
+        is_too_costly = self._spent_on_lesser > _SHARE_OF_LESSER_FLAWS * self._fuel
+        is_refuted = self._ledger.is_refuted(Obligation(self._ledger.place(site), weakness))
+        if weakness in DEFINED or (not alarm.is_fatal and (is_too_costly or is_refuted)):
+            return
+        before = self._fuzzer.spent
+        witness = on_large_stack(functools.partial(self._witness, alarm, case))
+        fate = self._judge(alarm, witness) if witness else Fate.NOT_REPEATED
+        self.fates[fate] += 1
+        if not alarm.is_fatal:
+            self._spent_on_lesser += self._fuzzer.spent - before
+        elif fate is not Fate.PROVED and self._retries[alarm] < _MOST_RETRIES:
+            self._retries[alarm] += 1
+            when = self._fuzzer.spent + self._retries[alarm] * self._fuel // 40
+            heapq.heappush(self._due, (when, alarm))
+
+    def _witness(self, alarm: Alarm, case: Case) -> _Witness | None:
+        smaller = self._fuzzer.alarms.shrunk(alarm, case)
+        cost, library = self._box[Word.COST], self._library
+        if smaller is None or library is None:
+            return _Witness(smaller, cost) if smaller else None
+
+        def raises(each: Case) -> bool:
+            return self._fuzzer.alarms.goes_off(alarm, each, 4 * cost + 10**6)
+
+        made = library.scripts.of(smaller.calls).made
+        last = made[min(self._box[Word.CALLS_MADE], len(made)) - 1]
+        smaller = misuse.with_plainest_numbers(library, smaller, raises)
+        is_hostile = misuse.needs_hostile_caller(library, smaller, last, alarm.is_fatal, raises)
+        if self._box.weakness(alarm) in misuse.FROM_A_MISSING_STEP:
+            is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, raises)
+        return _Witness(smaller, cost, smaller.calls[last].operation if is_hostile else "")
+
+    def _judge(self, alarm: Alarm, witness: _Witness) -> Fate:
+        case, cost, caller = witness
+        if self._library and misuse.follows_from(self._library, case, self._blamed):
+            return Fate.CONSEQUENCE
+        if caller and (self._retries[alarm] or not alarm.is_fatal):
+            return Fate.MISUSE
+        is_finished = self._replay(case, cost)
+        stack, flaws = self._box.stack(alarm), self._runner.path.flaws
+        shown = [each for each in self._reportable(flaws, case) if each.certain]
+        line = self._ledger.place(stack[0])[:2]
+        own = [each for each in shown if self._ledger.place(each.stack[0])[:2] == line]
+        own = own or [each for each in shown if each.weakness is Weakness.RECURSION]
+        causes = self._wraps_behind(own[-1], flaws) if own and alarm.is_fatal and not caller else []
+        for flaw in (*causes, *(own if self._library else shown)):  # others have their own alarms
+            self._report(flaw, caller)
+        if not is_finished and not flaws and alarm.is_fatal and not self._library:
+            events = len(self._runner.path.events)
+            self._report(Flaw(self._box.weakness(alarm), stack, None, None, False, False, events))
+            return Fate.TOO_LONG
+        if own and alarm.is_fatal and self._library:
+            self._blamed.add(case.calls[-1].operation)
+        return Fate.NOT_BORNE_OUT if not own else Fate.MISUSE if caller else Fate.PROVED
+
+    def _replay(self, case: Case, cost: int) -> bool:
+        left = max(0, self._fuel - self._fuzzer.spent) // FUEL_PER_STEP + _USUAL_REPLAY
+        left = min(left, _LONGEST_REPLAY)
+        steps = min(left, 20 * cost + _USUAL_REPLAY) if cost < 2 * left else _SHORT_REPLAY
+        return self._replayer.replay(self._replayer.recipe(case), steps, Purpose.PROVING)
+
+    def _wraps_behind(self, fault: Flaw, flaws: list[Flaw]) -> list[Flaw]:
+        """The last wrap-around or narrowing in the function that has the fault, if there is one."""
+        function = self._ledger.function
+        wraps = (each for each in flaws if each.weakness in DEFINED and each.certain)
+        return [each for each in wraps if function(each.stack[0]) is function(fault.stack[0])][-1:]
+
+    def _reportable(self, flaws: list[Flaw], case: Case) -> Iterator[Flaw]:
+        """In a library, none after one that shows our call to be wrong."""
+        given = self._runner.process.given
+        assert given
+        known = self._library.scripts.operations if self._library else {}
+        given.has_improvised |= any(known[call.operation].improvises for call in case.calls)
+        for flaw in (each for each in flaws if each.stack and each.stack[0]):
+            if flaw.weakness in DEFINED or (self._library and flaw.weakness is Weakness.MISALIGNED):
+                continue
+            is_precondition = flaw.weakness is Weakness.ASSERTION and len(flaw.stack) < 3
+            is_of_zeros = given.has_improvised and flaw.weakness in misuse.FROM_ZEROS
+            is_of_type = flaw.block in given.unset or flaw.weakness in misuse.FROM_A_WRONG_TYPE
+            if self._library and (flaw.needs_caller or is_precondition or is_of_zeros or is_of_type):
+                return
+            yield flaw
+
+    def _report(self, flaw: Flaw, caller: str = "") -> None:
+        explainer = self._replayer.exact.explainer
+        if refute(self._ledger, explainer, self._runner.process, flaw, caller):
+            self._fuzzer.last_progress = self._fuzzer.spent

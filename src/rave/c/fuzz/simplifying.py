@@ -1,0 +1,81 @@
+"""Give an input the plainest contents that take it through the same blocks.
+
+The first input to pass a test often has an extreme value, such as the greatest width allowed, and
+names that occur nowhere else. All that descend from it would be slow, and never refer to each other.
+"""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rave.c.fuzz import structure
+from rave.c.fuzz.structure import Survey
+
+_MOST_ROUNDS, _MOST_EDITS = 4, 400
+_LINE, _WORD = re.compile(rb"[^\n]*\n"), re.compile(rb"\d+|[A-Za-z\x7f-\xff]+")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    new: bytes
+
+
+def simplified(text: bytes, most_bytes: int, survey: Survey, chance: random.Random) -> bytes:
+    if structure.is_text(text):
+        edits = list(_of_words(text))[-most_bytes:]
+    else:
+        tried = structure.places(text, most_bytes)
+        free = structure.free_bytes(text, tried, survey, chance)
+        edits = [_Edit(at, at + 1, b"\1") for at in free if text[at] > 1]
+        edits += (each for at in tried if text[at] and at not in free for each in _lower(text, at))
+    edits = edits[:_MOST_EDITS]
+    runs = survey([_edited(text, [each]) for each in edits])
+    pending = _apart([each for each, run in zip(edits, runs, strict=True) if not run.lost])
+    made: list[_Edit] = []
+    for _ in range(_MOST_ROUNDS):
+        if not pending or not survey([_edited(text, made + pending)])[0].lost:
+            return _edited(text, made + pending)
+        counts = range(1, len(pending) + 1)
+        runs = survey([_edited(text, made + pending[:count]) for count in counts])
+        good = next((at for at, run in enumerate(runs) if run.lost), len(runs))
+        made, pending = made + pending[:good], pending[good + 1 :]
+    return _edited(text, made)
+
+
+def _of_words(text: bytes) -> Iterator[_Edit]:
+    """The better edit of two comes first."""
+    yield from (_Edit(*line.span(), b"") for line in _LINE.finditer(text))
+    for word in _WORD.finditer(text):
+        for plain in (b"1",) if word[0].isdigit() else (b"a", b"b"):
+            if word[0] == plain:
+                break
+            yield _Edit(*word.span(), plain)
+
+
+def _lower(text: bytes, at: int) -> Iterator[_Edit]:
+    """If it is the high byte of a number, the low byte takes its place."""
+    if at and not text[at - 1]:
+        yield _Edit(at - 1, at + 1, b"\1\0")
+    if text[at + 1 : at + 2] == b"\0":
+        yield _Edit(at, at + 2, b"\0\1")
+    yield _Edit(at, at + 1, b"\0")
+
+
+def _apart(edits: Sequence[_Edit]) -> list[_Edit]:
+    """Of those that overlap, the first."""
+    kept: list[_Edit] = []
+    taken: set[int] = set()
+    for edit in edits:
+        if taken.isdisjoint(span := range(edit.start, edit.end)):
+            kept.append(edit)
+            taken.update(span)
+    return kept
+
+
+def _edited(text: bytes, edits: Sequence[_Edit]) -> bytes:
+    data = bytearray(text)
+    for start, end, new in sorted(edits, reverse=True):
+        data[start:end] = new
+    return bytes(data)
