@@ -27,7 +27,7 @@ from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
 from rave.study.datasets.manifest import read_rows
 
-FOLDER = Path(__file__).with_name("parsers")
+FOLDER = Path(__file__).with_name("parsers") / "development"
 RAVE = Path(sys.executable).with_name("rave")
 FLAWS = read_rows(FOLDER / "flaws.csv")
 NAMES = list(dict.fromkeys(row["parser"] for row in FLAWS))

@@ -24,7 +24,7 @@ from rave.c.search.verdict import Analysis, conclude
 
 _STEPS_TO_READ = 800
 """For each instruction, to read it and to enter it in the ledger."""
-_LARGE_PROGRAM = 2500
+_LARGE_PROGRAM = 1500
 """In instructions. The search seldom finishes one, and the fuzzer finds more there."""
 _STEPS_FOR_A_FUNCTION = 500_000
 """For one that is checked on its own, since no run has reached it."""

@@ -28,7 +28,7 @@ from rave.c.search.entries import Call, Entry, FuzzTarget, Main, Scripted
 _SLICE = FUEL_PER_SECOND // 10
 _BLOCKS_FOR_ALL_THE_WORK = 200
 """A program of which fewer are reached is given up sooner, once it shows nothing new."""
-_SHARE_OF_SOLVER = 0.15
+_SHARE_OF_SOLVER = 0.1
 _MOST_KEPT, _LARGEST_KEPT = 600, 2**14
 
 
@@ -94,7 +94,7 @@ class Campaign:
                 self._triage.follow_up(*fuzzer.alarms.take())
                 continue
             patience = max(self._patience(), 3 * (fuzzer.last_progress - started))
-            left = min(fuel, fuzzer.last_progress + patience) - fuzzer.spent
+            left = min(fuel - self._triage.reserved, fuzzer.last_progress + patience) - fuzzer.spent
             if left <= 0 or not fuzzer.has_input:
                 break
             self._triage.rearm()
@@ -103,6 +103,8 @@ class Campaign:
             if is_solvers_turn and (cases := self._solving.next_cases()):
                 on_large_stack(functools.partial(fuzzer.executor.offer, cases, _SLICE))
             on_large_stack(functools.partial(fuzzer.work, min(_SLICE // 2, left)))
+        if time.process_time() < deadline:
+            self._triage.finish()
         for function, first in self._box.probes.first_counter.items():
             entered = self._entered[first : first + len(function.blocks)]
             self._replayer.exact.ledger.cover(function, entered)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rave.c.campaign.replay import FUEL_PER_STEP, Purpose, Replayer
 from rave.c.checked.ledger import Obligation
 from rave.c.checked.weaknesses import DEFINED, Weakness
+from rave.c.frontend.ir import Function
 from rave.c.fuzz import misuse
 from rave.c.fuzz.sandbox import Alarm, on_large_stack
 from rave.c.fuzz.wasm.layout import Word
@@ -17,8 +18,10 @@ from rave.c.inputs.case import Case
 from rave.c.machine.flaws import Flaw
 from rave.c.search.refutation import refute
 
-_SHARE_OF_LESSER_FLAWS = 0.1
-_SHORT_REPLAY, _USUAL_REPLAY, _LONGEST_REPLAY = 400_000, 4_000_000, 60_000_000
+_SHARE_OF_LESSER_FLAWS, _SHARE_OF_LONG_REPLAYS, _OVERDRAFT = 0.1, 0.4, 1.2
+_SHORT_REPLAY, _USUAL_REPLAY, _LONGEST_REPLAY = 400_000, 4_000_000, 120_000_000
+_LONG_RUN, _STEPS_FOR_FUEL = 8_000_000, 3
+"""A run of more fuel than the first is replayed last, and takes about so many steps for each."""
 _MOST_RETRIES = 6
 
 
@@ -51,7 +54,26 @@ class Triage:
         self._spent_on_lesser = 0
         self._blamed: set[str] = set()
         """The library's functions that have failed."""
+        self._long: list[tuple[Alarm, _Witness]] = []
         self.fates: Counter[Fate] = Counter()
+
+    @property
+    def reserved(self) -> int:
+        """The fuel to keep for `finish`."""
+        costs = [witness.cost for _, witness in self._long]
+        wanted = _STEPS_FOR_FUEL * FUEL_PER_STEP * min(costs, default=0)
+        return wanted if wanted < _SHARE_OF_LONG_REPLAYS * self._fuel else 0
+
+    def finish(self) -> None:
+        """Replay the long runs. One cycle of calls fills the stack in many places."""
+        cycles: set[Function] = set()
+        for alarm, witness in sorted(self._long, key=lambda each: each[1].cost):
+            if cycles.isdisjoint(map(self._ledger.function, self._box.stack(alarm))):
+                self.fates[self._judge(alarm, witness)] += 1
+                if self._box.weakness(alarm) is Weakness.RECURSION:
+                    flaws = self._runner.path.flaws
+                    sites = flaws[-1].stack if flaws else self._runner.cycles.stack
+                    cycles.update(map(self._ledger.function, sites))
 
     def rearm(self) -> None:
         """The same check may also fail in a way that a real caller or a replay bears out."""
@@ -66,6 +88,9 @@ class Triage:
             return
         before = self._fuzzer.spent
         witness = on_large_stack(functools.partial(self._witness, alarm, case))
+        if witness and witness.cost > _LONG_RUN and alarm.is_fatal:
+            self._long.append((alarm, witness))
+            return
         fate = self._judge(alarm, witness) if witness else Fate.NOT_REPEATED
         self.fates[fate] += 1
         if not alarm.is_fatal:
@@ -107,25 +132,32 @@ class Triage:
         causes = self._wraps_behind(own[-1], flaws) if own and alarm.is_fatal and not caller else []
         for flaw in (*causes, *(own if self._library else shown)):  # others have their own alarms
             self._report(flaw, caller)
-        if not is_finished and not flaws and alarm.is_fatal and not self._library:
-            events = len(self._runner.path.events)
-            self._report(Flaw(self._box.weakness(alarm), stack, None, None, False, False, events))
+        if not is_finished and not flaws and alarm.is_fatal and self._is_plain_input(case):
+            weakness, events = self._box.weakness(alarm), len(self._runner.path.events)
+            if weakness is Weakness.RECURSION:  # the sandbox keeps too few calls to show the cycle
+                stack = self._runner.cycles.stack or stack
+            self._report(Flaw(weakness, stack, None, None, False, False, events), caller)
             return Fate.TOO_LONG
         if own and alarm.is_fatal and self._library:
             self._blamed.add(case.calls[-1].operation)
         return Fate.NOT_BORNE_OUT if not own else Fate.MISUSE if caller else Fate.PROVED
 
     def _replay(self, case: Case, cost: int) -> bool:
-        left = max(0, self._fuel - self._fuzzer.spent) // FUEL_PER_STEP + _USUAL_REPLAY
-        left = min(left, _LONGEST_REPLAY)
-        steps = min(left, 20 * cost + _USUAL_REPLAY) if cost < 2 * left else _SHORT_REPLAY
+        left = max(0, int(_OVERDRAFT * self._fuel) - self._fuzzer.spent) // FUEL_PER_STEP
+        left = min(left + _USUAL_REPLAY, _LONGEST_REPLAY)
+        steps = min(left, 20 * cost + _USUAL_REPLAY) if 2 * cost < left else _SHORT_REPLAY
         return self._replayer.replay(self._replayer.recipe(case), steps, Purpose.PROVING)
 
+    def _is_plain_input(self, case: Case) -> bool:
+        """Without a whole replay, nobody knows whether a longer sequence of calls was proper."""
+        return len(case.calls) <= 1
+
     def _wraps_behind(self, fault: Flaw, flaws: list[Flaw]) -> list[Flaw]:
-        """The last wrap-around or narrowing in the function that has the fault, if there is one."""
+        """The last wrap-around or narrowing in the function that has the fault, or its callers."""
         function = self._ledger.function
+        near = set(map(function, fault.stack[:3]))
         wraps = (each for each in flaws if each.weakness in DEFINED and each.certain)
-        return [each for each in wraps if function(each.stack[0]) is function(fault.stack[0])][-1:]
+        return [each for each in wraps if function(each.stack[0]) in near][-1:]
 
     def _reportable(self, flaws: list[Flaw], case: Case) -> Iterator[Flaw]:
         """In a library, none after one that shows our call to be wrong."""
@@ -139,7 +171,9 @@ class Triage:
             is_precondition = flaw.weakness is Weakness.ASSERTION and len(flaw.stack) < 3
             is_of_zeros = given.has_improvised and flaw.weakness in misuse.FROM_ZEROS
             is_of_type = flaw.block in given.unset or flaw.weakness in misuse.FROM_A_WRONG_TYPE
-            if self._library and (flaw.needs_caller or is_precondition or is_of_zeros or is_of_type):
+            if self._library and (
+                flaw.needs_caller or is_precondition or is_of_zeros or is_of_type
+            ):
                 return
             yield flaw
 

@@ -125,6 +125,8 @@ class Fuzzer:
             self._mutator.remember(text)
         if not entry.turns & entry.turns + 1 and entry.turns != 1:  # the first, fourth, eighth
             self._replace_operands(entry, texts)
+        elif entry.turns == 2 and entry.blocks and texts:
+            self._try_extremes(entry, texts)
         elif entry.turns == 1 and entry.nests and texts and self._nesting < self.spent // 10:
             self._nest_deeper(entry, texts)
         elif not texts or self._chance.random() < self._share_of_structure(entry, texts):
@@ -153,12 +155,12 @@ class Fuzzer:
         chance, all_texts = self._chance, entry.case.texts
         (index,) = chance.choices(texts, [2 + min(len(all_texts[each]), 40) for each in texts])
         count = min(max(4, QUANTUM // (entry.cost + FOR_A_MUTANT)), _MOST_IN_BATCH)
-        if chance.random() < _SHARE_OF_RECORDS:
-            count = max(4, count // 2)
-            self.executor.charge(2 * FOR_A_MUTANT * count)
-            mutants = self._splicer.mutants(self._structure(entry, index), count)
-        else:
-            mutants = self._mutator.mutants(all_texts[index], count)
+        learnt = self._structure(entry, index)
+        mutants = self._splicer.insertions(learnt, count) if entry.turns % 8 == 5 else []
+        if not mutants and chance.random() < _SHARE_OF_RECORDS:
+            mutants = self._splicer.mutants(learnt, max(4, count // 2))
+            self.executor.charge(2 * FOR_A_MUTANT * len(mutants))
+        mutants = mutants or self._mutator.mutants(learnt.text, count)
         self._offer_texts(entry, index, mutants, 4)
 
     def _structure(self, entry: Entry, index: int) -> Structure:
@@ -181,11 +183,17 @@ class Fuzzer:
             replaced = [operands.with_text(text, *each) for each in words]
             replaced += (operands.with_number(text, *each) for each in numbers)
             replaced += (operands.with_length(learnt, seen, wanted) for seen, wanted, _ in numbers)
-            if entry.blocks and not entry.turns:
-                replaced += (operands.with_edges(text), operands.with_long_words(learnt))
             self.executor.charge(3 * MICROSECOND * len(replaced))
             if mutants := _some_of_each(replaced, most):
                 self.executor.offer_texts(case, index, mutants, 8 * max(QUANTUM, entry.cost), fuel)
+
+    def _try_extremes(self, entry: Entry, texts: list[int]) -> None:
+        for index in texts[-3:] if entry.case.calls else texts[:4]:
+            learnt = self._structure(entry, index)
+            longer = learnt.replaced(len(learnt.text), len(learnt.text), b"\1\1")
+            extremes = [operands.with_edges(each) for each in (learnt.text, longer)]
+            extremes += (operands.with_long_words(learnt), operands.with_more(learnt))
+            self._offer_texts(entry, index, _some_of_each(extremes, 2 * _MOST_REPLACEMENTS), 4)
 
     def _nest_deeper(self, entry: Entry, texts: list[int]) -> None:
         def depth_with(index: int, text: bytes) -> int:

@@ -12,7 +12,7 @@ _INTEGERS = (
     *(2**28, 2**30, 2**30 + 1, 2**31 - 1, 2**31, 2**32 - 16, 2**32 - 2, -1, -2, -128, 2**63 - 1),
 )
 _DECIMALS = (*(b"%d" % each for each in _INTEGERS), b"-2147483648", b"99999999999", b"1e99", b"0.5")
-_NAMES = (b"a", b"b", b"c", b"0", b"1")
+_NAMES = (b"a", b"b", b"0", b"0", b"1", b"_")
 _DIGITS = re.compile(rb"-?\d+")
 _SIZES = (16, 32, 64, 128, 256, 256, 512, 1024, 4096)
 _MOST_TEXTS = 2000
@@ -86,7 +86,9 @@ class Mutator:
 
     def word(self) -> bytes:
         kind = self._random()
-        return self._chance.choice(self._words if kind < 0.5 else _NAMES if kind < 0.8 else _DECIMALS)
+        return self._chance.choice(
+            self._words if kind < 0.4 else _NAMES if kind < 0.85 else _DECIMALS
+        )
 
     def _span(self, most: int) -> int:
         """From 1 to `most`, and mostly short."""

@@ -5,17 +5,25 @@ passes magic numbers, keywords and lengths in one step. It is the idea of Redque
 AFL++'s CmpLog.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Literal
 
-from rave.c.fuzz.structure import Structure, stretched
+from rave.c.fuzz.structure import Structure, is_text, stretched
 
-_MOST_PLACES = 12
+_MOST_PLACES, _LONGEST_PLAIN_PART = 12, 17
 _LONGEST_TEXT, _MOST_GROWTH = 2**14, 1100
+_LINE_END, _OPTIONAL = re.compile(rb"$", re.MULTILINE), (b" 0", b" 1", b" a", b" -1", b",0")
 _DIGITS, _WORD = re.compile(rb"\d+"), re.compile(rb"[^\0- ]+")
 _EDGES = (2**32 - 1, 2**31 - 1, -1, 0, 2**31, 65536, 256, 10**11, 2**64 - 1, -(2**31), 2**30 + 1)
 _ORDERS: tuple[Literal["little", "big"], ...] = ("little", "big")
+_BINARY_EDGES = [b"\xff" * 4, b"\xff"] + [
+    number.to_bytes(width, order) * count
+    # A sum wraps, or a product with a small size, or that of a width and a height.
+    for number, width, count in ((2**31 - 1, 4, 1), (2**30, 4, 1), (2**15, 2, 2), (2**16, 4, 2))
+    for order in _ORDERS
+]
 
 
 def _places(text: bytes, piece: bytes) -> Iterator[int]:
@@ -76,10 +84,27 @@ def with_text(text: bytes, seen: bytes, wanted: bytes) -> Iterator[bytes]:
 
 
 def with_edges(text: bytes) -> Iterator[bytes]:
-    """With one of its last decimal numbers at the edge of some type."""
-    numbers = list(_DIGITS.finditer(text))[:-_MOST_PLACES:-1]
-    for edge in _EDGES:
-        yield from (text[: each.start()] + b"%d" % edge + text[each.end() :] for each in numbers)
+    """With one of its last numbers at the edge of some type."""
+    if is_text(text):
+        spans = [each.span() for each in _DIGITS.finditer(text)][:-_MOST_PLACES:-1]
+        edges = (b"%d" % each for each in _EDGES)
+        yield from (text[:start] + edge + text[end:] for edge in edges for start, end in spans)
+        return
+    for edge in _BINARY_EDGES:
+        ends = range(len(text), len(edge) - 1, -1)[: 2 * _MOST_PLACES]
+        yield from (text[: end - len(edge)] + edge + text[end:] for end in ends)
+
+
+def with_more(structure: Structure) -> Iterator[bytes]:
+    """With more in its last lines or its last part. What is optional leaves no trace of itself."""
+    text = structure.text
+    if is_text(text):
+        ends = [each.start() for each in _LINE_END.finditer(text)][-_MOST_PLACES // 2 :]
+        yield from (text[:at] + each + text[at:] for each in _OPTIONAL for at in ends)
+    for _, _, start, end in structure.lengths[-2:]:
+        for size, filling in itertools.product(range(1, _LONGEST_PLAIN_PART), (b"\1", b"\0")):
+            yield structure.replaced(start, end, filling * size)
+            yield structure.replaced(end, end, filling * size)
 
 
 def with_long_words(structure: Structure) -> Iterator[bytes]:

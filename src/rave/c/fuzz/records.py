@@ -1,14 +1,16 @@
 """Changes to whole records and lines. A flaw in a parser's state takes a sequence of valid ones."""
 
+import itertools
 import random
 import re
 
 from rave.c.fuzz.mutation import Mutator
 from rave.c.fuzz.structure import Structure, is_text
 
-_MOST_KEPT, _LONGEST_PIECE = 500, 400
+_MOST_KEPT, _LONGEST_PIECE, _LAST_PLACES = 500, 400, 3
 _REPEATS = (1, 1, 1, 1, 1, 2, 2, 3, 4, 5, 8, 9, 17, 33)
 _GAPS = (b" ", b" ", b" ", b"", b"\n", b"=", b",")
+_LINE_END = re.compile(rb"\n")
 _WORD, _SEPARATOR = re.compile(rb"\w+"), re.compile(rb"[ ,;/&|:.]")
 
 
@@ -16,13 +18,25 @@ class Splicer:
     def __init__(self, chance: random.Random, mutator: Mutator) -> None:
         self._chance, self._random, self._mutator = chance, chance.random, mutator
         self._others: list[Structure] = []
+        self._pieces: dict[bool, dict[bytes, None]] = {False: {}, True: {}}
+        """The distinct records, and the distinct lines."""
 
     def remember(self, structure: Structure) -> None:
         """As a source of records for others."""
+        text, cuts = _with_boundaries(structure)
+        pieces = (text[start:end] for start, end in itertools.pairwise(cuts[-4:]))
+        self._pieces[is_text(text)] |= dict.fromkeys(e for e in pieces if len(e) < _LONGEST_PIECE)
         if len(self._others) < _MOST_KEPT:
             self._others.append(structure)
         else:
             self._others[self._chance.randrange(_MOST_KEPT)] = structure
+
+    def insertions(self, structure: Structure, most: int) -> list[bytes]:
+        """With each known record in each of its last places, or as many of those as fit."""
+        text, cuts = _with_boundaries(structure)
+        known = list(self._pieces[is_text(text)])
+        pieces = self._chance.sample(known, min(len(known), most // _LAST_PLACES))
+        return [text[:at] + each + text[at:] for at in cuts[-_LAST_PLACES:] for each in pieces]
 
     def mutants(self, structure: Structure, count: int) -> list[bytes]:
         changes = [self._with_lines, self._with_words] if is_text(structure.text) else []
@@ -92,10 +106,21 @@ class Splicer:
         text, again = structure.text, 0.0
         words = list(_WORD.finditer(text, max(0, len(text) - _LONGEST_PIECE)))
         if not words or self._random() < 0.3:
-            return text + self._chance.choice(_GAPS) + self._mutator.word()
+            at = (
+                words[self._late(len(words))].end() if words and self._random() < 0.6 else len(text)
+            )
+            return text[:at] + self._chance.choice(_GAPS) + self._mutator.word() + text[at:]
         while words and again < 0.4:
             old, again = words[at := self._late(len(words))], self._random()
             kind = self._random()
             new = self._chance.choice(words)[0] if kind < 0.6 else self._mutator.word()
             text, words = text[: old.start()] + new + text[old.end() :], words[:at]
         return text
+
+
+def _with_boundaries(structure: Structure) -> tuple[bytes, list[int]]:
+    """Its text and where its records end. Lines all get their end."""
+    if not is_text(structure.text):
+        return structure.text, structure.cuts
+    text = structure.text.removesuffix(b"\n") + b"\n"
+    return text, [0, *(each.end() for each in _LINE_END.finditer(text))]

@@ -10,7 +10,7 @@ from rave.c.entries.script import ELEMENTS, MOST_CALLS, Scripts
 from rave.c.fuzz.dictionary import Dictionary
 from rave.c.fuzz.wasm.arithmetic import real_bits
 from rave.c.fuzz.wasm.image import Start
-from rave.c.inputs.case import STREAMS, Call, Case
+from rave.c.inputs.case import STREAMS, Call, Case, replaced
 from rave.c.inputs.material import Material
 
 LARGEST_PLAIN_NUMBER = 4096
@@ -217,6 +217,18 @@ class Library:
             yield case._replace(calls=tuple(calls[at] for at in made))
         for at in reversed(range(len(calls))) if len(calls) > 1 else ():
             yield case._replace(calls=calls[:at] + calls[at + 1 :])
+            if at and (joined := _joined(calls[at - 1], calls[at])):
+                yield case._replace(calls=(*calls[: at - 1], joined, *calls[at + 1 :]))
+
+
+def _joined(first: Call, second: Call) -> Call | None:
+    """One call with the bytes of two, for a function that is fed a stream in pieces."""
+    places = [at for at, value in enumerate(first.values) if isinstance(value, bytes)]
+    if first.operation != second.operation or len(places) != 1:
+        return None
+    head, tail = first.values[places[0]], second.values[places[0]]
+    assert isinstance(head, bytes) and isinstance(tail, bytes)
+    return Call(first.operation, replaced(first.values, places[0], head + tail))
 
 
 def is_plain(choice: p.Number, number: int) -> bool:

@@ -1,19 +1,23 @@
 """Give an input the plainest contents that take it through the same blocks.
 
 The first input to pass a test often has an extreme value, such as the greatest width allowed, and
-names that occur nowhere else. All that descend from it would be slow, and never refer to each other.
+names that occur nowhere else. Its descendants would be slow, and their records would not fit.
 """
 
+import itertools
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rave.c.fuzz import structure
 from rave.c.fuzz.structure import Survey
 
-_MOST_ROUNDS, _MOST_EDITS = 4, 400
-_LINE, _WORD = re.compile(rb"[^\n]*\n"), re.compile(rb"\d+|[A-Za-z\x7f-\xff]+")
+_MOST_ROUNDS, _MOST_EDITS, _MOST_RENAMED = 4, 400, 8
+_LINE, _WORD = re.compile(rb"[^\n]*\n"), re.compile(rb"[\w\x7f-\xff]+")
+_DIGITS = re.compile(rb"\d\d+|[2-9]")
+_NAMES = (b"a", b"b")
 
 
 class _Edit(NamedTuple):
@@ -24,11 +28,13 @@ class _Edit(NamedTuple):
 
 def simplified(text: bytes, most_bytes: int, survey: Survey, chance: random.Random) -> bytes:
     if structure.is_text(text):
+        text = _renamed(text, survey)
         edits = list(_of_words(text))[-most_bytes:]
     else:
         tried = structure.places(text, most_bytes)
         free = structure.free_bytes(text, tried, survey, chance)
-        edits = [_Edit(at, at + 1, b"\1") for at in free if text[at] > 1]
+        edits = [_Edit(at, at + 1, b"\0") for at in reversed(free) if text[at]]
+        edits += (_Edit(at, at + 1, b"\1") for at in free if text[at] > 1)
         edits += (each for at in tried if text[at] and at not in free for each in _lower(text, at))
     edits = edits[:_MOST_EDITS]
     runs = survey([_edited(text, [each]) for each in edits])
@@ -48,10 +54,24 @@ def _of_words(text: bytes) -> Iterator[_Edit]:
     """The better edit of two comes first."""
     yield from (_Edit(*line.span(), b"") for line in _LINE.finditer(text))
     for word in _WORD.finditer(text):
-        for plain in (b"1",) if word[0].isdigit() else (b"a", b"b"):
-            if word[0] == plain:
-                break
-            yield _Edit(*word.span(), plain)
+        plainer = itertools.takewhile(word[0].__ne__, _NAMES)
+        yield from (_Edit(*word.span(), name) for name in plainer)
+    yield from (_Edit(*number.span(), b"1") for number in _DIGITS.finditer(text))
+
+
+def _renamed(text: bytes, survey: Survey) -> bytes:
+    """A name that stands in several places has to change in all."""
+    for name in _NAMES:
+        counts = Counter(_WORD.findall(text))
+        words = [each for each, count in counts.items() if count > 1 and each not in _NAMES]
+        texts = [_with_word(text, each, name) for each in words[:_MOST_RENAMED] if not counts[name]]
+        alike = (each for each, run in zip(texts, survey(texts), strict=True) if not run.lost)
+        text = next(alike, text)
+    return text
+
+
+def _with_word(text: bytes, old: bytes, new: bytes) -> bytes:
+    return _WORD.sub(lambda word: new if word[0] == old else word[0], text)
 
 
 def _lower(text: bytes, at: int) -> Iterator[_Edit]:

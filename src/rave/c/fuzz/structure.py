@@ -17,9 +17,9 @@ from typing import NamedTuple
 from rave.c.fuzz.sandbox import Outcome
 
 Survey = Callable[[Sequence[bytes]], list[Outcome]]
-_LONGEST_HEADER, _MOST_NESTED, _MOST_ENDS = 16, 5, 4
-_LEAST_JUMP = 80
-"""In fuel. A parser does at least that much more once a record is complete."""
+_LONGEST_HEADER, _MOST_NESTED, _MOST_ENDS = 16, 5, 6
+_STEP, _LEAST_JUMP = 10, 80
+"""In fuel. A parser may take a step for each byte, and does far more once a record is complete."""
 _CLASSES = [each.encode() for each in (string.ascii_lowercase, string.ascii_uppercase, "123456789")]
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
 _ALIKE = {byte: each for each in _CLASSES for byte in each}
@@ -108,24 +108,25 @@ def _with(text: bytes, values: dict[int, int]) -> bytes:
 def _cuts(costs: dict[int, int]) -> list[int]:
     """`costs` has the fuel that each prefix takes, by its length."""
     jumps = {at: cost - costs[at - 1] for at, cost in costs.items() if at - 1 in costs}
-    usual = statistics.median(map(abs, jumps.values())) if jumps else 0
-    return [at for at, jump in jumps.items() if jump > _LEAST_JUMP + 3 * usual]
+    steady = [jump for at, jump in jumps.items() if min(jump, jumps.get(at - 1, 0)) > _STEP]
+    usual = statistics.median(steady) if len(steady) > 2 else 0
+    return [at for at, jump in jumps.items() if jump > _LEAST_JUMP + 2 * usual]
 
 
 def _lengths(text: bytes, end: int, bound: Sequence[int], survey: Survey) -> list[Length]:
-    """The most bytes that can grow with the part which ends there, and lose no coverage."""
+    """Those of the part that ends there. Raising one loses coverage, unless the part grows too."""
     fields = [each for at in bound if text[at] < 255 and (each := _as_length(text, at, end))]
     fields = fields[-2 * _LONGEST_HEADER :]
-    alone = survey([_with(text, {each.at: text[each.at] + 1}) for each in fields])
-    fields = [each for each, run in zip(fields, alone, strict=True) if run.lost]
     found: list[Length] = []
     while fields and len(found) < _MOST_NESTED:  # an inner length only grows with the outer ones
+        alone = (_with(text, {each.at: text[each.at] + 1}) for each in fields)
         grown = (Structure(text, [], [*found, each]).replaced(end, end, b"a") for each in fields)
-        runs = survey(list(grown))
-        if not (kept := [each for each, run in zip(fields, runs, strict=True) if not run.lost]):
+        runs = survey([*alone, *grown])
+        pairs = zip(runs, runs[len(fields) :], strict=False)
+        gains = [before.lost - after.lost for before, after in pairs]
+        if max(gains) <= 0:
             break
-        found.append(kept[0])
-        fields.remove(kept[0])
+        found.append(fields.pop(gains.index(max(gains))))
     return found
 
 

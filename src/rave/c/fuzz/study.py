@@ -15,7 +15,7 @@ from rave.c.inputs.case import Case
 
 _FEWEST_BYTES, _MOST_BYTES = 24, 150
 """Of one text, in an experiment."""
-_TRIES_TO_SHRINK, _MOST_PREFIXES = 10, 48
+_TRIES_TO_SHRINK, _MOST_PREFIXES, _MOST_ROUNDS = 10, 48, 4
 _FOR_A_BYTE = 8 * MICROSECOND
 _PRESENT = bytes([0] + [255] * 255)
 """Turns the coverage of a run into any count of the blocks that it has entered."""
@@ -31,7 +31,9 @@ class Study:
         """It keeps the features that it was the first to have."""
         before = self._executor.spent
         if entry.cost < LONGEST_MUTANT:
-            shrinker = Shrinker(self._target, functools.partial(self._keeps, entry), _TRIES_TO_SHRINK)
+            shrinker = Shrinker(
+                self._target, functools.partial(self._keeps, entry), _TRIES_TO_SHRINK
+            )
             entry.case = shrinker.shrunk(entry.case, entry.streams_used, 16)
             texts = texts_to_change(self._target, entry.case, entry.streams_used)
             texts.sort(key=lambda at: len(entry.case.texts[at]))
@@ -69,14 +71,16 @@ class Study:
         text, count = entry.case.texts[index], min(most, _MOST_PREFIXES)
         ends = range(max(1, len(text) - count), len(text))
         self._take_first(entry, index, [text[:end] for end in ends])
-        entry.structures[index] = learnt = Structure(entry.case.texts[index])
-        if most >= _FEWEST_BYTES:
+        entry.structures[index] = Structure(entry.case.texts[index])
+        for _ in range(_MOST_ROUNDS if most >= _FEWEST_BYTES else 0):
             learnt = self._learn(entry, index, most)
-        if learnt.lengths:
+            if not learnt.lengths:
+                return
             start, end = max(learnt.lengths, key=lambda each: (each.end, each.start))[2:]
-            sizes = range(min(end - start, count))
-            if self._take_first(entry, index, [learnt.replaced(start + n, end, b"") for n in sizes]):
-                self._learn(entry, index, most)
+            cuts = sorted({*range(start, end)[: count // 2], *range(start, end)[-count // 2 :]})
+            if not self._take_first(entry, index, [learnt.replaced(at, end, b"") for at in cuts]):
+                return
+            entry.structures[index] = Structure(entry.case.texts[index])
 
     def _learn(self, entry: Entry, index: int, most: int) -> Structure:
         text, survey = entry.case.texts[index], self._survey_of_blocks(entry, index)

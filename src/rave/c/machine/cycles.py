@@ -5,6 +5,7 @@ from types import FrameType
 from typing import Any
 
 from rave.c.checked.weaknesses import Weakness
+from rave.c.frontend.ir import Instruction
 from rave.c.frontend.loops import cannot_progress, is_meant_to_end
 from rave.c.machine import snapshot
 from rave.c.machine.machine import CODE, Machine
@@ -23,12 +24,15 @@ class CycleWatch:
 
     def reset(self) -> None:
         self._turns = 0
+        self.stack: tuple[Instruction, ...] = ()
+        """Where the run was when its steps were used up."""
         self._last: tuple[FrameType, int] | None = None
         self._start: tuple[FrameType, int, list[Any], bytes | None, int] | None = None
 
     def __call__(self) -> None:
         path, frame = self._path, sys._getframe(1)
         self._turns += 1
+        self.stack = self.stack or path.stack()
         is_unsure = path.gaps or path.guessed or path.flaws or len(self._machine.threads.all) > 1
         if self._turns > _MOST_TURNS or is_unsure:
             raise OutOfFuelError

@@ -278,6 +278,8 @@ class Memory:
         if found is None:
             return self.garbage(tag)
         block, offset = found
+        if self.path.is_replay and block.storage is not Storage.CONSTANT:
+            offset = terms.concrete(offset)  # the solver only proposes, and so need not be exact
         if isinstance(offset, Term):
             offsets = block.candidates(offset, _MOST_READ) if tag <= SIZE else None
             if offsets:

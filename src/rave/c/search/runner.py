@@ -25,8 +25,8 @@ class Runner:
         self._program, self._library = program, Library()
         self.machine = Machine(program, self._library)
         self.path = self.machine.path
-        self._cycles = CycleWatch(self.machine)
-        self.machine.when_out_of_fuel(self._cycles)
+        self.cycles = CycleWatch(self.machine)
+        self.machine.when_out_of_fuel(self.cycles)
         self.process: Process
 
     @property
@@ -50,7 +50,7 @@ class Runner:
         self.path.start(given, fuel, read_limit, is_replay=bool(recipe))
         self.process = self._library.process = Process(self.machine, visited, recipe)
         self.machine.reset(self.process.state)
-        self._cycles.reset()
+        self.cycles.reset()
         try:
             for constructor in self._program.listed("llvm.global_ctors"):
                 parameters = constructor.module.function(constructor.name).parameters

@@ -25,7 +25,11 @@ def allotted(
         first, role = program.modules[0], Role.PROGRAM
         if program in libraries:
             role = Role.LIBRARY
-        elif first in parts or (parts and workspace.is_amalgamation(program)) or (first.unit.entries and program.path in headers):
+        elif (
+            first in parts
+            or (parts and workspace.is_amalgamation(program))
+            or (first.unit.entries and program.path in headers)
+        ):
             role = Role.PART_OF_LIBRARY
         elif workspace.is_auxiliary(program) and not program.is_harness:
             role = Role.TEST

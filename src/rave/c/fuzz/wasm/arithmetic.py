@@ -11,8 +11,12 @@ from rave.c.fuzz.wasm import layout
 
 _INTEGER = {
     **{op: op for op in ("add", "sub", "mul", "and", "or", "xor", "shl")},
-    "sdiv": "div_s", "srem": "rem_s", "udiv": "div_u", "urem": "rem_u",
-    "ashr": "shr_s", "lshr": "shr_u",
+    "sdiv": "div_s",
+    "srem": "rem_s",
+    "udiv": "div_u",
+    "urem": "rem_u",
+    "ashr": "shr_s",
+    "lshr": "shr_u",
 }
 _KEEP_WIDTH = frozenset({"and", "or", "xor", "ashr", "srem"})
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
