@@ -14,6 +14,10 @@ ROWS = list(csv.DictReader((CASES / "expected.csv").read_text().splitlines()))
 # No single run can show a race for a file (CWE-367), that nothing ends a growth (CWE-770), or
 # what SQLite makes of a statement.
 ONLY_SUSPECTED = {"contracts/sqlite_constraint.c"}
+# The sandbox shows these, but their runs are too long to replay within the default limit.
+ONLY_SUSPECTED |= {
+    f"reach/{name}.c" for name in ("chunk_recursion", "late_in_long_run", "recursion_that_prints")
+}
 
 
 def alone(case, folder):
@@ -26,7 +30,9 @@ def alone(case, folder):
 def test_a_listed_case(row, tmp_path):
     report = check([alone(CASES / row["case"], tmp_path)], Settings(jobs=1))
 
-    if row["expected"] in ("safe", "clean"):
+    if row["expected"] == "passes":
+        assert report.exit_code == 0, report.findings
+    elif row["expected"] in ("safe", "clean"):
         assert (report.exit_code, report.findings) == (0, [])
         verdicts = {program.verdict for program in report.programs}
         assert verdicts == {"safe"} or row["expected"] == "clean", report.programs

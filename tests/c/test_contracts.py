@@ -17,7 +17,7 @@ from rave.c.libc.state import contracts, registry
 from rave.c.libc.state.contracts import When
 
 MANUAL = Path("/usr/share/man")
-VARIABLES = {"optarg", "opterr", "optind", "optopt"}
+VARIABLES = {"optarg", "opterr", "optind", "optopt", "in6addr_any", "in6addr_loopback"}
 # Their pages are those of another call of the same name, or of several calls at once.
 OTHER_CALLS = {"syslog", "readdir", "sync", "free"}
 SETS = Path(__file__).parents[2] / "benchmarks/contracts"

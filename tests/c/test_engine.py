@@ -139,7 +139,7 @@ def test_the_order_of_the_search_can_be_swapped(tmp_path):
 def test_a_worker_has_one_gigabyte(checked):
     checked("int main(void) { return 0; }")
     workers = [p for p in psutil.Process().children() if "rave.check.run.worker" in p.cmdline()]
-    assert {each.rlimit(psutil.RLIMIT_AS)[0] for each in workers} == {worker.MEMORY_BYTES}
+    assert {each.rlimit(psutil.RLIMIT_DATA)[0] for each in workers} == {worker.MEMORY_BYTES}
 
 
 def test_a_worker_that_runs_out_of_memory_says_so(checked):

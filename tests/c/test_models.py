@@ -129,7 +129,7 @@ def test_a_counterexample_fails_for_real(name, tmp_path):
 
 
 def test_every_model_compiles_and_is_found():
-    for path in sorted(library.MODELS.glob("*.c")):
+    for path in sorted(set(library.MODELS.files.values())):
         module = Module(compile_model(str(path)))
         assert module.exports <= library.modelled(), path
         calls = {name for name in module.needs if not name.startswith("llvm.")}

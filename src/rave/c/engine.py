@@ -89,13 +89,19 @@ class Engine:
         else:
             self._skipped.gaps["the inputs that the fuzzer has not tried"] = None
         is_unfinished = not self._searches or any(each.outcome.gaps for each in self._searches)
-        if is_unfinished or (self.ledger.has_findings and not self._program.has_main):
+        if is_unfinished or self._may_keep_state():
             # These only look for flaws. Whether all was covered is settled by the searches above.
             seconds = shares.seconds_to_fuzz(reading + granted - steps + min(steps, kept))
             if seconds > 0 and wanted:
                 self._fuzz(wanted, seconds, material)
             self._search_unreached(steps)
         return self._conclude()
+
+    def _may_keep_state(self) -> bool:
+        """In a library, one call can leave an object in a state that makes the next one fail."""
+        program = self._program
+        frees = any("free" in module.needs for module in program.modules)
+        return not program.has_main and (frees or self.ledger.has_findings)
 
     def _search_all(self, starts: Sequence[Entry], steps: int) -> list[Search]:
         """What one leaves of its share goes to the rest."""

@@ -14,7 +14,7 @@ from rave.c.entries import library
 from rave.c.entries.script import Scripts
 from rave.c.frontend.ir import UnsupportedError
 from rave.c.frontend.link import Linked
-from rave.c.fuzz.executor import FUEL_PER_SECOND
+from rave.c.fuzz.executor import FOR_AN_INSTRUCTION, FUEL_PER_SECOND
 from rave.c.fuzz.fuzzer import Fuzzer
 from rave.c.fuzz.sandbox import on_large_stack
 from rave.c.fuzz.sequences import Library
@@ -23,9 +23,9 @@ from rave.c.fuzz.wasm.layout import Word
 from rave.c.inputs.case import Case
 from rave.c.inputs.material import Material
 from rave.c.libc.shelf import MODELS
-from rave.c.search.entries import Call, Entry, FuzzTarget, Main, Scripted
+from rave.c.search.entries import Entry, FuzzTarget, Main, Scripted
 
-_SLICE = FUEL_PER_SECOND // 10
+_SLICE, _LEAST_PATIENCE = FUEL_PER_SECOND // 10, FUEL_PER_SECOND // 4
 _BLOCKS_FOR_ALL_THE_WORK = 200
 """A program of which fewer are reached is given up sooner, once it shows nothing new."""
 _SHARE_OF_SOLVER = 0.1
@@ -47,6 +47,9 @@ def fuzz(
     deadline: float,
 ) -> Result:
     """With the work that `seconds` stand for. `deadline` is in this process's CPU time."""
+    fuel = int(seconds * FUEL_PER_SECOND)
+    if FOR_AN_INSTRUCTION * exact.ledger.size > fuel // 2:
+        return Result(log=["The work is too little to fuzz a program of this size"])
     try:
         if (found := _target(program, starts)) is None:
             return Result()
@@ -55,7 +58,7 @@ def fuzz(
     except (UnsupportedError, wasmtime.WasmtimeError) as error:
         return Result(gaps=[f"fuzzing, which cannot take {str(error).splitlines()[0]}"])
     try:
-        campaign = Campaign(Replayer(fuzzer, entry, exact), int(seconds * FUEL_PER_SECOND))
+        campaign = Campaign(Replayer(fuzzer, entry, exact), fuel)
         campaign.run(material, deadline)
         gaps = ["the fuzzing that the time limit cut off"] if time.process_time() > deadline else []
         return Result(campaign.corpus(), [f"{entry.name}: {campaign.summary()}"], gaps)
@@ -67,14 +70,14 @@ def _target(program: Linked, starts: Sequence[Entry]) -> tuple[Target, Entry] | 
     for entry in starts:
         if isinstance(entry, Main | FuzzTarget):
             return Program(program, entry.symbol, isinstance(entry, FuzzTarget)), entry
-    if any(each.trusted for each in starts if isinstance(each, Call)):
+    wanted = {each.name for each in starts}
+    operations = library.operations(program, wanted)
+    if wanted.isdisjoint(each.name for each in operations):
         return None
-    operations = library.operations(program)
-    if not any(each.symbol for each in operations):
-        return None
+    wanted |= {each.name for each in operations if each.is_method}
     caller = MODELS.find("__rave_run_calls")
     assert caller
-    return Library(Scripts(operations)), Scripted(caller)
+    return Library(Scripts(operations), wanted), Scripted(caller)
 
 
 class Campaign:
@@ -110,11 +113,11 @@ class Campaign:
             self._replayer.exact.ledger.cover(function, entered)
 
     def _patience(self) -> int:
-        """The fuel that may pass with nothing new. Less for a small program, or one that is shut."""
+        """The fuel that may pass with nothing new. It is less where little code is in reach."""
         blocks = len(self._entered)
         within_reach = min(blocks, 3 * self._entered.count(1))
         size = min(1, within_reach / max(_BLOCKS_FOR_ALL_THE_WORK, blocks / 3))
-        return int(self._fuel * max(0.02, size**2))
+        return max(_LEAST_PATIENCE, int(self._fuel * size**2))
 
     def corpus(self) -> list[Case]:
         cases = (each.case for each in self._fuzzer.corpus.entries if each.blocks)

@@ -1,18 +1,13 @@
 """The solver's turn: it follows a case of the corpus, and hands back cases that go another way."""
 
-from dataclasses import replace
-
 from rave.c.campaign.replay import Purpose, Replayer
 from rave.c.entries import parameters as p
 from rave.c.frontend.ir import Instruction
 from rave.c.fuzz import sequences
-from rave.c.fuzz.corpus import Entry
 from rave.c.inputs.case import Case
-from rave.c.libc.state.given import Recipe
 from rave.c.search.concolic import Changes, Concolic
 
 _STEPS = 2_000_000
-_MOST_FREE_BYTES = 240
 
 
 class Solving:
@@ -33,7 +28,7 @@ class Solving:
             return []
         entry = max(reversed(waiting), key=lambda each: bool(each.blocks))
         entry.is_solved = True
-        recipe = self._with_variables(entry)
+        recipe = self._replayer.with_variables(entry.case, entry.streams_used)
         if not recipe.free_bytes and not recipe.free_words:
             return []
         self._replayer.replay(recipe, _STEPS, Purpose.SOLVING)
@@ -42,19 +37,6 @@ class Solving:
         cases = [self._changed(entry.case, each) for each in self._concolic.solutions(_STEPS)]
         self._replayer.charge(Purpose.SOLVING, solver.steps - before)
         return cases
-
-    def _with_variables(self, entry: Entry) -> Recipe:
-        """Of a long text, only the start and the end are variables."""
-        texts, indices = entry.case.texts, self._fuzzer.texts(entry)[-3:]
-        half = _MOST_FREE_BYTES // (2 * max(1, len(indices)))
-        places = {index: range(len(texts[index])) for index in indices if texts[index]}
-        free = {index: sorted({*each[:half], *each[-half:]}) for index, each in places.items()}
-        words = {}
-        if library := self._replayer.library:
-            kinds = {(at, index): kind for at, index, kind, _ in library.numbers(entry.case)}
-            numbers = library.scripts.of(entry.case.calls).numbers
-            words = {word: kinds[at, i].bits for word, at, i in numbers if not kinds[at, i].is_real}
-        return replace(self._replayer.recipe(entry.case), free_bytes=free, free_words=words)
 
     def _changed(self, case: Case, changes: Changes) -> Case:
         library = self._replayer.library

@@ -15,6 +15,7 @@ from rave.c.fuzz import misuse
 from rave.c.fuzz.sandbox import Alarm, on_large_stack
 from rave.c.fuzz.wasm.layout import Word
 from rave.c.inputs.case import Case
+from rave.c.libc.state.given import Recipe
 from rave.c.machine.flaws import Flaw
 from rave.c.search.refutation import refute
 
@@ -23,11 +24,14 @@ _SHORT_REPLAY, _USUAL_REPLAY, _LONGEST_REPLAY = 400_000, 4_000_000, 120_000_000
 _LONG_RUN, _STEPS_FOR_FUEL = 8_000_000, 3
 """A run of more fuel than the first is replayed last, and takes about so many steps for each."""
 _MOST_RETRIES = 6
+_FROM_A_FORMAT = frozenset({Weakness.FORMAT_ARGUMENTS, Weakness.MISSING_ARGUMENT})
+"""If the format has come from the input, then that is the flaw."""
 
 
 class Fate(StrEnum):
     PROVED = "proved"
     MISUSE = "the caller's fault"
+    ELSEWHERE = "in a function that was not asked for"
     CONSEQUENCE = "after another flaw"
     NOT_REPEATED = "not repeated"
     NOT_BORNE_OUT = "not borne out"
@@ -38,6 +42,7 @@ class _Witness(NamedTuple):
     case: Case
     cost: int
     """The fuel of its run."""
+    streams_used: int
     caller: str = ""
     """The function whose caller would have to be careless or hostile, if it takes one."""
 
@@ -52,8 +57,8 @@ class Triage:
         self._due: list[tuple[int, Alarm]] = []
         """The alarms that may go off again, each with when."""
         self._spent_on_lesser = 0
-        self._blamed: set[str] = set()
-        """The library's functions that have failed."""
+        self._blamed: list[Case] = []
+        """Those in which a library has failed."""
         self._long: list[tuple[Alarm, _Witness]] = []
         self.fates: Counter[Fate] = Counter()
 
@@ -102,9 +107,9 @@ class Triage:
 
     def _witness(self, alarm: Alarm, case: Case) -> _Witness | None:
         smaller = self._fuzzer.alarms.shrunk(alarm, case)
-        cost, library = self._box[Word.COST], self._library
+        cost, used, library = self._box[Word.COST], self._box[Word.STREAMS_USED], self._library
         if smaller is None or library is None:
-            return _Witness(smaller, cost) if smaller else None
+            return _Witness(smaller, cost, used) if smaller else None
 
         def raises(each: Case) -> bool:
             return self._fuzzer.alarms.goes_off(alarm, each, 4 * cost + 10**6)
@@ -115,15 +120,19 @@ class Triage:
         is_hostile = misuse.needs_hostile_caller(library, smaller, last, alarm.is_fatal, raises)
         if self._box.weakness(alarm) in misuse.FROM_A_MISSING_STEP:
             is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, raises)
-        return _Witness(smaller, cost, smaller.calls[last].operation if is_hostile else "")
+        return _Witness(smaller, cost, used, smaller.calls[last].operation if is_hostile else "")
 
     def _judge(self, alarm: Alarm, witness: _Witness) -> Fate:
-        case, cost, caller = witness
+        case, cost, caller = witness.case, witness.cost, witness.caller
+        if self._library and case.calls[-1].operation not in self._library.wanted:
+            return Fate.ELSEWHERE
         if self._library and misuse.follows_from(self._library, case, self._blamed):
             return Fate.CONSEQUENCE
         if caller and (self._retries[alarm] or not alarm.is_fatal):
             return Fate.MISUSE
-        is_finished = self._replay(case, cost)
+        is_finished = self._replay(self._replayer.recipe(case), cost)
+        if any(each.weakness in _FROM_A_FORMAT for each in self._runner.path.flaws):
+            self._replay(self._replayer.with_variables(case, witness.streams_used), cost)
         stack, flaws = self._box.stack(alarm), self._runner.path.flaws
         shown = [each for each in self._reportable(flaws, case) if each.certain]
         line = self._ledger.place(stack[0])[:2]
@@ -139,14 +148,14 @@ class Triage:
             self._report(Flaw(weakness, stack, None, None, False, False, events), caller)
             return Fate.TOO_LONG
         if own and alarm.is_fatal and self._library:
-            self._blamed.add(case.calls[-1].operation)
+            self._blamed.append(case)
         return Fate.NOT_BORNE_OUT if not own else Fate.MISUSE if caller else Fate.PROVED
 
-    def _replay(self, case: Case, cost: int) -> bool:
+    def _replay(self, recipe: Recipe, cost: int) -> bool:
         left = max(0, int(_OVERDRAFT * self._fuel) - self._fuzzer.spent) // FUEL_PER_STEP
         left = min(left + _USUAL_REPLAY, _LONGEST_REPLAY)
         steps = min(left, 20 * cost + _USUAL_REPLAY) if 2 * cost < left else _SHORT_REPLAY
-        return self._replayer.replay(self._replayer.recipe(case), steps, Purpose.PROVING)
+        return self._replayer.replay(recipe, steps, Purpose.PROVING)
 
     def _is_plain_input(self, case: Case) -> bool:
         """Without a whole replay, nobody knows whether a longer sequence of calls was proper."""

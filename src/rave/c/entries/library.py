@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -13,6 +14,7 @@ from rave.c.entries.parameters import Choice, Parameter
 from rave.c.entries.planning import Planner, Slot, object_type, slots_of
 from rave.c.entries.traits import Trait, Traits
 from rave.c.frontend import types
+from rave.c.frontend.ir import Address
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.preconditions import PREFIX
 from rave.c.frontend.types import CType, Form
@@ -28,7 +30,7 @@ _ALLOCATORS = frozenset({"malloc", "calloc", "realloc", "strdup"})
 _SHARE_FOR_OUTSIDERS = 0.25
 """A header is public if no other file of the library uses this share of its functions, and
 no other header has a far greater share."""
-_SEVERAL = 5
+_SEVERAL, _MOST_LEVELS = 5, 3
 
 
 class Success(Enum):
@@ -51,6 +53,8 @@ class Operation:
     lends: bool = False
     """Whether what it gives is a part of another object, and so not the caller's to free."""
     is_finaliser: bool = False
+    is_method: bool = False
+    """Whether callers reach it through a pointer in its object."""
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -66,9 +70,23 @@ class Operation:
         return [each.type for each in self.choices if isinstance(each, p.Object)]
 
 
-def operations(program: Linked) -> list[Operation]:
-    """Those that a caller can reach, each after one that makes each object that it needs."""
-    pending, made = list(_Library(program).operations()), {""}
+def operations(program: Linked, wanted: Set[str]) -> list[Operation]:
+    """The `wanted` ones that a caller can reach, and those that deal with their objects.
+
+    Each comes after one that makes each object that it needs.
+    """
+    offered, made = list(_Library(program).operations()), {""}
+    soundly_made = {each.makes for each in offered if each.makes and not each.improvises}
+    offered = [each for each in offered if not (each.improvises and each.makes in soundly_made)]
+    asked = [each for each in offered if each.name in wanted]
+    kinds = {kind for each in asked for kind in (*each.needs, each.makes) if kind}
+    for _ in range(_MOST_LEVELS):
+        kinds |= {needed for each in offered if each.makes in kinds for needed in each.needs}
+    pending = [
+        each
+        for each in offered
+        if each.name in wanted or not kinds.isdisjoint((each.makes, *each.needs))
+    ]
     ordered: list[Operation] = []
     while ready := [each for each in pending if made.issuperset(each.needs)]:
         ordered += ready
@@ -87,6 +105,16 @@ class _Library:
         for symbol in program.entries:
             self._read(symbol)
         self._public = self._find_public()
+        self._methods = self._find_methods()
+        self._public += self._methods
+        firsts = Counter(
+            object_type(slot.type)
+            for each in self._public
+            for slot in self._slots[each][:1]
+            if slot.type.points_to(Form.VOID)
+        )
+        self._handles = {name for name, count in firsts.items() if name and count > 2}
+        """The aliases of `void *` that functions are called on."""
         self._initialisers = {
             each: at for each in self._public if (at := self._initialises(each)) >= 0
         }
@@ -153,6 +181,22 @@ class _Library:
             each for each in self._slots if each.name in public and not each.name.startswith("_")
         ]
 
+    def _find_methods(self) -> list[Symbol]:
+        """Those that a type's only constructor puts into a public table of functions."""
+        made = Counter(object_type(self._results[each]) for each in self._public)
+        found = []
+        for maker in self._public:
+            name, record = object_type(self._results[maker]), self._results[maker].target
+            members = record.members if name and record.form is Form.RECORD else []
+            if made[name] > 1 or not members or record.file.endswith(".c"):
+                continue
+            if all(each.type.points_to(Form.FUNCTION) for each in members):
+                for method in _functions_stored(maker):
+                    self._read(method)
+                    if name in (object_type(each.type) for each in self._slots.get(method, [])[:1]):
+                        found.append(method)
+        return [each for each in dict.fromkeys(found) if each not in self._public]
+
     def _headers(self) -> dict[str, bytes]:
         """By their names, without folders."""
         files = (Path(path) for path in sorted(self._paths) if not path.endswith(".c"))
@@ -194,7 +238,8 @@ class _Library:
 
     def _is_sole_handle(self, symbol: Symbol) -> bool:
         takes_object = any(object_type(slot.type) for slot in self._slots[symbol])
-        return not takes_object and self._reaches(symbol, _ALLOCATORS)
+        is_handle = not takes_object or object_type(self._results[symbol]) in self._handles
+        return is_handle and self._reaches(symbol, _ALLOCATORS)
 
     def _reaches(self, symbol: Symbol, names: frozenset[str]) -> bool:
         """A call through a pointer may, since allocators are often a caller's to replace."""
@@ -214,7 +259,9 @@ class _Library:
                 at = self._initialisers[symbol]
                 planned[at] = p.Fresh(slots[at].type.target.size)
             parameters = [each for each in planned if each]
-            if len(parameters) == len(slots) and (symbol in self._public or _parses(parameters)):
+            lacks_handle = any(object_type(s.type) in self._handles - self._made for s in slots)
+            is_offered = symbol in self._public or _parses(symbol, slots, parameters)
+            if len(parameters) == len(slots) and is_offered and not lacks_handle:
                 yield self._operation(symbol, parameters)
 
     def _operation(self, symbol: Symbol, parameters: list[Parameter]) -> Operation:
@@ -228,9 +275,8 @@ class _Library:
         lends = takes_object and not is_fresh and not self._reaches(symbol, _ALLOCATORS)
         if function.parameters and (result := function.parameters[0].result):
             parameters = [p.Space(result.size), *parameters]
-        return Operation(
-            symbol.name, symbol, tuple(parameters), makes, success, lends, is_finaliser
-        )
+        roles = (lends, is_finaliser, symbol in self._methods)
+        return Operation(symbol.name, symbol, tuple(parameters), makes, success, *roles)
 
     def _is_finaliser(self, symbol: Symbol, parameters: Sequence[Parameter]) -> bool:
         pairs = zip(self._slots[symbol], parameters, strict=True)
@@ -258,10 +304,20 @@ class _Library:
         return Success.IF_NOT_ZERO if is_truth else Success.IF_ZERO
 
 
-def _parses(parameters: Sequence[Parameter]) -> bool:
+def _functions_stored(symbol: Symbol) -> Iterator[Symbol]:
+    for each in symbol.module.function(symbol.name).instructions:
+        if each.op == "store" and isinstance(value := each.args[0], Address):
+            if value.symbol in symbol.module.function_texts:
+                yield Symbol(symbol.module, value.symbol)
+
+
+def _parses(symbol: Symbol, slots: Sequence[Slot], parameters: Sequence[Parameter]) -> bool:
     """Any text or bytes are ordinary arguments for an exported function that needs nothing else."""
     data = [each for each in parameters if isinstance(each, p.Bytes) and each.is_data]
-    is_whole = bool(data) and all(each.extent is not p.Extent.UNKNOWN for each in data)
-    return is_whole and all(
-        isinstance(each, p.Bytes | p.Length | p.Space | p.Result) for each in parameters
-    )
+    if not data or symbol.name.startswith("_") or len(parameters) < len(slots):
+        return False
+    pairs = zip(slots, parameters, strict=True)
+    needs_state = any(isinstance(e, p.Space) and Trait.READ in slot.traits for slot, e in pairs)
+    is_whole = all(each.extent is not p.Extent.UNKNOWN for each in data)
+    is_plain = all(isinstance(each, p.Bytes | p.Length | p.Space | p.Result) for each in parameters)
+    return is_whole and is_plain and not needs_state

@@ -92,7 +92,7 @@ class Planner:
             has_rival = any(_IS_SIZE.fullmatch(each.name) for each in rest[1:2])
             if _is_length(following, slot) and not has_rival:
                 if _holds_data(slot.type.target):
-                    return (_bytes(slot), p.Length(element))
+                    return (_bytes(slot, following), p.Length(element))
                 return (p.Space(_FEW_ELEMENTS * element, True), p.Constant(_FEW_ELEMENTS))
             held = following._replace(type=following.type.target)
             if following.type.form is Form.POINTER and _is_length(held, slot) and element == 1:
@@ -200,9 +200,13 @@ def _is_length(slot: Slot, buffer: Slot) -> bool:
     return is_typed and not _POSITION.search(slot.name)
 
 
-def _bytes(slot: Slot) -> p.Bytes:
-    element = slot.type.target
-    return p.Bytes(Extent.SIZED, int(Trait.STRING in slot.traits), is_data=element.size <= 1)
+def _bytes(slot: Slot, length: Slot | None = None) -> p.Bytes:
+    """A function that never tests the length takes the caller's word that the data is whole."""
+    is_trusted = length and Trait.USED in length.traits and Trait.BOUNDS not in length.traits
+    spare = int(Trait.STRING in slot.traits)
+    if is_trusted and Trait.READ in slot.traits:
+        spare = _SPACE_BYTES
+    return p.Bytes(Extent.SIZED, spare, is_data=slot.type.target.size <= 1)
 
 
 def _number(slot: Slot) -> p.Number:

@@ -14,7 +14,7 @@ FUEL_PER_SECOND = 4_500_000_000
 """What one core of a common machine gets through."""
 MICROSECOND = FUEL_PER_SECOND // 10**6
 FOR_A_MUTANT, FOR_A_CASE, FOR_A_CALL = 3 * MICROSECOND, 15 * MICROSECOND, 8 * MICROSECOND
-_FOR_AN_INSTRUCTION = 30 * MICROSECOND
+FOR_AN_INSTRUCTION = 30 * MICROSECOND
 _USUAL_RUN, LONGEST_MUTANT, LONG_RUN = 2_000_000, 40_000_000, 1_500_000_000
 """The fuel of one run."""
 
@@ -29,7 +29,7 @@ class Executor:
         """`on_new` hears of each case of a batch that does something new, just after its run."""
         image = Image(program, target.start)
         self._target, self.sandbox, self._on_new = target, Sandbox(image), on_new
-        self.charge(_FOR_AN_INSTRUCTION * image.instructions)
+        self.charge(FOR_AN_INSTRUCTION * image.instructions)
 
     @property
     def spent(self) -> int:

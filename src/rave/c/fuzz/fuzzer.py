@@ -28,7 +28,7 @@ from rave.c.fuzz.structure import Structure
 from rave.c.fuzz.study import Study
 from rave.c.fuzz.targets import Target
 from rave.c.fuzz.wasm.layout import State, Word
-from rave.c.inputs.case import STREAMS, Case
+from rave.c.inputs.case import Case
 from rave.c.inputs.material import Material
 
 Item = TypeVar("Item")

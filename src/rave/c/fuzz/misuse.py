@@ -1,6 +1,6 @@
 """Whether a flaw that a sequence of calls has shown is the library's, or that of its caller."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable
 
 from rave.c.checked.weaknesses import Weakness
 from rave.c.entries import parameters as p
@@ -33,11 +33,15 @@ def lacks_a_step(library: Library, case: Case, last: int, raises: Raises) -> boo
     return raises(blank)
 
 
-def follows_from(library: Library, case: Case, blamed: Set[str]) -> bool:
-    """Whether it takes a call that fails elsewhere, and so may have spoilt its object here."""
-    earlier = (library.scripts.operations[call.operation] for call in case.calls[:-1])
-    changing = (each.name for each in earlier if each.needs and not _takes_data(each))
-    return not blamed.isdisjoint(name for name in changing if name != case.calls[-1].operation)
+def follows_from(library: Library, case: Case, blamed: Iterable[Case]) -> bool:
+    """Whether it has all the calls of another flaw, whose last may have spoilt its object."""
+    earlier = {call.operation for call in case.calls[:-1]}
+    for other in blamed:
+        culprit = library.scripts.operations[other.calls[-1].operation]
+        if culprit.needs and not _takes_data(culprit) and culprit.name != case.calls[-1].operation:
+            if earlier.issuperset(call.operation for call in other.calls):
+                return True
+    return False
 
 
 def _takes_data(operation: Operation) -> bool:

@@ -39,7 +39,8 @@ def _pieces(text: bytes) -> Iterator[Piece]:
     for at, length in spans:
         for field in range(length - 3):
             for order in ("little", "big"):
-                if 0 < int.from_bytes(text[at + field : at + field + 4], order) <= len(text) - at:
+                count = int.from_bytes(text[at + field : at + field + 4], order)
+                if 0 < count <= len(text) - at or (not count and at + length == len(text)):
                     yield Piece(at, length, field, order)
         if (piece := text[at : at + length]) not in seen:
             seen.add(piece)

@@ -85,12 +85,10 @@ def with_text(text: bytes, seen: bytes, wanted: bytes) -> Iterator[bytes]:
 
 def with_edges(text: bytes) -> Iterator[bytes]:
     """With one of its last numbers at the edge of some type."""
-    if is_text(text):
-        spans = [each.span() for each in _DIGITS.finditer(text)][:-_MOST_PLACES:-1]
-        edges = (b"%d" % each for each in _EDGES)
-        yield from (text[:start] + edge + text[end:] for edge in edges for start, end in spans)
-        return
-    for edge in _BINARY_EDGES:
+    spans = [each.span() for each in _DIGITS.finditer(text)][:-_MOST_PLACES:-1]
+    decimals = (b"%d" % each for each in _EDGES)
+    yield from (text[:start] + edge + text[end:] for edge in decimals for start, end in spans)
+    for edge in () if is_text(text) else _BINARY_EDGES:
         ends = range(len(text), len(edge) - 1, -1)[: 2 * _MOST_PLACES]
         yield from (text[: end - len(edge)] + edge + text[end:] for end in ends)
 

@@ -1,8 +1,10 @@
 """A library as a target: make up sequences of calls, and change them."""
 
+import functools
+import operator
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from rave.c.entries import parameters as p
 from rave.c.entries.library import Operation
@@ -21,8 +23,9 @@ _FIRST_TRIES, _MOST_EXAMPLES, _LONGEST_EXAMPLE = 4, 200, 16
 
 
 class Library:
-    def __init__(self, scripts: Scripts) -> None:
-        self.scripts = scripts
+    def __init__(self, scripts: Scripts, wanted: Set[str]) -> None:
+        """Other operations than the `wanted` ones only prepare objects for those."""
+        self.scripts, self.wanted = scripts, wanted
         self.start = Start("__rave_run_calls", scripts.functions)
         self.share_of_structure = 0.5
         self._operations = list(scripts.operations.values())
@@ -117,6 +120,8 @@ class Library:
         chance, kind = self._chance, self._chance.random()
         if choice.is_real:
             return real_bits(chance.choice(_REALS))
+        if choice.allowed and choice.is_bits and kind < 0.15:
+            return functools.reduce(operator.or_, choice.allowed)
         if choice.allowed:
             return chance.choice(choice.allowed) ^ (before if choice.is_bits and kind < 0.8 else 0)
         if choice.is_bits and kind < 0.1:

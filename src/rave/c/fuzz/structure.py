@@ -57,7 +57,9 @@ class Structure:
 
 
 def is_text(text: bytes) -> bool:
-    return 16 * len(_CONTROL.findall(text, 0, 200)) <= min(len(text), 200) - 16 * (b"\0" in text)
+    """The fuzzer's own texts often have a few stray bytes."""
+    strays = len(_CONTROL.findall(text, 0, 200))
+    return strays * (16 if b"\0" in text else 4) <= min(len(text), 200)
 
 
 def places(text: bytes, most: int) -> list[int]:

@@ -164,18 +164,21 @@ class Memory:
         if weakness is not Weakness.READ and block.storage is Storage.CONSTANT:
             self.path.fail(Weakness.READ_ONLY)
         offset = address - block.base
-        if block.storage is Storage.FOREIGN:
-            if isinstance(offset, Term) and offset.variables & self.path.symbols.guesses:
-                self.path.leave_out("operations on values that are not known")
-                offset = terms.concrete(offset)  # any place in a guess is as good as another
-            return block, offset, -MAX_OBJECT, MAX_OBJECT
+        is_foreign = block.storage is Storage.FOREIGN
+        if is_foreign and isinstance(offset, Term) and offset.variables & self.path.symbols.guesses:
+            self.path.leave_out("operations on values that are not known")
+            return block, terms.concrete(offset), -MAX_OBJECT, MAX_OBJECT  # any place will do
         field = terms.concrete(pointer) >> FIELD_BITS
         if field > 0:
             start, size = self.fields[field]
             start -= block.base
-            if start >= 0 and start + size <= block.size:
+            if is_foreign or (start >= 0 and start + size <= block.size):
                 return block, offset, start, start + size
-        return block, offset, 0, block.size
+        return (
+            (block, offset, -MAX_OBJECT, MAX_OBJECT)
+            if is_foreign
+            else (block, offset, 0, block.size)
+        )
 
     def _flag_missing(self, block: Block | None, address: Value) -> None:
         now = terms.concrete(address)
@@ -205,7 +208,7 @@ class Memory:
         if extent is None:
             return None
         block, offset, first, last = extent
-        if block.storage is Storage.FOREIGN:
+        if last is MAX_OBJECT:
             inside = bool(abs(offset) + length < MAX_OBJECT)
         elif type(offset) is int and type(length) is int and type(first) is type(last) is int:
             inside = first <= offset <= last - length
@@ -234,9 +237,9 @@ class Memory:
         if block.storage is Storage.CALLERS and type(offset) is int and offset < 0:
             # Unless the text is empty, the function is meant to be given a pointer past a header.
             self.path.needs_caller |= terms.concrete(block.size) > 1
-        offset, first, last = map(terms.concrete, (offset, first, last))
-        if block.storage is Storage.FOREIGN:
+        if last is MAX_OBJECT:
             raise PathEndedError  # its size is not known
+        offset, first, last = map(terms.concrete, (offset, first, last))
         if block.storage is Storage.ARGUMENTS:
             self.path.fail(Weakness.MISSING_ARGUMENT)
         distance = (offset if offset < first else max(offset, last)) - first

@@ -58,6 +58,7 @@ _FACTS: Mapping[str, str | None] = {
     **dict.fromkeys(("STDC_HEADERS", "TIME_WITH_SYS_TIME", "_GNU_SOURCE", "PROTOTYPES"), "1"),
     **dict.fromkeys(("HAVE_LONG_LONG", "HAVE_LONG_LONG_INT", "HAVE__BOOL", "HAVE_LIBM"), "1"),
     "RETSIGTYPE": "void",
+    "CMAKE_INSTALL_PREFIX": "/usr/local",
     **dict.fromkeys(("WORDS_BIGENDIAN", "AC_APPLE_UNIVERSAL_BUILD", "WIN32")),
 }
 """None for a macro that stays undefined."""

@@ -64,8 +64,8 @@ def of_library(verified: Verified, library: Linked) -> Iterator[ProgramReport]:
             is_unfinished = whole.problem or whole.verdict is Verdict.NOT_RUN
             reason = whole.reason if is_unfinished else ""
             verdict = whole.verdict if is_unfinished else verdict
-            cost = {"cpu_seconds": whole.cpu_seconds, "log": whole.log}
-            yield ProgramReport(unit.path, "c", verdict, reason, whole.problem, **cost)  # type: ignore[arg-type]
+            report = ProgramReport(unit.path, "c", verdict, reason, whole.problem)
+            yield replace(report, cpu_seconds=whole.cpu_seconds, log=whole.log)
         elif unit.path in proved:
             yield ProgramReport(unit.path, "c", verdict)
 

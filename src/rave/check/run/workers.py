@@ -23,6 +23,7 @@ C = "rave.check.run.worker"
 PYTHON = "rave.check.run.python_worker"
 """The kinds of worker, by the module that each runs. Neither loads the other's engine."""
 KILLED = "the engine was killed from outside"
+_MOST_IDLE_BYTES = 300 * 10**6
 _ENDINGS = {
     -signal.SIGXCPU: Ending.CPU_LIMIT,
     -signal.SIGKILL: Ending.KILLED,
@@ -69,6 +70,13 @@ class _Worker:
         self.cpu_seconds = reply.cpu_seconds
         return reply.result, self.cpu_seconds - before
 
+    @property
+    def is_swollen(self) -> bool:
+        """Python seldom gives memory back, and the next program is to have all of its limit."""
+        with suppress(psutil.Error):
+            return psutil.Process(self.process.pid).memory_info().rss > _MOST_IDLE_BYTES
+        return True
+
     def end(self) -> None:
         self._group.end()
         self.process.communicate()
@@ -107,7 +115,7 @@ def ask(
         result, cpu_seconds = worker.ask(order)
     finally:
         _busy.discard(worker)
-    if is_spent(result):
+    if is_spent(result) or worker.is_swollen:
         worker.end()
     else:
         with _lock:

@@ -5,6 +5,7 @@ The preprocessor picks a branch, and the compiler folds a condition, before ther
 
 from collections.abc import Iterator, Mapping, Set
 
+from rave.c.frontend.stand_ins import standard
 from rave.c.frontend.stand_ins.declarations import Kind, StandIn
 from rave.c.frontend.text import OPENS_CONDITION, Directive, Item, Text, is_name, names_in
 
@@ -20,7 +21,9 @@ def lines(
     conditions = _Conditions(texts, undecided)
     names = {name for name, each in stand_ins.items() if each.kind in _MADE_UP_VALUES}
     definitions = [each for text in texts.values() for each in _definitions(text, conditions)]
-    names.update(*(defined for defined, used in definitions if used is None))
+    unsure = (name for defined, used in definitions if used is None for name in defined)
+    # A type that is defined in case the system lacks it means the same either way.
+    names.update(each for each in unsure if not (each.endswith("_t") and standard.header_of(each)))
     dependants: dict[str, list[set[str]]] = {}
     for defined, used in definitions:
         for name in used or ():

@@ -48,13 +48,14 @@
     (local.get $site)))
 
 ;; The stack is deeper than before, or the fuel is used up. Tells whether that stops the run.
+;; A stack without room for more objects counts as full. The replay shows whether it really is.
 (func $deepen (param $site i32) (result i32)
   (if (i64.lt_s (i64.load (i32.const {AT_FUEL})) (i64.const 0))
     (then (return (call $fault (i32.const {FAULT_NO_FUEL})))))
-  (if (i32.gt_u (i32.load (i32.const {AT_TOP})) (i32.add (i32.const {STACK}) (i32.const {STACK_BYTES})))
+  (if (i32.or
+      (i32.gt_u (i32.load (i32.const {AT_TOP})) (i32.add (i32.const {STACK}) (i32.const {STACK_BYTES})))
+      (i32.gt_u (i32.load offset=4 (i32.const {AT_TOP})) (i32.sub (i32.const {MAX_OBJECTS}) (i32.const 4096))))
     (then (call $unwound (call $fault (local.get $site))) (return (i32.const 1))))
-  (if (i32.gt_u (i32.load offset=4 (i32.const {AT_TOP})) (i32.sub (i32.const {MAX_OBJECTS}) (i32.const 4096)))
-    (then (return (call $fault (i32.const {FAULT_UNSUPPORTED})))))
   (i64.store (i32.const {AT_DEEPEST}) (i64.load (i32.const {AT_TOP})))
   (i32.const 0))
 

@@ -64,6 +64,9 @@ static word log_texts(word a, word b, word most, int are_strings) {
     return 0;
 }
 
+/* The program compares the bytes at these addresses, most likely in a loop of its own. */
+word __rave_log_bytes(word a, word b) { return log_texts(a, b, -1, 1); }
+
 word __rave_find(word text, int stop) { return length_until(text, stop, -1); }
 
 static int compare(word a, word b, word most, int ignores_case) {

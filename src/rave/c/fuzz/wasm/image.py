@@ -26,7 +26,8 @@ _FOLDER = Path(__file__).parents[1] / "runtime"
 RUNTIME = Shelf(_FOLDER, tuple(f"-D{name}={value}" for name, value in layout.macros().items()))
 _ENTRY = "__rave_entry"
 _CALLED_BY_NAME = frozenset(
-    f"__rave_{name}" for name in "batch bad_access notice within_field grow setjmp".split()
+    f"__rave_{name}"
+    for name in "batch bad_access notice within_field grow setjmp log_bytes".split()
 )
 """The translator writes calls of these, so their labels are their names."""
 _IN_WEBASSEMBLY = {"__wasm_copy": 3, "__wasm_fill": 3, "__wasm_run": 0, "__rave_invoke": 3}

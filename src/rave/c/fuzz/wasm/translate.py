@@ -8,7 +8,15 @@ from collections.abc import Sequence
 
 from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend import ir
-from rave.c.frontend.ir import Block, Function, Instruction, Kind, Special, UnsupportedError
+from rave.c.frontend.ir import (
+    Block,
+    Function,
+    Instruction,
+    Kind,
+    Operand,
+    Special,
+    UnsupportedError,
+)
 from rave.c.fuzz.wasm import arithmetic, calls, control_flow, layout
 from rave.c.fuzz.wasm.body import Body, Trust, get, put, second
 from rave.c.fuzz.wasm.calls import Linker
@@ -196,11 +204,25 @@ class _Translator:
         chooses = last is test or last.args[:1] == [test.name]
         targets = self._probes.ways[test.block] if chooses else ()
         slot = self._probes.add_comparison(Comparison(test, self._counters[self._current], targets))
+        if test.op == "icmp" and all(places := list(map(self._address_of_byte, operands))):
+            logs = f"{get(Word.LOGS_TEXTS)} i32.wrap_i64"
+            self._emit(f"{logs} if {' '.join(places)} call $__rave_log_bytes drop end")
         for at, operand in enumerate(operands):
             if type(operand) is str:
                 self._emit(
                     f"i32.const 0 {self._body.argument(at)} i64.store offset={slot + 8 * at}"
                 )
+
+    def _address_of_byte(self, operand: Operand) -> str:
+        """If this block has just read it from memory."""
+        source = self._function.definition(operand)
+        if source and source.op in ("sext", "zext"):
+            source = self._function.definition(source.args[0])
+        if not source or source.op != "load" or source.type.size != 1:
+            return ""
+        is_here = source.block is self._function.blocks[self._current]
+        is_in_memory = source.args[0] not in self._function.registers
+        return self._body.value(source.args[0], ir.POINTER) if is_here and is_in_memory else ""
 
     # Jumps
 
