@@ -34,7 +34,8 @@ test-slurm: setup
 # Each runs even if another has missed a limit. Needs clang and cppcheck: see docs/evaluation.md.
 BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
   'python_suites.py owasp --held-out' 'python_suites.py xast --held-out' \
-  'python_suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py
+  'python_suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
+  'fixes.py c' 'parsers.py held_out'
 
 benchmark: setup
 	@missed=0; for each in $(BENCHMARKS); do \

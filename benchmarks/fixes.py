@@ -32,9 +32,9 @@ SUFFIXES = {
     "python": (".py",),
     "javascript": (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"),
 }
-GOALS = {"c": (22, 0), "python": (40, 75), "javascript": (32, 66.7)}
+GOALS = {"c": (22, 80), "python": (40, 75), "javascript": (32, 66.7)}
 """How many flaws are to be found, and what percentage of those is to be gone at the fix."""
-MAX_SECONDS = 1200
+MAX_SECONDS, TIMED_OUT = 1200, 124
 TO_JUDGE = 60
 
 Row = dict[str, str]
@@ -52,6 +52,7 @@ class Checked:
     tree: Path
     findings: list[dict]
     """Their paths start at the top of the repository."""
+    cpu_seconds: float = 0
 
 
 class Checker:
@@ -70,15 +71,20 @@ class Checker:
 
     def check(self, tree: Path, arguments: tuple[str, ...]) -> Checked:
         command = [RAVE, "check", *arguments, "-f", "json", "--no-cache"]
-        try:
-            run = subprocess.run(command, cwd=tree, capture_output=True, timeout=MAX_SECONDS)
-        except subprocess.TimeoutExpired:
-            print(f"{tree.name}: no report in {MAX_SECONDS} s", flush=True)
-            return Checked(tree, [])
-        if not run.stdout:
-            raise SystemExit(f"{tree.name}: {run.stderr.decode(errors='replace')}")
-        tree.with_name(f"{tree.name}.json").write_bytes(run.stdout)
-        return Checked(tree, json.loads(run.stdout)["findings"])
+        report = tree.with_name(f"{tree.name}.json")
+        with open(report, "wb") as output, tempfile.TemporaryFile() as errors:
+            limited = ["timeout", str(MAX_SECONDS), *command]
+            process = subprocess.Popen(limited, cwd=tree, stdout=output, stderr=errors)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode == TIMED_OUT:
+                print(f"{tree.name}: no report in {MAX_SECONDS} s", flush=True)
+                return Checked(tree, [], usage.ru_utime + usage.ru_stime)
+            if not report.stat().st_size:
+                errors.seek(0)
+                raise SystemExit(f"{tree.name}: {errors.read().decode(errors='replace')}")
+        findings = json.loads(report.read_bytes())["findings"]
+        return Checked(tree, findings, usage.ru_utime + usage.ru_stime)
 
 
 def arguments(row: Row) -> tuple[str, ...]:
@@ -138,10 +144,11 @@ def score(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None
 def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: Path) -> None:
     """Each project counts once, at the flawed commit of its first row."""
     firsts = {row["repo"]: row for row in reversed(rows)}
-    lines, total, failing = 0, 0, {}
+    lines, total, seconds, failing = 0, 0, 0.0, {}
     for row in firsts.values():
         each = checked[row["flawed"], arguments(row)]
-        files = (each.tree / row["root"]).rglob("*")
+        root, seconds = each.tree / row["root"], seconds + each.cpu_seconds
+        files = (root, *root.rglob("*"))
         files = (path for path in files if path.suffix in SUFFIXES[language] and path.is_file())
         lines += sum(path.read_bytes().count(b"\n") for path in files)
         own = [f for f in each.findings if not f["path"].endswith(other_suffixes(language))]
@@ -151,6 +158,10 @@ def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: P
             failing[str(key)] = key
     with open(work / "draw.csv", "w", newline="") as stream:
         csv.writer(stream).writerows(failing[key] for key in shuffled(failing, "fixes")[:TO_JUDGE])
+    if language == "c":
+        print(f"{len(failing)} findings fail the gate, of {total} in {lines:,} lines")
+        tell("CPU time for 10,000 lines", 1e4 * seconds / lines, 45, " s")
+        return
     tell(
         f"Findings that fail the gate, in 10,000 of {lines:,} lines",
         1e4 * len(failing) / lines,
@@ -187,8 +198,7 @@ def main() -> None:
             reports = pool.map(checker.check, trees.values(), (key[1] for key in trees))
             checked = dict(zip(trees, reports, strict=True))
         score(rows, checked, options.language)
-        if options.language != "c":
-            noise(rows, checked, options.language, work)
+        noise(rows, checked, options.language, work)
     finish()
 
 

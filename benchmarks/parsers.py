@@ -1,8 +1,8 @@
 """Five parsers with eight planted flaws each: `rave check`, its two engines, and libFuzzer.
 
-    python benchmarks/parsers.py [--seconds 10] [--only-check]
+    python benchmarks/parsers.py development|held_out [--seconds 10] [--only-check]
 
-The parsers are this project's own, written by a model that had not seen the engine. libFuzzer runs
+The parsers are this project's own, written by models that had not seen the engine. libFuzzer runs
 them natively, through the harnesses beside them and with the address sanitiser. It stops at each
 crash, so it is started again on its corpus, and only the time that it fuzzes counts.
 """
@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from measure import finish, tell
@@ -27,44 +28,60 @@ from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
 from rave.study.datasets.manifest import read_rows
 
-FOLDER = Path(__file__).with_name("parsers") / "development"
+SETS = Path(__file__).with_name("parsers")
 RAVE = Path(sys.executable).with_name("rave")
-FLAWS = read_rows(FOLDER / "flaws.csv")
-NAMES = list(dict.fromkeys(row["parser"] for row in FLAWS))
 Times = dict[tuple[str, str], float]
 """By parser and flaw, the CPU seconds until it was first shown."""
 
 
-def flaws_at(name: str, line: int, cwe: int | None = None) -> list[tuple[str, str]]:
-    return [
-        (name, row["flaw"])
-        for row in FLAWS
-        if row["parser"] == name
-        and int(row["first"]) <= line <= int(row["last"])
-        and (cwe is None or str(cwe) in row["cwes"].split())
-    ]
+@dataclass(frozen=True)
+class Parser:
+    folder: Path
+    flaws: list[dict[str, str]]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def source(self) -> Path:
+        return self.folder / f"{self.name}.c"
+
+    def flaws_at(self, line: int, cwe: int | None = None) -> list[tuple[str, str]]:
+        return [
+            (self.name, row["flaw"])
+            for row in self.flaws
+            if int(row["first"]) <= line <= int(row["last"])
+            and (cwe is None or str(cwe) in row["cwes"].split())
+        ]
 
 
-def by_command(name: str) -> tuple[set[tuple[str, str]], int]:
+def parsers_in(folder: Path) -> list[Parser]:
+    rows = read_rows(folder / "flaws.csv")
+    names = dict.fromkeys(row["parser"] for row in rows)
+    return [Parser(folder / name, [r for r in rows if r["parser"] == name]) for name in names]
+
+
+def by_command(parser: Parser) -> tuple[set[tuple[str, str]], int]:
     """The flaws that fail the gate, and how many other findings do."""
     with tempfile.TemporaryDirectory() as scratch:  # away from the harnesses and witnesses
-        for file in (FOLDER / name).iterdir():
+        for file in parser.folder.iterdir():
             Path(scratch, file.name).write_bytes(file.read_bytes())
         command = [RAVE, "check", ".", "-f", "json", "--no-cache"]
         report = json.loads(subprocess.run(command, cwd=scratch, capture_output=True).stdout)
     failing = (each for each in report["findings"] if each["fails"])
-    matched = [flaws_at(name, each["line"], int(each["cwe"][4:])) for each in failing]
+    matched = [parser.flaws_at(each["line"], int(each["cwe"][4:])) for each in failing]
     return {flaw for each in matched for flaw in each}, matched.count([])
 
 
-def by_engine(name: str, to_search: float, to_fuzz: float) -> tuple[Times, float]:
+def by_engine(parser: Parser, to_search: float, to_fuzz: float) -> tuple[Times, float]:
     """Also the sandbox's runs in a second. The time includes compiling and replaying."""
     started, times = cpu_seconds(), {}
-    engine = Engine(Linked([Module(compile_file(str(FOLDER / name / f"{name}.c")))]))
+    engine = Engine(Linked([Module(compile_file(str(parser.source)))]))
     refute = engine.ledger.refute
 
     def timed(obligation, finding, way=None):
-        for flaw in flaws_at(name, finding.line, finding.cwe) if not finding.entry_point else ():
+        for flaw in parser.flaws_at(finding.line, finding.cwe) if not finding.entry_point else ():
             times.setdefault(flaw, cpu_seconds() - started)
         return refute(obligation, finding, way)
 
@@ -79,8 +96,9 @@ def cpu_seconds() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def by_libfuzzer(name: str, seconds: float) -> tuple[Times, float]:
-    harness, source = FOLDER / "harnesses" / f"{name}.c", FOLDER / name / f"{name}.c"
+def by_libfuzzer(parser: Parser, seconds: float) -> tuple[Times, float]:
+    name, source = parser.name, parser.source
+    harness = parser.folder.with_name("harnesses") / source.name
     sources = [harness] if f"{name}.c" in harness.read_text() else [harness, source]
     with tempfile.TemporaryDirectory() as scratch:
         program, corpus = Path(scratch, name), Path(scratch, "corpus")
@@ -109,38 +127,40 @@ def by_libfuzzer(name: str, seconds: float) -> tuple[Times, float]:
             runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", output)))
             frames = re.findall(rf"#\d+ \S+ +\(\S+/{name}\+(0x\w+)\)", output)[:8]
             for line in [line for each in frames for line in lines_at(each)][:1]:
-                for flaw in flaws_at(name, line):
+                for flaw in parser.flaws_at(line):
                     times.setdefault(flaw, spent)
     return times, runs / spent
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--only-check", action="store_true")
-    options = parser.parse_args()
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("set", choices=("development", "held_out"))
+    arguments.add_argument("--seconds", type=float, default=10)
+    arguments.add_argument("--only-check", action="store_true")
+    options = arguments.parse_args()
     sys.setrecursionlimit(600_000)
-    checked = {name: by_command(name) for name in NAMES}
-    for name, (found, others) in checked.items():
-        print(f"{name:12}{len(found)} of 8, and {others} other findings that fail")
-    total = sum(len(found) for found, _ in checked.values())
-    tell(f"Flaws that `rave check` finds, of {len(FLAWS)}", total, 36, "", least=True)
+    parsers, total = parsers_in(SETS / options.set), 0
+    for parser in parsers:
+        found, others = by_command(parser)
+        total += len(found)
+        print(f"{parser.name:12}{len(found)} of 8, and {others} other findings that fail")
+    tell("Flaws that `rave check` finds, of 40", total, 36, "", least=True)
     if not options.only_check:
-        compare(options.seconds)
+        compare(parsers, options.seconds)
     finish()
 
 
-def compare(seconds: float) -> None:
+def compare(parsers: list[Parser], seconds: float) -> None:
     ours: Times = {}
     theirs: Times = {}
     searched, shares = 0, []
-    for name in NAMES:
-        (own, rate), (other, other_rate) = by_engine(name, 0, seconds), by_libfuzzer(name, seconds)
-        searched += len(by_engine(name, 3 * seconds, 0)[0])
+    for parser in parsers:
+        own, rate = by_engine(parser, 0, seconds)
+        other, other_rate = by_libfuzzer(parser, seconds)
+        searched += len(by_engine(parser, 3 * seconds, 0)[0])
         ours, theirs, shares = ours | own, theirs | other, [*shares, rate / other_rate]
-        print(
-            f"{name:12}{len(own)} at {rate:,.0f} runs/s; libFuzzer {len(other)} at {other_rate:,.0f}"
-        )
+        print(f"{parser.name:12}{len(own)} flaws at {rate:,.0f} runs a second; ", end="")
+        print(f"libFuzzer {len(other)} at {other_rate:,.0f}")
     print(f"The fuzzer finds {len(ours)}, libFuzzer {len(theirs)}, the search alone {searched}")
     tell(
         "Runs a second, of libFuzzer's, at the median",

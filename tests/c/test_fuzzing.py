@@ -15,18 +15,15 @@ HEADERS = "".join(
 LOCKED = """
 static uint32_t mix(const unsigned char *key) {
     uint32_t hash = 5381;
-    for (int i = 0; i < 16; i++) hash = (hash ^ hash >> 13) * 2654435761u ^ key[i];
-    return hash;
+    for (int i = 0; i < 48; i++) hash = (hash ^ hash >> 13) * 2654435761u ^ key[i % 16];
+    return hash * 69069 ^ hash >> 9;
 }
 int main(void) {
-    unsigned char data[17], table[4] = {0};
-    if (fread(data, 1, 17, stdin) != 17) return 0;
-    uint32_t whole = mix(data), again = mix((const unsigned char *)"open sesame 1234");
-    for (int round = 0; round < 9; round++) whole = whole * 69069 ^ whole >> 9, again = again * 69069 ^ again >> 9;
-    if (whole - again) return 0;
+    unsigned char data[17], table[4] = {0}, key[16] = {7, 9, [15] = 201};
+    if (fread(data, 1, 17, stdin) != 17 || mix(data) ^ mix(key)) return 0;
     return table[data[16]]; // CWE-125
 }
-""".replace('(const unsigned char *)"open sesame 1234"', "(unsigned char[16]){7, 9, [15] = 201}")
+"""
 KEY = bytes([7, 9, *[0] * 13, 201, 0])
 
 
@@ -85,6 +82,18 @@ int main(void) {
     }
     if (is_open) free(block);
     return sum;
+}
+""",
+    "a flaw behind one that is easier to pass": """
+int main(void) {
+    unsigned char data[40], table[4] = {0};
+    int window, count = 0;
+    size_t size = fread(data, 1, sizeof data, stdin);
+    if (size < 8) return 1;
+    if (data[0] * 3 + data[1] == 700) window = 0;
+    if (window) return 1; // CWE-457
+    for (size_t at = 2; at + 4 <= size && !memcmp(data + at, "ITEM", 4); at += 4) count++;
+    return count == 9 ? table[count] : 0; // CWE-125
 }
 """,
     "a format from deep in the input": """

@@ -125,6 +125,9 @@ class Campaign:
 
     def summary(self) -> str:
         runs, entered = self._box[Word.RUNS], self._entered
-        parts = [f"{runs} runs in the sandbox", f"{entered.count(1)} of {len(entered)} branches"]
+        parts = [
+            f"{runs} runs in the sandbox",
+            f"{entered.count(1)} of {len(entered) - 1} branches",
+        ]
         parts += (f"{count} {fate}" for fate, count in sorted(self._triage.fates.items()))
         return ", ".join(parts)

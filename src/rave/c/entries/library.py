@@ -115,8 +115,9 @@ class _Library:
         )
         self._handles = {name for name, count in firsts.items() if name and count > 2}
         """The aliases of `void *` that functions are called on."""
+        given_out = {object_type(self._results[each]) for each in self._public}
         self._initialisers = {
-            each: at for each in self._public if (at := self._initialises(each)) >= 0
+            each: at for each in self._public if (at := self._initialises(each, given_out)) >= 0
         }
         self._made = set(filter(None, map(self._product, self._public)))
         records = (slot.type.target for each in self._public for slot in self._slots[each])
@@ -206,11 +207,13 @@ class _Library:
         }
         return derived | {file.name: file.read_bytes() for file in files if file.is_file()}
 
-    def _initialises(self, symbol: Symbol) -> int:
+    def _initialises(self, symbol: Symbol, given_out: Set[str]) -> int:
         """The parameter whose structure it sets up from nothing, or -1."""
         skipped = len(symbol.module.function(symbol.name).parameters) - len(self._slots[symbol])
         for at, slot in enumerate(self._slots[symbol]):
             record = slot.type.target
+            if record.name in given_out and record.file.endswith(".c"):
+                continue  # a caller cannot know its size
             if slot.type.points_to(Form.RECORD) and record.size and not record.is_constant:
                 stored = self._traits.initialised(symbol, at + skipped)
                 plain = [each for each in record.members if each.type.form is not Form.ARRAY]

@@ -38,6 +38,7 @@ class Bytes:
     is_path: bool = False
     is_data: bool = True
     """False for an array of wider numbers, which are the caller's duty like any other number."""
+    is_text: bool = False
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ class Planner:
             has_rival = any(_IS_SIZE.fullmatch(each.name) for each in rest[1:2])
             if _is_length(following, slot) and not has_rival:
                 if _holds_data(slot.type.target):
-                    return (_bytes(slot, following), p.Length(element))
+                    return (_bytes(slot), p.Length(element))
                 return (p.Space(_FEW_ELEMENTS * element, True), p.Constant(_FEW_ELEMENTS))
             held = following._replace(type=following.type.target)
             if following.type.form is Form.POINTER and _is_length(held, slot) and element == 1:
@@ -142,6 +142,8 @@ class Planner:
         if target.form is Form.RECORD:
             if target.name == _STREAM:
                 return p.Stream()
+            if null and any(each.type.points_to(Form.FUNCTION) for each in target.members):
+                return null  # the library has its own functions to fall back on
             found = None if in_record or target.name == _ARGUMENT_LIST else self._record(target)
             return found or null
         if target.form is Form.POINTER:
@@ -200,13 +202,9 @@ def _is_length(slot: Slot, buffer: Slot) -> bool:
     return is_typed and not _POSITION.search(slot.name)
 
 
-def _bytes(slot: Slot, length: Slot | None = None) -> p.Bytes:
-    """A function that never tests the length takes the caller's word that the data is whole."""
-    is_trusted = length and Trait.USED in length.traits and Trait.BOUNDS not in length.traits
-    spare = int(Trait.STRING in slot.traits)
-    if is_trusted and Trait.READ in slot.traits:
-        spare = _SPACE_BYTES
-    return p.Bytes(Extent.SIZED, spare, is_data=slot.type.target.size <= 1)
+def _bytes(slot: Slot) -> p.Bytes:
+    element, spare = slot.type.target, int(Trait.STRING in slot.traits)
+    return p.Bytes(Extent.SIZED, spare, is_data=element.size <= 1, is_text=element.name == "char")
 
 
 def _number(slot: Slot) -> p.Number:
@@ -239,7 +237,7 @@ def _plain_pointer(slot: Slot) -> Parameter:
     is_text = target.name == "char" and target.is_constant
     if target.is_byte and (is_text or traits & (Trait.STRING | Trait.PATH)):
         extent = Extent.TERMINATED if target.is_constant else Extent.UNKNOWN
-        return p.Bytes(extent, is_path=Trait.PATH in traits)
+        return p.Bytes(extent, is_path=Trait.PATH in traits, is_text=True)
     if target.form is Form.VOID and not traits & (Trait.READ | Trait.WRITTEN):
         return p.Element()
     if target.is_constant or (target.is_byte and Trait.WRITTEN not in traits):

@@ -30,8 +30,6 @@ class Trait(Flag):
     FREED = auto()
     READ = auto()
     WRITTEN = auto()
-    BOUNDS = auto()
-    """It is compared, added to a pointer, or kept, and so may mark the end of a buffer."""
 
 
 _NONE = Trait(0)
@@ -39,7 +37,6 @@ _PASS_ON = frozenset(
     "sext zext trunc add sub mul phi select ptrtoint inttoptr shl lshr ashr".split()
 )
 _PASS_ON |= {"and", "or", "sdiv", "udiv", "srem", "urem", "fptosi", "sitofp"}
-_MAY_BOUND = frozenset({"icmp", "switch", "getelementptr", "store"})
 _OF_LIBRARY = [
     (re.compile(names), position, trait)
     for names, position, trait in (
@@ -71,8 +68,6 @@ class Traits:
             self._known[symbol, index] = traits = _NONE
             for user, value in _uses(function, function.parameters[index].name):
                 traits |= Trait.USED | self._of_use(symbol, user, value, depth)
-                is_unknown = user.op == "call" and (not user.callee or depth == _MOST_DEPTH)
-                traits |= Trait.BOUNDS if is_unknown or user.op in _MAY_BOUND else _NONE
             self._known[symbol, index] = traits
         return self._known[symbol, index]
 

@@ -128,18 +128,21 @@ class Corpus:
     def __init__(self, frontier: Frontier) -> None:
         self.frontier = frontier
         self.entries: list[Entry] = []
-        self.seen = 0
+        self.seen = self.seen_soundly = 0
+        """The bits of coverage. A sound run is new even where an unsound one has been."""
         self._pioneers: list[tuple[float, int, Entry]] = []
         self._recounts: list[tuple[float, int, Entry]] = []
         self._owed_to_recounts = 0.0
         self._serial = itertools.count(0, -1)
 
     def add(self, entry: Entry, coverage: bytes) -> None:
-        features = int.from_bytes(coverage, "little")
-        own = (features & ~self.seen).to_bytes(len(coverage), "little")
+        features, is_sound = int.from_bytes(coverage, "little"), coverage[0]
+        seen = self.seen_soundly if is_sound else self.seen
+        own = (features & ~seen | is_sound).to_bytes(len(coverage), "little")
         self.seen |= features
-        new = counters_in(own)
-        entry.blocks = [each for each in new if not self.frontier.entered[each]]
+        self.seen_soundly |= features if is_sound else 0
+        new, known = counters_in(own), seen.to_bytes(len(coverage), "little")
+        entry.blocks = [each for each in new if each and not known[each]]
         entry.features = own if entry.blocks else b""
         entry.nests |= not self.frontier.recursive.isdisjoint(new)
         self.frontier.enter(entry.blocks)

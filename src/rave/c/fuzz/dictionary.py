@@ -8,9 +8,12 @@ from rave.c.frontend import ir
 from rave.c.frontend.ir import Address, Kind, Operand, Type, UnsupportedError
 from rave.c.frontend.link import Linked
 from rave.c.frontend.module import Module
+from rave.c.frontend.names import canonical
 from rave.c.fuzz.wasm.probes import Probes
 
 _LONGEST_WORD, _LARGEST_BUFFER = 40, 2**16
+_READ_TEXT = ("fgets", "getline", "getdelim", "scanf", "fscanf")
+_READ_BLOCKS = ("fread", "read", "recv", "recvfrom")
 _CONVERSION = re.compile(rb"%\*?\d*[hlzjtL]*(\[\^?\]?[^]]*\]|.)")
 _PROSE = re.compile(rb"[A-Za-z]{2,}[:,]? [a-z%]{2,}|%[-\d.]*[lhz]*[sdux]|\.[ch]$")
 
@@ -23,6 +26,8 @@ class Dictionary:
     """Those of its buffers, which an input has to outgrow."""
     strings: list[bytes]
     """All short constant ones, messages included."""
+    reads_text: bool = False
+    """Whether it reads its streams by lines or with `scanf`, and never in blocks."""
 
 
 def of(program: Linked, probes: Probes) -> Dictionary:
@@ -32,7 +37,10 @@ def of(program: Linked, probes: Probes) -> Dictionary:
     characters = [bytes([each]) for each in numbers if 8 < each < 127]
     words = [each for each in strings if len(each) <= _LONGEST_WORD and not _PROSE.search(each)]
     words += (each for text in _formats(program) for each in _samples(text))
-    return Dictionary([*words, *characters], numbers, sorted(set(_sizes(program))), strings)
+    calls = {canonical(name) for module in program.modules for name in module.needs}
+    reads_text = not calls.isdisjoint(_READ_TEXT) and calls.isdisjoint(_READ_BLOCKS)
+    sizes = sorted(set(_sizes(program)))
+    return Dictionary([*words, *characters], numbers, sizes, strings, reads_text)
 
 
 def _strings(program: Linked) -> Iterator[bytes]:

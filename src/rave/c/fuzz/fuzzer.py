@@ -46,6 +46,7 @@ class Fuzzer:
         self._box, self._chance = self.executor.sandbox, random.Random(0)
         words = dictionary.of(program, self._box.probes)
         target.prepare(self._chance, words)
+        self._keywords = [each for each in words.words if each.isalpha() and len(each) > 1]
         self._mutator = Mutator(self._chance, words)
         self._splicer = Splicer(self._chance, self._mutator)
         self.corpus = Corpus(Frontier(program, self._box.probes, risks))
@@ -80,7 +81,7 @@ class Fuzzer:
         if box[Word.STATE] != State.TIMED_OUT and box.depth > box[Word.DEPTH_RECORD] * 3 // 2:
             entry.nests, box[Word.DEPTH_RECORD] = box.depth > _DEEP_STACK, box.depth
         self.corpus.add(entry, box.coverage)
-        box.set_seen(self.corpus.seen)
+        box.set_seen(self.corpus.seen, self.corpus.seen_soundly)
         if entry.blocks:
             self.last_progress = self.spent
 
@@ -193,6 +194,7 @@ class Fuzzer:
             longer = learnt.replaced(len(learnt.text), len(learnt.text), b"\1\1")
             extremes = [operands.with_edges(each) for each in (learnt.text, longer)]
             extremes += (operands.with_long_words(learnt), operands.with_more(learnt))
+            extremes.append(operands.with_other_keywords(learnt.text, self._keywords))
             self._offer_texts(entry, index, _some_of_each(extremes, 2 * _MOST_REPLACEMENTS), 4)
 
     def _nest_deeper(self, entry: Entry, texts: list[int]) -> None:

@@ -7,7 +7,7 @@ AFL++'s CmpLog.
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from rave.c.fuzz.structure import Structure, is_text, stretched
@@ -15,6 +15,9 @@ from rave.c.fuzz.structure import Structure, is_text, stretched
 _MOST_PLACES, _LONGEST_PLAIN_PART = 12, 17
 _LONGEST_TEXT, _MOST_GROWTH = 2**14, 1100
 _LINE_END, _OPTIONAL = re.compile(rb"$", re.MULTILINE), (b" 0", b" 1", b" a", b" -1", b",0")
+_PADDINGS = (60, 400, 2000, 9000)
+_NAME, _BRACKET = re.compile(rb"[A-Za-z_]\w+"), re.compile(rb"[][(){}]")
+_CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _DIGITS, _WORD = re.compile(rb"\d+"), re.compile(rb"[^\0- ]+")
 _EDGES = (2**32 - 1, 2**31 - 1, -1, 0, 2**31, 65536, 256, 10**11, 2**64 - 1, -(2**31), 2**30 + 1)
 _ORDERS: tuple[Literal["little", "big"], ...] = ("little", "big")
@@ -73,7 +76,7 @@ def with_number(text: bytes, seen: int, wanted: int, bits: int) -> Iterator[byte
 
 def with_text(text: bytes, seen: bytes, wanted: bytes) -> Iterator[bytes]:
     if not seen:
-        yield from (text + wanted, text + b" " + wanted)
+        yield from (text + gap + wanted for gap in (b"", b" ", b" a", b"1"))
         return
     for piece in dict.fromkeys((seen, seen[: len(wanted)], seen[:3])):
         places = list(_places(text, piece)) if piece else []
@@ -99,10 +102,30 @@ def with_more(structure: Structure) -> Iterator[bytes]:
     if is_text(text):
         ends = [each.start() for each in _LINE_END.finditer(text)][-_MOST_PLACES // 2 :]
         yield from (text[:at] + each + text[at:] for each in _OPTIONAL for at in ends)
+    else:
+        yield from (text + bytes(count) for count in _PADDINGS)
     for _, _, start, end in structure.lengths[-2:]:
         for size, filling in itertools.product(range(1, _LONGEST_PLAIN_PART), (b"\1", b"\0")):
             yield structure.replaced(start, end, filling * size)
             yield structure.replaced(end, end, filling * size)
+
+
+def with_other_keywords(text: bytes, keywords: Sequence[bytes]) -> Iterator[bytes]:
+    """Those of a table all take the same path, until the function that one stands for is called."""
+    known = [each for each in _NAME.finditer(text) if each[0] in keywords]
+    for old in known[:-3:-1]:
+        for rest in dict.fromkeys((text[old.end() :], _closed(text[old.end() :]))):
+            yield from (text[: old.start()] + new + rest for new in keywords)
+
+
+def _closed(text: bytes) -> bytes:
+    """With the brackets that it lacks."""
+    lacking: list[bytes] = []
+    for bracket in _BRACKET.findall(text):
+        lacking = [_CLOSERS[bracket], *lacking] if bracket in _CLOSERS else lacking[1:]
+    if not lacking:
+        return text
+    return text + (b"" if text[-1:].isalnum() else b"1") + b"".join(lacking)
 
 
 def with_long_words(structure: Structure) -> Iterator[bytes]:

@@ -186,8 +186,9 @@ class Sandbox:
 
     # What counts as new
 
-    def set_seen(self, features: int) -> None:
+    def set_seen(self, features: int, soundly: int) -> None:
         self._write(layout.SEEN, features.to_bytes(self.probes.counters, "little"))
+        self._write(layout.SEEN_SOUNDLY, soundly.to_bytes(self.probes.counters, "little"))
 
     def set_known(self, alarm: Alarm, is_known: bool = True) -> None:
         if alarm.is_fatal:

@@ -39,7 +39,7 @@ class Library:
 
     def prepare(self, chance: random.Random, words: Dictionary) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
-        self._numbers = words.numbers or [0]
+        self._numbers, self._reads_text = words.numbers or [0], words.reads_text
 
     def script(self, case: Case) -> bytes:
         return self._script(case.calls).whole
@@ -72,6 +72,13 @@ class Library:
             if isinstance(choice, p.Bytes)
         )
         return [index for index, is_data in enumerate(texts, STREAMS) if is_data]
+
+    def is_text(self, case: Case, index: int) -> bool:
+        choices = (
+            e for call in case.calls for e in self.scripts.operations[call.operation].choices
+        )
+        passed = [each.is_text for each in choices if isinstance(each, p.Bytes)]
+        return passed[index - STREAMS] if index >= STREAMS else self._reads_text
 
     # Making calls
 

@@ -15,8 +15,10 @@ from rave.c.fuzz import structure
 from rave.c.fuzz.structure import Survey
 
 _MOST_ROUNDS, _MOST_EDITS, _MOST_RENAMED = 4, 400, 8
+_MOST_PASSES, _LARGEST_LIMIT = 3, 64
 _LINE, _WORD = re.compile(rb"[^\n]*\n"), re.compile(rb"[\w\x7f-\xff]+")
 _DIGITS = re.compile(rb"\d\d+|[2-9]")
+_RUN, _STRAYS = re.compile(rb"(.)\1{8,}", re.DOTALL), re.compile(rb"[^\n -~]+")
 _NAMES = (b"a", b"b")
 
 
@@ -26,17 +28,38 @@ class _Edit(NamedTuple):
     new: bytes
 
 
+def without_repeats(text: bytes) -> list[bytes]:
+    """The most promising first. Most of what makes an input long is the fuzzer's own repetition."""
+    lines = b"\n".join(dict.fromkeys(text.split(b"\n")))
+    shorter = (_RUN.sub(rb"\1", lines), lines, _RUN.sub(rb"\1", text))
+    return [each for each in dict.fromkeys(shorter) if each != text]
+
+
+def as_text(text: bytes, most_bytes: int, survey: Survey) -> bytes:
+    """Without the stray bytes that it does not need."""
+    strays = list(_STRAYS.finditer(text))[-most_bytes // 3 :]
+    edits = [_Edit(*each.span(), new) for each in strays for new in (b" ", b"a", b"")]
+    return _with_harmless(text, edits, survey)
+
+
 def simplified(text: bytes, most_bytes: int, survey: Survey, chance: random.Random) -> bytes:
     if structure.is_text(text):
         text = _renamed(text, survey)
-        edits = list(_of_words(text))[-most_bytes:]
-    else:
-        tried = structure.places(text, most_bytes)
+        return _with_harmless(text, list(_of_words(text))[-most_bytes:], survey)
+    tried = [at for at in structure.places(text, most_bytes) if text[at]]
+    for _ in range(_MOST_PASSES):  # a number of several bytes comes down in steps
         free = structure.free_bytes(text, tried, survey, chance)
-        edits = [_Edit(at, at + 1, b"\0") for at in reversed(free) if text[at]]
-        edits += (_Edit(at, at + 1, b"\1") for at in free if text[at] > 1)
-        edits += (each for at in tried if text[at] and at not in free for each in _lower(text, at))
-    edits = edits[:_MOST_EDITS]
+        edits = [_Edit(at, at + 1, b"\0") for at in reversed(free)]
+        edits += (each for at in tried for each in _lower(text, at, at in free))
+        before, text = text, _with_harmless(text, edits[:_MOST_EDITS], survey)
+        tried = [at for at in tried if text[at] and (at in free or text[at] != before[at])]
+        if text == before or not tried:
+            break
+    return text
+
+
+def _with_harmless(text: bytes, edits: Sequence[_Edit], survey: Survey) -> bytes:
+    """As many as lose no block, alone or together."""
     runs = survey([_edited(text, [each]) for each in edits])
     pending = _apart([each for each, run in zip(edits, runs, strict=True) if not run.lost])
     made: list[_Edit] = []
@@ -74,13 +97,14 @@ def _with_word(text: bytes, old: bytes, new: bytes) -> bytes:
     return _WORD.sub(lambda word: new if word[0] == old else word[0], text)
 
 
-def _lower(text: bytes, at: int) -> Iterator[_Edit]:
+def _lower(text: bytes, at: int, is_free: bool) -> Iterator[_Edit]:
     """If it is the high byte of a number, the low byte takes its place."""
     if at and not text[at - 1]:
         yield _Edit(at - 1, at + 1, b"\1\0")
     if text[at + 1 : at + 2] == b"\0":
         yield _Edit(at, at + 2, b"\0\1")
-    yield _Edit(at, at + 1, b"\0")
+    values = (1,) if is_free else (0,) if text[at] > _LARGEST_LIMIT else (0, 1, 4, 8)
+    yield from (_Edit(at, at + 1, bytes([each])) for each in values if each < text[at])
 
 
 def _apart(edits: Sequence[_Edit]) -> list[_Edit]:

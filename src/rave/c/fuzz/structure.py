@@ -21,7 +21,7 @@ _LONGEST_HEADER, _MOST_NESTED, _MOST_ENDS = 16, 5, 6
 _STEP, _LEAST_JUMP = 10, 80
 """In fuel. A parser may take a step for each byte, and does far more once a record is complete."""
 _CLASSES = [each.encode() for each in (string.ascii_lowercase, string.ascii_uppercase, "123456789")]
-_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
+_STRAY = re.compile(rb"[^\t\n\r -~]")
 _ALIKE = {byte: each for each in _CLASSES for byte in each}
 
 
@@ -58,7 +58,7 @@ class Structure:
 
 def is_text(text: bytes) -> bool:
     """The fuzzer's own texts often have a few stray bytes."""
-    strays = len(_CONTROL.findall(text, 0, 200))
+    strays = len(_STRAY.findall(text, 0, 200))
     return strays * (16 if b"\0" in text else 4) <= min(len(text), 200)
 
 

@@ -61,11 +61,14 @@ class Study:
         return self._survey(entry, index, self._box.coverage.translate(_PRESENT))
 
     def _of_text(self, entry: Entry, index: int) -> None:
+        self._take_first(entry, index, simplifying.without_repeats(entry.case.texts[index]))
         most = min(_MOST_BYTES, 3 * QUANTUM // entry.cost)
         text = entry.case.texts[index]
         if most >= _FEWEST_BYTES:
             self._executor.charge(_FOR_A_BYTE * min(most, len(text)))
             survey = self._survey_of_blocks(entry, index)
+            if self._target.is_text(entry.case, index):
+                text = simplifying.as_text(text, most, survey)
             plain = simplifying.simplified(text, most, survey, self._chance)
             self._take_first(entry, index, [plain])
         text, count = entry.case.texts[index], min(most, _MOST_PREFIXES)

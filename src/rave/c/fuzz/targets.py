@@ -32,6 +32,9 @@ class Target(Protocol):
     def data(self, case: Case) -> list[int]:
         """The indices of the texts that are worth changing, but for the streams."""
 
+    def is_text(self, case: Case, index: int) -> bool:
+        """Whether the code takes that one of its texts for characters."""
+
     def mutant(self, case: Case, other: Case) -> Case: ...
 
     def with_number(self, case: Case, seen: int, wanted: int) -> Iterator[Case]:
@@ -56,6 +59,7 @@ class Program:
 
     def prepare(self, chance: random.Random, words: Dictionary) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
+        self._reads_text = words.reads_text
         for letter, takes_value in _LETTER.findall(b"".join(self._getopt_strings())):
             self._options.append((b"-" + letter, b"1") if takes_value else (b"-" + letter,))
         self._options += ((each,) for each in words.strings if _OPTION.fullmatch(each))
@@ -80,6 +84,9 @@ class Program:
 
     def data(self, case: Case) -> list[int]:
         return list(range(STREAMS, STREAMS + len(case.arguments)))
+
+    def is_text(self, case: Case, index: int) -> bool:
+        return index >= STREAMS or self._reads_text
 
     def mutant(self, case: Case, other: Case) -> Case:
         chance, arguments = self._chance, list(case.arguments)

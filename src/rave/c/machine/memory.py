@@ -208,7 +208,7 @@ class Memory:
         if extent is None:
             return None
         block, offset, first, last = extent
-        if last is MAX_OBJECT:
+        if _is_unsized(first):
             inside = bool(abs(offset) + length < MAX_OBJECT)
         elif type(offset) is int and type(length) is int and type(first) is type(last) is int:
             inside = first <= offset <= last - length
@@ -237,7 +237,7 @@ class Memory:
         if block.storage is Storage.CALLERS and type(offset) is int and offset < 0:
             # Unless the text is empty, the function is meant to be given a pointer past a header.
             self.path.needs_caller |= terms.concrete(block.size) > 1
-        if last is MAX_OBJECT:
+        if _is_unsized(first):
             raise PathEndedError  # its size is not known
         offset, first, last = map(terms.concrete, (offset, first, last))
         if block.storage is Storage.ARGUMENTS:
@@ -359,3 +359,8 @@ class Memory:
         block = self.block_of(pointer)
         if block and block.alive:
             self.forget(block, Origin.GARBAGE)
+
+
+def _is_unsized(first: Value) -> bool:
+    """For the first offset of an extent. A field of a foreign object has a size all the same."""
+    return type(first) is int and first == -MAX_OBJECT

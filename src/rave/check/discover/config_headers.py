@@ -60,6 +60,7 @@ _FACTS: Mapping[str, str | None] = {
     "RETSIGTYPE": "void",
     "CMAKE_INSTALL_PREFIX": "/usr/local",
     **dict.fromkeys(("WORDS_BIGENDIAN", "AC_APPLE_UNIVERSAL_BUILD", "WIN32")),
+    **dict.fromkeys(("DEBUG", "ENABLE_DEBUG")),
 }
 """None for a macro that stays undefined."""
 

@@ -40,6 +40,7 @@ long __rave_batch(void) {
         if (replaced < 0) TAKE_PARTS(item);
         else PART(replaced)->start = item, PART(replaced)->length = length;
         __wasm_fill(COVERAGE, 0, WORD(COUNTERS));
+        *BYTES(COVERAGE) = 1;
         __wasm_copy(DATA, PRISTINE, WORD(VARIABLE_BYTES));
         __wasm_fill(DATA + SHADOW, 0, WORD(VARIABLE_BYTES));
         WORD(STATE) = WORD(FAULT) = WORD(SITE) = WORD(CALLER) = WORD(NOTICED) = 0;
@@ -50,7 +51,7 @@ long __rave_batch(void) {
         WORD(COST) = WORD(FUEL_OF_RUN) - WORD(FUEL) + FUEL_TO_START + length / 4;
         WORD(COST) += WORD(COUNTERS) / 4 + WORD(VARIABLE_BYTES) / 6;
         WORD(SPENT) += WORD(COST), WORD(RUNS)++;
-        long is_new = __wasm_has_new_coverage(), depth = (unsigned)WORD(DEEPEST) - STACK;
+        long is_new = __wasm_has_new_coverage(*BYTES(COVERAGE) ? SEEN_SOUNDLY : SEEN), depth = (unsigned)WORD(DEEPEST) - STACK;
         if (WORD(OUTCOME)) {
             long state = WORD(STATE); /* a call that ends in another state would end this function too */
             WORD(STATE) = RUNNING, note_outcome(state), WORD(STATE) = state;

@@ -22,7 +22,7 @@ word __rave_bad_access(word site, word pointer) {
 /* The library has used what is not set. That counts for the user's call. */
 word __rave_notice(void) {
     if (!BYTES(KNOWN_SITES)[WORD(LIBRARY_CALL)]) WORD(NOTICED) = WORD(LIBRARY_CALL);
-    return 0;
+    return *BYTES(COVERAGE) = 0;
 }
 
 /* How many bytes may be read from there on. */

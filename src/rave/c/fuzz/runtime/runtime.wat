@@ -60,7 +60,7 @@
   (i32.const 0))
 
 ;; Turns each count into one bit for its range, as AFL does: 1, 2, 3, 4-7, 8-15, 16-31, 32-127, more.
-(func $__wasm_has_new_coverage (result i64) (local $at i32) (local $counts v128) (local $new v128)
+(func $__wasm_has_new_coverage (param $seen i64) (result i64) (local $at i32) (local $counts v128) (local $new v128)
   (loop $next
     (local.set $counts (v128.load offset={COVERAGE} (local.get $at)))
     (if (v128.any_true (local.get $counts)) (then
@@ -71,7 +71,8 @@
           (i8x16.shr_u (local.get $counts) (i32.const 4)))))
       (v128.store offset={COVERAGE} (local.get $at) (local.get $counts))
       (local.set $new (v128.or (local.get $new)
-        (v128.andnot (local.get $counts) (v128.load offset={SEEN} (local.get $at)))))))
+        (v128.andnot (local.get $counts)
+          (v128.load (i32.add (i32.wrap_i64 (local.get $seen)) (local.get $at))))))))
     (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16)))
       (i32.load (i32.const {AT_COUNTERS})))))
   (i64.extend_i32_u (v128.any_true (local.get $new))))

@@ -46,7 +46,7 @@ enum { EOF = -1 };
 
 /* In runtime.wat. A call of these is not followed by a test of whether the run has stopped. */
 word __wasm_copy(word to, word from, word length), __wasm_fill(word to, int value, word length);
-word __wasm_run(void), __wasm_has_new_coverage(void);
+word __wasm_run(void), __wasm_has_new_coverage(word seen);
 
 word __rave_bad_access(word site, word pointer), __rave_notice(void), __rave_refuse(int error);
 word __rave_allocate(word size, int kind), __rave_deliver(word to, word from, word length);

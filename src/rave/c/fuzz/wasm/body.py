@@ -106,6 +106,8 @@ class Body:
             site = self.site(weakness)
             known = f"i32.const 0 i32.load8_u offset={layout.KNOWN_SITES + site}"
             store = f"{known} i32.const {site} i32.store offset={Word.NOTICED.value}"
+            if weakness is Weakness.UNINITIALISED:
+                store += f" i32.const 0 i32.const 0 i32.store8 offset={layout.COVERAGE}"
             self.emit(f"{condition} if {store} end")
         elif self.trust is Trust.MODEL and weakness is Weakness.UNINITIALISED:
             self.emit(f"{condition} if call $__rave_notice drop end")

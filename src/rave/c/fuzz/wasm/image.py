@@ -31,7 +31,7 @@ _CALLED_BY_NAME = frozenset(
 )
 """The translator writes calls of these, so their labels are their names."""
 _IN_WEBASSEMBLY = {"__wasm_copy": 3, "__wasm_fill": 3, "__wasm_run": 0, "__rave_invoke": 3}
-_IN_WEBASSEMBLY |= {"__wasm_has_new_coverage": 0}
+_IN_WEBASSEMBLY |= {"__wasm_has_new_coverage": 1}
 _IN_WEBASSEMBLY |= dict.fromkeys(("__wasm_sqrt", "__wasm_floor", "__wasm_rint"), 1)
 
 

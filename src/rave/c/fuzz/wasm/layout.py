@@ -120,10 +120,15 @@ INPUT_BYTES = 6 * _MIB
 SCRATCH_BYTES = 2 * _MIB
 
 COVERAGE = 4 * _KIB
-"""How often each block was entered in this run."""
+"""How often each block was entered in this run.
+
+The first counter is no block's. It is one for as long as the run is sound, which it is until it
+uses a value that is not set. No replay can follow it after that.
+"""
 SEEN = COVERAGE + MAX_COUNTERS
 """For each block, one bit for each range of counts that an input of the corpus has had."""
-WANTED = SEEN + MAX_COUNTERS
+SEEN_SOUNDLY = SEEN + MAX_COUNTERS
+WANTED = SEEN_SOUNDLY + MAX_COUNTERS
 """The coverage that the runs of a survey are compared with."""
 OUTCOMES = WANTED + MAX_COUNTERS
 KNOWN_SITES = OUTCOMES + 24 * MOST_IN_SURVEY

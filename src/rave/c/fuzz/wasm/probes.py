@@ -33,7 +33,8 @@ class Probes:
 
     That is the successor's own, unless it can also be reached from elsewhere.
     """
-    counters: int = 0
+    counters: int = 1
+    """The first tells whether a run is sound: see `layout.COVERAGE`."""
     sites: list[Site] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
 

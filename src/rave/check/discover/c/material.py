@@ -14,7 +14,7 @@ from rave.check.discover.scope import Scope
 from rave.check.files import Files
 from rave.core.errors import RaveError
 
-MAX_SEED_BYTES = 2**16
+MAX_SEED_BYTES = 2**18
 """Of a longer file, only the start is taken."""
 MAX_NAMED_SEEDS = 5000
 _MOST_OF_A_KIND, _MOST_KINDS, _MOST_SOURCES, _MOST_LITERALS = 16, 24, 200, 300
@@ -75,9 +75,12 @@ def _some_of_each_kind(paths: Iterable[str], ignored: Ignored) -> Iterator[bytes
         if os.path.isfile(path) and not _NO_SAMPLE.search(os.path.basename(path).lower()):
             kinds[os.path.splitext(path)[1].lower()].append(path)
     for kind in sorted(kinds.values(), key=len, reverse=True)[:_MOST_KINDS]:
+        room = MAX_SEED_BYTES
         for path in sorted(kind, key=os.path.getsize)[:_MOST_OF_A_KIND]:
             with suppress(OSError):  # nobody has asked for this one
-                yield b"" if path in ignored else _start_of(path)
+                if room > 0 and path not in ignored:
+                    yield (seed := _start_of(path))
+                    room -= len(seed)
 
 
 def _literals(sources: Iterable[str]) -> list[bytes]:
