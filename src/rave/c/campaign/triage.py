@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rave.c.campaign.replay import FUEL_PER_STEP, Purpose, Replayer
 from rave.c.checked.ledger import Obligation
 from rave.c.checked.weaknesses import DEFINED, Weakness
-from rave.c.frontend.ir import Function
+from rave.c.frontend.ir import Function, Instruction
 from rave.c.fuzz import misuse
 from rave.c.fuzz.sandbox import Alarm, on_large_stack
 from rave.c.fuzz.wasm.layout import Word
@@ -59,6 +59,8 @@ class Triage:
         self._spent_on_lesser = 0
         self._blamed: list[Case] = []
         """Those in which a library has failed."""
+        self._harmless: set[Instruction] = set()
+        """The operations that first wrapped around in a run which did not fail."""
         self._long: list[tuple[Alarm, _Witness]] = []
         self.fates: Counter[Fate] = Counter()
 
@@ -89,6 +91,9 @@ class Triage:
         weakness, site = self._box.weakness(alarm), self._box.stack(alarm)[0]
         is_too_costly = self._spent_on_lesser > _SHARE_OF_LESSER_FLAWS * self._fuel
         is_refuted = self._ledger.is_refuted(Obligation(self._ledger.place(site), weakness))
+        if weakness in DEFINED:
+            on_large_stack(lambda: self._fuzzer.executor.run(case))
+            self._harmless.update([site] * (not self._box.fault))
         if weakness in DEFINED or (not alarm.is_fatal and (is_too_costly or is_refuted)):
             return
         before = self._fuzzer.spent
@@ -118,8 +123,8 @@ class Triage:
         last = made[min(self._box[Word.CALLS_MADE], len(made)) - 1]
         smaller = misuse.with_plainest_numbers(library, smaller, raises)
         is_hostile = misuse.needs_hostile_caller(library, smaller, last, alarm.is_fatal, raises)
-        if self._box.weakness(alarm) in misuse.FROM_A_MISSING_STEP:
-            is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, raises)
+        weakness = self._box.weakness(alarm)
+        is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, weakness, raises)
         return _Witness(smaller, cost, used, smaller.calls[last].operation if is_hostile else "")
 
     def _judge(self, alarm: Alarm, witness: _Witness) -> Fate:
@@ -166,6 +171,7 @@ class Triage:
         function = self._ledger.function
         near = set(map(function, fault.stack[:3]))
         wraps = (each for each in flaws if each.weakness in DEFINED and each.certain)
+        wraps = (each for each in wraps if each.stack[0] not in self._harmless)
         return [each for each in wraps if function(each.stack[0]) in near][-1:]
 
     def _reportable(self, flaws: list[Flaw], case: Case) -> Iterator[Flaw]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rave.c.entries import parameters as p
 from rave.c.entries.parameters import Choice, Parameter
-from rave.c.entries.planning import Planner, Slot, object_type, slots_of
+from rave.c.entries.planning import Planner, Slot, is_stepped, object_type, slots_of
 from rave.c.entries.traits import Trait, Traits
 from rave.c.frontend import types
 from rave.c.frontend.ir import Address
@@ -214,6 +214,8 @@ class _Library:
             record = slot.type.target
             if record.name in given_out and record.file.endswith(".c"):
                 continue  # a caller cannot know its size
+            if is_stepped(slot) and not record.name.endswith("s"):
+                continue  # it fills an array with its results
             if slot.type.points_to(Form.RECORD) and record.size and not record.is_constant:
                 stored = self._traits.initialised(symbol, at + skipped)
                 plain = [each for each in record.members if each.type.form is not Form.ARRAY]

@@ -98,7 +98,7 @@ class Planner:
             if following.type.form is Form.POINTER and _is_length(held, slot) and element == 1:
                 if Trait.READ in following.traits and not slot.type.target.is_constant:
                     return (_bytes(slot), _pointer_to(held.type.size, p.Length()))
-        elif self._is_array(following) and _holds_data(following.type.target):
+        elif self._is_array(following) and _is_plain_data(following):
             is_taken = len(rest) > 1 and _is_length(rest[1], following)
             if not is_taken and _is_length(slot, following) and following.type.target.is_constant:
                 if Trait.STRING not in following.traits and _LENGTH.search(slot.name):
@@ -110,7 +110,7 @@ class Planner:
         if kind.form is not Form.POINTER or object_type(kind) in self._made:
             return False
         if kind.target.form is Form.RECORD:
-            return kind.target.name != _STREAM and bool(kind.target.size) and _is_stepped(slot)
+            return kind.target.name != _STREAM and bool(kind.target.size) and is_stepped(slot)
         return kind.target.form is not Form.FUNCTION and Trait.PATH not in slot.traits
 
     def _value(self, slot: Slot, takes_pointers: bool) -> Parameter | None:
@@ -183,9 +183,15 @@ def _may_be_indexed(kind: CType) -> bool:
     return kind.form is Form.POINTER and is_container
 
 
-def _is_stepped(slot: Slot) -> bool:
-    """A pointer to a structure is taken for an array only if its name is a plural."""
+def is_stepped(slot: Slot) -> bool:
+    """Such a pointer is taken for an array only if its name is a plural."""
     return slot.name.endswith("s") and not slot.name.endswith("ss")
+
+
+def _is_plain_data(slot: Slot) -> bool:
+    """A pointer to a wider number may as well be to a single one."""
+    element = slot.type.target
+    return _holds_data(element) and (element.size <= 1 or is_stepped(slot))
 
 
 def _holds_data(element: CType) -> bool:

@@ -15,7 +15,7 @@ from rave.c.frontend.names import canonical
 class Trait(Flag):
     USED = auto()
     COMPARED = auto()
-    """The function tests it, other than in an assertion or to end a loop."""
+    """The function tests its range, other than in an assertion or to end a loop."""
     NULL_TESTED = auto()
     ASSERTED = auto()
     MEASURES = auto()
@@ -194,4 +194,6 @@ def _of_test(function: Function, test: Instruction) -> Trait:
     if any(each.callee == "__assert_fail" for block in ahead for each in block.instructions[:1]):
         return Trait.ASSERTED
     is_null_test = test.types[0] is ir.POINTER and 0 in test.args
+    if test.detail in ("eq", "ne") and test.types[0] is not ir.POINTER:
+        return _NONE  # a special value says nothing about the range of the others
     return Trait.NULL_TESTED if is_null_test else Trait.COMPARED

@@ -6,8 +6,10 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.entries import parameters as p
 from rave.c.entries.library import Operation
 from rave.c.fuzz.sequences import Library
+from rave.c.fuzz.wasm.arithmetic import real_bits
 from rave.c.inputs.case import Case
 
+_REALS = (real_bits(1.0), real_bits(2.0))
 Raises = Callable[[Case], bool]
 FROM_A_WRONG_TYPE = frozenset(
     {Weakness.WILD, Weakness.TYPE_CONFUSION, Weakness.WRONG_CALL, Weakness.MISALIGNED}
@@ -16,17 +18,19 @@ FROM_A_WRONG_TYPE = frozenset(
 """These most likely mean that we have passed what the function is not meant for."""
 FROM_ZEROS = frozenset({Weakness.NULL, Weakness.DIVISION, Weakness.ASSERTION, Weakness.UNDEFINED})
 """Likewise, if the library has read a structure that we only filled with zeros."""
-FROM_A_MISSING_STEP = frozenset({Weakness.NULL, Weakness.UNINITIALISED, Weakness.ASSERTION})
+_FROM_A_MISSING_STEP = frozenset({Weakness.NULL, Weakness.UNINITIALISED, Weakness.ASSERTION})
 """These are also what a caller gets who uses an object before it is ready."""
 
 
-def lacks_a_step(library: Library, case: Case, last: int, raises: Raises) -> bool:
+def lacks_a_step(
+    library: Library, case: Case, last: int, weakness: Weakness, raises: Raises
+) -> bool:
     """Not if each call before it makes an object or feeds it data, and that data does the harm."""
     operations = [library.scripts.operations[call.operation] for call in case.calls[: last + 1]]
-    if not operations[-1].needs:
+    if not operations[-1].needs or weakness not in (*_FROM_A_MISSING_STEP, Weakness.DIVISION):
         return False
     if not all(each.makes or _takes_data(each) for each in operations[:-1]):
-        return True
+        return weakness in _FROM_A_MISSING_STEP  # a size that the caller has set is meant to work
     blank = case
     for index, text in enumerate(case.texts):
         blank = blank.with_text(index, b"a" * bool(text))
@@ -66,7 +70,7 @@ def needs_hostile_caller(
     for position, index, choice, value in list(library.numbers(case)):
         if choice.allowed and is_fatal:
             continue
-        others = (0, value + 1) if not choice.allowed else choice.allowed[:3]
+        others = _REALS if choice.is_real else choice.allowed[:3] or (0, value + 1)
         if all(raises(case.with_value(position, index, each)) for each in others if each != value):
             continue
         is_checked = (choice.is_compared or choice.is_bits) and not choice.is_trusted
