@@ -225,6 +225,22 @@ def test_a_secret_that_is_given_with_d_is_masked_and_not_cached():
     assert "tulip" not in everything_written(report)
 
 
+def test_the_fuzzer_s_corpus_keeps_no_piece_of_a_secret():
+    Path("a.c").write_text(
+        "#include <stdio.h>\n#include <string.h>\n"
+        'static const char password[] = "Zq7tulip-and-more";\n'
+        "int main(void) {\n"
+        "    char start[8];\n"
+        "    unsigned long count = 0;\n"
+        "    while (fread(start, 1, 8, stdin) == 8) if (!memcmp(start, password, 8)) count++;\n"
+        "    return count == 123456789;\n"
+        "}\n"
+    )
+    report = check(["a.c"], Settings(jobs=1, timeout=3))
+    assert "in the sandbox" in str(report.programs[0].log)
+    assert "tulip" not in everything_written(report)
+
+
 def test_errors_and_detectors_are_masked():
     class Quotes:
         def scan(self, sources):

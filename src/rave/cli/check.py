@@ -79,7 +79,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--baseline", metavar="FILE", help="do not count the findings of this JSON or SARIF report")
     switch("--require-reason", help="obey only the suppressions that give a reason")
     add("--counterexamples", metavar="FOLDER", help="write their inputs and replay scripts here")
-    add("--timeout", type=float, metavar="SECONDS", help="CPU time for one program (default: 10)")
+    add(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="CPU time for one C program, or for each 3,000 lines of a larger one (default: 10)",
+    )
     add("--budget", type=float, metavar="SECONDS", help="CPU time for all, spent in order of risk")
     switch("--allow-unfinished", help="do not exit 2 for work that --budget left undone")
     switch("--allow-unanalysed", help="do not exit 2 for code that cannot be analysed")

@@ -90,6 +90,8 @@ def _storable(record: Record, secrets: Secrets) -> str | None:
         verified = from_json(output, Verified)
         # Equality would pass over the findings' inputs.
         return output if repr(secrets.masked(verified)) == repr(verified) else None
+    if record.tool == "corpus":  # the fuzzer learns a secret in pieces of any size and form
+        return None if secrets.are_in_c else output
     try:
         report = json.loads(output)
     except ValueError:

@@ -70,8 +70,10 @@ class Secrets:
             f"#define {each.replace('=', ' ', 1)}\n" for each in dict.fromkeys(defines)
         )
         found = search.secrets_in(Outline(macros, "c"), (), known)
+        self.are_in_c = bool(found)
         for path, lines in flagged.items():
             for secret in search.secrets_in(files[path], lines, known):
+                self.are_in_c |= files[path].language == "c"
                 self._places[path] += ((span.start, span.end) for span in secret.spans)
                 found.append(secret)
         self._values = {secret.value for secret in found}
