@@ -214,7 +214,7 @@ class _Library:
             record = slot.type.target
             if record.name in given_out and record.file.endswith(".c"):
                 continue  # a caller cannot know its size
-            if is_stepped(slot) and not record.name.endswith("s"):
+            if is_stepped(slot):
                 continue  # it fills an array with its results
             if slot.type.points_to(Form.RECORD) and record.size and not record.is_constant:
                 stored = self._traits.initialised(symbol, at + skipped)

@@ -1,7 +1,7 @@
 """Decide what to pass for each parameter, from its type, its neighbours and what is done with it.
 
-A name only ever tells whether a number is the length of the buffer beside it. In doubt it is not,
-and then nothing is reported about that buffer's bounds.
+A name settles what those leave open, such as whether a number is the length of the buffer beside
+it. In doubt it is not, and then nothing is reported about that buffer's bounds.
 """
 
 import re
@@ -19,6 +19,7 @@ _LENGTH = re.compile(r"len|size|count|num|bytes|cap|amount|max|(^|_)(n|l|sz|cb|c
 _IS_SIZE = re.compile(r"len|length|size", re.I)
 _POSITION = re.compile(r"ind|idx|off|pos|start|first|flag|mode|type|id$|value", re.I)
 _END = re.compile(r"end|last|limit|stop", re.I)
+_OUTPUT = re.compile(r"write|send|emit|(?<!in)put|(^|_)out|out$", re.I)
 _SPACE_BYTES, _FEW_ELEMENTS = 4096, 8
 _MOST_CALLBACK_PARAMETERS, _MOST_FIELDS = 6, 24
 _FIELDS_OF_A_VALUE = 4
@@ -133,7 +134,7 @@ class Planner:
         target, may_be_null = kind.target, in_record or Trait.NULL_TESTED in slot.traits
         null = p.Constant() if may_be_null and not in_record else None  # a record starts as zeros
         if target.form is Form.FUNCTION:
-            callback = _callback(target)
+            callback = _callback(slot)
             if callback is None or (callback.gives_null and may_be_null):
                 return null
             return callback
@@ -142,7 +143,8 @@ class Planner:
         if target.form is Form.RECORD:
             if target.name == _STREAM:
                 return p.Stream()
-            if null and any(each.type.points_to(Form.FUNCTION) for each in target.members):
+            has_functions = any(each.type.points_to(Form.FUNCTION) for each in target.members)
+            if null and has_functions and Trait.REFUSES_NULL not in slot.traits:
                 return null  # the library has its own functions to fall back on
             found = None if in_record or target.name == _ARGUMENT_LIST else self._record(target)
             return found or null
@@ -184,14 +186,18 @@ def _may_be_indexed(kind: CType) -> bool:
 
 
 def is_stepped(slot: Slot) -> bool:
-    """Such a pointer is taken for an array only if its name is a plural."""
+    """Whether a pointer to a structure stands for an array. A member has no uses to go by."""
+    return _is_plural(slot) and (Trait.STEPPED in slot.traits or Trait.USED not in slot.traits)
+
+
+def _is_plural(slot: Slot) -> bool:
     return slot.name.endswith("s") and not slot.name.endswith("ss")
 
 
 def _is_plain_data(slot: Slot) -> bool:
     """A pointer to a wider number may as well be to a single one."""
     element = slot.type.target
-    return _holds_data(element) and (element.size <= 1 or is_stepped(slot))
+    return _holds_data(element) and (element.size <= 1 or _is_plural(slot))
 
 
 def _holds_data(element: CType) -> bool:
@@ -221,7 +227,8 @@ def _number(slot: Slot) -> p.Number:
     if kind.form is Form.ENUMERATION:
         allowed = tuple(dict.fromkeys(kind.enumerators))
         is_bits = len(allowed) > 3 and all(not each & each - 1 for each in allowed)
-    is_compared = Trait.COMPARED in traits
+    is_mode = Trait.MATCHED in traits and Trait.MEASURES not in traits
+    is_compared = Trait.COMPARED in traits or is_mode
     is_trusted = Trait.ASSERTED in traits or (Trait.MEASURES in traits and not is_compared)
     return p.Number(8 * kind.size, False, allowed, is_bits, is_compared, is_trusted)
 
@@ -251,8 +258,8 @@ def _plain_pointer(slot: Slot) -> Parameter:
     return p.Space(_SPACE_BYTES)
 
 
-def _callback(function: CType) -> p.Callback | None:
-    result, *given = function.signature
+def _callback(slot: Slot) -> p.Callback | None:
+    result, *given = slot.type.target.signature
     in_registers = (*_NUMBERS, Form.POINTER)
     if len(given) > _MOST_CALLBACK_PARAMETERS or result.form not in (*in_registers, Form.VOID):
         return None
@@ -264,7 +271,8 @@ def _callback(function: CType) -> p.Callback | None:
         buffer = given[at - 1]
         if buffer.form is Form.POINTER and given[at].form is Form.INTEGER and given[at].size > 1:
             if buffer.target.is_byte or (buffer.target.form is Form.VOID and len(given) > 2):
-                answer = Answer.WRITES if buffer.target.is_constant else Answer.READS
+                is_output = buffer.target.is_constant or _OUTPUT.search(slot.name)
+                answer = Answer.WRITES if is_output else Answer.READS
                 return p.Callback(answer, len(given), at)
     compares = len(given) > 1 and all(each.points_to(Form.VOID) for each in given[:2])
     return p.Callback(Answer.COMPARES if compares else Answer.IGNORES, len(given))

@@ -6,7 +6,7 @@ from enum import Flag, auto
 
 from rave.c.checked import accesses
 from rave.c.frontend import ir
-from rave.c.frontend.ir import Function, Instruction, Operand
+from rave.c.frontend.ir import Block, Function, Instruction, Operand
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.frontend.loops import loops
 from rave.c.frontend.names import canonical
@@ -15,8 +15,12 @@ from rave.c.frontend.names import canonical
 class Trait(Flag):
     USED = auto()
     COMPARED = auto()
-    """The function tests its range, other than in an assertion or to end a loop."""
+    """The function tests its range, and can leave at once as a result."""
+    MATCHED = auto()
+    """It is tested for being one value or another, as a mode is."""
     NULL_TESTED = auto()
+    REFUSES_NULL = auto()
+    """If it is null, the function only returns a constant."""
     ASSERTED = auto()
     MEASURES = auto()
     """It becomes an index, a size, a divisor, or the count of a shift or a loop."""
@@ -24,6 +28,8 @@ class Trait(Flag):
     """It is taken apart, as flags and identifiers are."""
     MULTIPLIED = auto()
     """By another variable."""
+    STEPPED = auto()
+    """It moves from one structure to the next."""
     STRING = auto()
     PATH = auto()
     DESCRIPTOR = auto()
@@ -51,7 +57,7 @@ _OF_LIBRARY = [
         (r"calloc|realloc", 1, Trait.MEASURES),
     )
 ]
-_MOST_DEPTH = 6
+_MOST_DEPTH, _MOST_JUMPS = 6, 3
 
 
 class Traits:
@@ -87,6 +93,8 @@ class Traits:
             return Trait.BITS
         if op == "mul" and all(isinstance(each, str) for each in user.args):
             return Trait.MULTIPLIED
+        if op == "getelementptr" and not position and len(user.args) == 2:
+            return Trait.STEPPED if user.subject.kind is ir.Kind.STRUCT else _NONE
         measures = op in ("getelementptr", "sdiv", "udiv", "srem", "urem", "shl", "lshr", "ashr")
         return Trait.MEASURES if (measures and position) or op in ("index", "alloca") else _NONE
 
@@ -193,7 +201,27 @@ def _of_test(function: Function, test: Instruction) -> Trait:
     ahead += [function.blocks[name] for block in ahead[:2] for name in block.successors]
     if any(each.callee == "__assert_fail" for block in ahead for each in block.instructions[:1]):
         return Trait.ASSERTED
-    is_null_test = test.types[0] is ir.POINTER and 0 in test.args
-    if test.detail in ("eq", "ne") and test.types[0] is not ir.POINTER:
-        return _NONE  # a special value says nothing about the range of the others
-    return Trait.NULL_TESTED if is_null_test else Trait.COMPARED
+    if test.types[0] is ir.POINTER:
+        if 0 not in test.args:
+            return Trait.COMPARED
+        if_null = ahead[:2][test.detail == "ne"] if len(test.block.successors) == 2 else None
+        refuses = if_null and _only_returns(function, if_null)
+        return Trait.NULL_TESTED | (Trait.REFUSES_NULL if refuses else _NONE)
+    if test.op == "switch" or test.detail in ("eq", "ne"):
+        return Trait.MATCHED
+    can_leave = any(_leaves(function, function.blocks[name]) for name in test.block.successors)
+    return Trait.COMPARED if can_leave else _NONE
+
+
+def _only_returns(function: Function, block: Block) -> bool:
+    first = block.instructions[0]
+    is_result = first.op == "store" and first.args[1] == function.result_slot
+    return is_result and isinstance(first.args[0], int) and _leaves(function, block)
+
+
+def _leaves(function: Function, block: Block) -> bool:
+    """Whether the function ends from there without another test."""
+    for _ in range(_MOST_JUMPS):
+        if len(block.successors) == 1:
+            block = function.blocks[block.successors[0]]
+    return not block.successors

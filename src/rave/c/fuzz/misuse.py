@@ -27,6 +27,8 @@ def lacks_a_step(
 ) -> bool:
     """Not if each call before it makes an object or feeds it data, and that data does the harm."""
     operations = [library.scripts.operations[call.operation] for call in case.calls[: last + 1]]
+    if not any(each.parameters for each in operations):
+        return True  # it can only have met global variables that nothing has set up
     if not operations[-1].needs or weakness not in (*_FROM_A_MISSING_STEP, Weakness.DIVISION):
         return False
     if not all(each.makes or _takes_data(each) for each in operations[:-1]):
