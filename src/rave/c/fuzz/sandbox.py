@@ -192,8 +192,8 @@ class Sandbox:
 
     def set_known(self, alarm: Alarm, is_known: bool = True) -> None:
         if alarm.is_fatal:
-            slot = (alarm.site * layout.FAULT_HASH + alarm.caller) % layout.FAULT_SLOTS
-            self._memory[layout.KNOWN_FAULTS + slot] = is_known
+            slot = (alarm.site * layout.FAULT_HASH + alarm.fault) * layout.FAULT_HASH + alarm.caller
+            self._memory[layout.KNOWN_FAULTS + slot % layout.FAULT_SLOTS] = is_known
         else:
             self._memory[layout.KNOWN_SITES + alarm.site] = 4 * is_known
 
