@@ -47,6 +47,7 @@ class Fuzzer:
         words = dictionary.of(program, self._box.probes)
         target.prepare(self._chance, words)
         self._keywords = [each for each in words.words if each.isalpha() and len(each) > 1]
+        self._marks = [each for each in words.strings if len(each) <= 3 and each in words.words]
         self._mutator = Mutator(self._chance, words)
         self._splicer = Splicer(self._chance, self._mutator)
         self.corpus = Corpus(Frontier(program, self._box.probes, risks))
@@ -194,6 +195,7 @@ class Fuzzer:
             longer = learnt.replaced(len(learnt.text), len(learnt.text), b"\1\1")
             extremes = [operands.with_edges(each) for each in (learnt.text, longer)]
             extremes += (operands.with_long_words(learnt), operands.with_more(learnt))
+            extremes.append(operands.with_endings(learnt.text, self._marks))
             extremes.append(operands.with_other_keywords(learnt.text, self._keywords))
             self._offer_texts(entry, index, _some_of_each(extremes, 2 * _MOST_REPLACEMENTS), 4)
 

@@ -86,6 +86,8 @@ class Mutator:
 
     def word(self) -> bytes:
         kind = self._random()
+        if kind < 0.1:
+            return b'"%b%b"' % (self._chance.choice((b"", b"\\", b"a")), self.word())
         return self._chance.choice(
             self._words if kind < 0.4 else _NAMES if kind < 0.85 else _DECIMALS
         )

@@ -110,11 +110,19 @@ def with_more(structure: Structure) -> Iterator[bytes]:
             yield structure.replaced(end, end, filling * size)
 
 
+def with_endings(text: bytes, marks: Sequence[bytes]) -> Iterator[bytes]:
+    """A parser compares no token with an input that has ended, so none of its operands tells."""
+    if is_text(text):
+        yield from (text + gap + mark for gap in (b"", b" a", b" ") for mark in marks)
+
+
 def with_other_keywords(text: bytes, keywords: Sequence[bytes]) -> Iterator[bytes]:
     """Those of a table all take the same path, until the function that one stands for is called."""
     known = [each for each in _NAME.finditer(text) if each[0] in keywords]
     for old in known[:-3:-1]:
-        for rest in dict.fromkeys((text[old.end() :], _closed(text[old.end() :]))):
+        closed = _closed(text[old.end() :])
+        longer = (closed.replace(b")", b",1" * count + b")", 1) for count in (1, 2))
+        for rest in dict.fromkeys((text[old.end() :], closed, *longer)):
             yield from (text[: old.start()] + new + rest for new in keywords)
 
 

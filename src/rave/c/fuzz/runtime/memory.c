@@ -9,6 +9,9 @@ word __rave_bad_access(word site, word pointer) {
     word number = NUMBER(pointer) ^ OBJECT(NUMBER(pointer))->link;
     int is_dynamic = number < FIRST_ON_STACK, kind = is_dynamic ? DETAILS_OF(number)->kind : LASTING;
     Object *object = OBJECT(number);
+    /* An offset of about 4 GiB carries into the number, which then is a later object's or nobody's. */
+    int is_stray = number >= WORD(FIRST_DYNAMIC) + dynamic_objects || (int)(pointer - object->start) < -8;
+    if (is_dynamic && is_stray) kind = LASTING;
     if (kind == PARTIAL || kind == UNSIZED) STOP(GIVEN_UP);
     if (pointer + 65536 < 2 * 65536) FAIL(NULL);
     if (kind == FREED) FAIL(USE_AFTER_FREE);

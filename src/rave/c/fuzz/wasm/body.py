@@ -39,7 +39,7 @@ class Body:
         probes: Probes,
         constant: Callable[[Operand, Type], int],
     ) -> None:
-        self.function, self.trust, self._probes, self._constant = function, trust, probes, constant
+        self.function, self.trust, self.probes, self._constant = function, trust, probes, constant
         self.lines: list[str] = []
         self.emit = self.lines.append
         self.instruction = function.instructions[0]
@@ -92,7 +92,7 @@ class Body:
 
     def site(self, weakness: Weakness | None) -> int:
         if self.trust is Trust.USER:
-            return self._probes.add_site(self.instruction, weakness)
+            return self.probes.add_site(self.instruction, weakness)
         if weakness is None:
             return Fault.OF_SITE.value
         return Fault.__members__.get(weakness.name, Fault.UNDEFINED).value

@@ -21,6 +21,8 @@ class Callee(NamedTuple):
     arity: int
     is_variadic: bool = False
     is_users: bool = False
+    ways_out: int = 0
+    """Of a function of the user's that is called from several places."""
 
 
 class Linker(Protocol):
@@ -85,6 +87,11 @@ def translate(body: Body, linker: Linker) -> None:
         body.emit(f"{get(Word.SECOND_RESULT)} local.set {body.shared(second(call))}")
     if not name.startswith("__wasm_"):
         body.unwind_if_stopped(site)
+    if callee.ways_out > 1 and not is_used and body.trust is Trust.USER:
+        # A helper such as `expect(parser, ";")` only notes a failure, so no branch here shows it.
+        at = f"offset={layout.COVERAGE + body.probes.add_counters(callee.ways_out)}"
+        way = f"{get(Word.WAY_OUT)} i32.wrap_i64 i32.const {callee.ways_out} i32.rem_u"
+        body.emit(f"{way} i32.const 1 i32.store8 {at}")
 
 
 def _take_result(body: Body, text: str, is_used: bool) -> None:

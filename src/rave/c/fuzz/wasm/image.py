@@ -2,6 +2,7 @@
 
 import functools
 import struct
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from rave.c.fuzz.wasm import arithmetic, calls, layout
 from rave.c.fuzz.wasm.body import Trust, put
 from rave.c.fuzz.wasm.calls import Callee
 from rave.c.fuzz.wasm.layout import Word
-from rave.c.fuzz.wasm.probes import Probes
+from rave.c.fuzz.wasm.probes import Probes, ways_out
 from rave.c.fuzz.wasm.translate import translate
 from rave.c.fuzz.wasm.variables import Variables
 from rave.c.libc.shelf import MODELS, Shelf
@@ -55,6 +56,8 @@ class Image:
         self._pointers: dict[Symbol | str, int] = {}
         self._uninitialised: list[tuple[Symbol, int]] = []
         self._jump_labels: dict[str, int] = {}
+        own = (module.function(name) for module, name in program.functions)
+        self._calls = Counter(each.callee for function in own for each in function.instructions)
         self.text = self._link()
 
     def _link(self) -> str:
@@ -166,7 +169,8 @@ class Image:
             self._pending.append(symbol)
         function = symbol.module.function(symbol.name)
         arity = len(function.parameters) + function.variadic
-        return Callee(self._labels[symbol], arity, function.variadic, is_users)
+        ways = set(ways_out(function).values()) if is_users and self._calls[symbol.name] > 1 else ()
+        return Callee(self._labels[symbol], arity, function.variadic, is_users, len(ways))
 
     def pointer(self, module: Module, name: str) -> int:
         symbol = self.resolve(module, name)

@@ -58,6 +58,8 @@ class Word(IntEnum):
     MOST_SPENT = 312
     OUTCOME = 320
     """In a survey, where the next run's outcome goes. Otherwise zero."""
+    WAY_OUT = 328
+    """By which of its ways the user's latest function has come to its end."""
 
 
 class State(IntEnum):

@@ -8,6 +8,15 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.frontend.ir import Block, Function, Instruction, UnsupportedError
 from rave.c.fuzz.wasm import layout
 
+_MOST_WAYS_OUT = 4
+
+
+def ways_out(function: Function) -> dict[str, int]:
+    """The blocks from which it can go to its end, each with the number of that way."""
+    ends = {name for name, block in function.blocks.items() if block.instructions[-1].op == "ret"}
+    last = (name for name, block in function.blocks.items() if ends.intersection(block.successors))
+    return {name: at % _MOST_WAYS_OUT for at, name in enumerate(last)}
+
 
 class Site(NamedTuple):
     instruction: Instruction
@@ -46,14 +55,15 @@ class Probes:
         for block in function.blocks.values():
             forks = block.instructions[-1].op == "br" and len(block.successors) > 1
             self.ways[block] = tuple(
-                self._new_counter() if forks and ways_in[name] > 1 else own[name]
+                self.add_counters(1) if forks and ways_in[name] > 1 else own[name]
                 for name in block.successors
             )
         return first
 
-    def _new_counter(self) -> int:
-        self.counters += 1
-        return self.counters - 1
+    def add_counters(self, count: int) -> int:
+        """The first of them."""
+        self.counters += count
+        return self.counters - count
 
     def add_site(self, instruction: Instruction, weakness: Weakness | None) -> int:
         self.sites.append(Site(instruction, weakness))

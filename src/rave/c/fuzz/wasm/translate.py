@@ -23,7 +23,7 @@ from rave.c.fuzz.wasm.calls import Linker
 from rave.c.fuzz.wasm.control_flow import Loop
 from rave.c.fuzz.wasm.instructions import UNSET, Instructions
 from rave.c.fuzz.wasm.layout import State, Word
-from rave.c.fuzz.wasm.probes import Comparison, Probes
+from rave.c.fuzz.wasm.probes import Comparison, Probes, ways_out
 
 _LOCALS = (
     "(local $frame i64) (local $spent i64) (local $pointer i64) (local $jumped i64) "
@@ -58,6 +58,7 @@ class _Translator:
             if self._position[target] <= self._position[name]
         }
         self._current = self._order[0]
+        self._ways_out = ways_out(function) if self._is_users else {}
 
     def text(self, label: str) -> str:
         body, function = self._body, self._function
@@ -175,6 +176,8 @@ class _Translator:
                 if instruction.op in ("icmp", "switch") and self._is_users:
                     self._log_operands(instruction)
                 if instruction.op in _JUMPS:
+                    if block.name in self._ways_out and len(self._ways_out) > 1:
+                        self._emit(put(Word.WAY_OUT, f"i64.const {self._ways_out[block.name]}"))
                     self._set_phis(instruction)
                     getattr(self, f"_{instruction.op}")(instruction)
                 else:
