@@ -19,12 +19,13 @@ static uint32_t mix(const unsigned char *key) {
     return hash * 69069 ^ hash >> 9;
 }
 int main(void) {
-    unsigned char data[17], table[4] = {0}, key[16] = {7, 9, [15] = 201};
+    unsigned char data[17], table[4] = {0}, key[16];
+    for (int i = 0; i < 16; i++) key[i] = i * i + 7;
     if (fread(data, 1, 17, stdin) != 17 || mix(data) ^ mix(key)) return 0;
     return table[data[16]]; // CWE-125
 }
 """
-KEY = bytes([7, 9, *[0] * 13, 201, 0])
+KEY = bytes([*(i * i + 7 for i in range(16)), 0])
 
 
 @pytest.fixture
@@ -164,7 +165,7 @@ def test_a_library_is_driven_across_its_files_by_a_caller_that_can_exist(project
 
 def test_only_what_is_named_is_reported(project):
     assert project(LIBRARY, entry_points=["stack_free"]) == set()
-    assert project({}, entry_points=["stack_repeat"]) >= marked("more.c")
+    assert project({}, entry_points=["stack_repeat"]) == marked("more.c")
 
 
 def test_a_library_is_fuzzed_once_and_its_tests_rank_last(project):

@@ -131,7 +131,7 @@ def test_a_counterexample_fails_for_real(name, tmp_path):
 def test_every_model_compiles_and_is_found():
     for path in sorted(set(library.MODELS.files.values())):
         module = Module(compile_model(str(path)))
-        assert module.exports <= library.modelled(), path
+        assert module.exports - {"__rave_run_calls"} <= library.modelled(), path
         calls = {name for name in module.needs if not name.startswith("llvm.")}
         assert calls - {"stdin", "stdout", "stderr"} <= library.modelled() | set(PRIMITIVES), path
 

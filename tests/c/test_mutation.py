@@ -60,7 +60,12 @@ def survey_of(text, blocks_of):
 @given(PAYLOADS.filter(lambda each: 0 < len(each) < 5), st.binary(max_size=600))
 def test_records_and_their_lengths_are_learnt_and_kept_right(order, payloads, new):
     text = framed(payloads, order)
-    survey = survey_of(text, lambda each: set(range(len(parsed(each, order)[0]))))
+
+    def blocks_of(each):
+        found, is_whole = parsed(each, order)
+        return {*range(len(found)), *["end"] * (is_whole and len(found) == len(payloads))}
+
+    survey = survey_of(text, blocks_of)
     learnt = structure.learn(text, 200, survey, Random(0))
 
     ends = [len(framed(payloads[: count + 1])) for count in range(len(payloads))]

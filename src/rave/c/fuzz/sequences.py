@@ -3,7 +3,7 @@
 import functools
 import operator
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 
 from rave.c.entries import parameters as p
@@ -19,7 +19,7 @@ LARGEST_PLAIN_NUMBER = 4096
 """A sensible caller passes no count or index beyond this, nor one below zero."""
 _PLAIN = (0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 10, 16, 32, 64, 100, 255, 256, 1024)
 _REALS = (0.0, 1.0, 0.5, -1.0, 0.1, 2.0, 10.0, 100.0)
-_FIRST_TRIES, _MOST_EXAMPLES, _LONGEST_EXAMPLE = 4, 200, 16
+_FIRST_TRIES, _MOST_EXAMPLES, _LONGEST_EXAMPLE, _MOST_COUNTED = 4, 200, 16, 3
 
 
 class Library:
@@ -222,6 +222,23 @@ class Library:
                     if value >> shift & (1 << width) - 1 == seen:
                         changed = _signed(value ^ (seen ^ wanted) << shift, choice.bits)
                         yield case.with_value(position, index, changed)
+        yield from self._with_more_turns(case, seen, wanted)
+
+    def _with_more_turns(self, case: Case, seen: int, wanted: int) -> Iterator[Case]:
+        """The number may count the calls of one function, as the size of a container does."""
+        *earlier, last = case.calls
+        if not 0 <= seen < wanted < MOST_CALLS - len(earlier):
+            return
+        counts = Counter(call.operation for call in earlier)
+        users = (
+            each
+            for kind in self.scripts.operations[last.operation].needs[:1]
+            for each in self._users[kind]
+        )
+        fitting = [each for each in users if counts[each.name] == seen and not each.is_finaliser]
+        for operation in self._chance.sample(fitting, min(len(fitting), _MOST_COUNTED)):
+            *first, again = self._with(operation, tuple(earlier), is_plain=True)
+            yield case._replace(calls=(*first, *[again] * (wanted - seen), last)[:MOST_CALLS])
 
     def simpler(self, case: Case) -> Iterator[Case]:
         calls = case.calls

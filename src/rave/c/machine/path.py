@@ -116,10 +116,10 @@ class Path(terms.Context):
             self.guessed = self.guessed or origin is Origin.GUESS
             self.needs_caller = self.needs_caller or origin in (Origin.CALLER, Origin.FORGED)
             return self.inputs.given.get(key, min(max(default, lo), hi))
-        variable = self.known.get(key)
+        variable = self.known.get((key, origin))  # another entry point may give it another origin
         if not isinstance(variable, Variable):
             kind = reals.RealVariable if isinstance(lo, float) else Variable
-            variable = self.known[key] = kind(key, lo, hi, allowed)
+            variable = self.known[key, origin] = kind(key, lo, hi, allowed)
             self.symbols.add(variable, origin)
         self.fuel -= _DECISION_COST
         self.made[key] = variable

@@ -200,7 +200,7 @@ def plan(program: Linked, named: Sequence[str]) -> list[Entry]:
     """The entry points that the user has named, or else those that the program has."""
     chosen = [
         Symbol(module, name)
-        for module in (program.modules if program.has_main else program.modules[:1])
+        for module in (program.modules if program.has_main else program.modules[: program.own])
         for name in named
         if name in module.function_texts
     ]

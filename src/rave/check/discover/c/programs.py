@@ -90,7 +90,7 @@ class Workspace:
 
         A file that only tests and examples call is a library's too, however much of it they call.
         """
-        if self._settings.entry_points or self._scope.names_its_programs:
+        if self._scope.names_its_programs:
             return []
         files = {each.modules[0]: each for each in programs if not each.has_main}
         mains = [each for each in programs if each.has_main]
