@@ -97,6 +97,22 @@ int main(void) {
     return count == 9 ? table[count] : 0; // CWE-125
 }
 """,
+    "helpers that only note a failure": """
+static char text[64], *at = text;
+static int has_failed;
+static void expect(const char *token) {
+    size_t length = strlen(token);
+    if (strlen(at) < length || memcmp(at, token, length)) has_failed = 1;
+    else at += length;
+}
+int main(void) {
+    int *none = NULL;
+    text[fread(text, 1, sizeof text - 1, stdin)] = 0;
+    expect("<%"), expect("::"), expect("=>"), expect("{{"), expect("}}"), expect("%>");
+    expect("=>"), expect("<%"), expect("}}"), expect("::"), expect("%>"), expect("{{");
+    return has_failed ? 0 : *none; // CWE-476
+}
+""",
     "a format from deep in the input": """
 int main(void) {
     char line[64];
@@ -201,6 +217,54 @@ void session_free(session);
 void session_feed(session, const char *);
 """
     assert project({"a.c": code, "a.h": header}) == marked()
+
+
+TRANSPORT = """#include "a.h"
+int bus_init(struct bus *bus, const struct port *port) {
+    if (!port) return -1;
+    memset(bus, 0, sizeof *bus);
+    bus->port = *port;
+    return port->receive && port->blockout ? 0 : -1;
+}
+int bus_poll(struct bus *bus) {
+    unsigned char head[3], body[20];
+    if (bus->port.receive(head, 3) != 3 || head[0] != 0x7E || head[1] != 0x31) return -1;
+    return bus->port.receive(body, head[2]); // CWE-787
+}
+int bus_greet(struct bus *bus) {
+    int greeting = 1;
+    bus->port.blockout((unsigned char *)&greeting, sizeof greeting);
+    return 6 / greeting;
+}
+"""
+TRANSPORT_HEADER = """typedef int (*transfer)(unsigned char *, int);
+struct port { transfer receive, blockout; };
+struct bus { struct port port; int errors; };
+int bus_init(struct bus *bus, const struct port *port);
+int bus_poll(struct bus *bus);
+int bus_greet(struct bus *bus);
+"""
+
+
+def test_callbacks_are_given_to_a_library_that_needs_them(project):
+    """Neither is `bus` an array, nor does the callback for output change what it is given."""
+    assert project({"a.c": TRANSPORT, "a.h": TRANSPORT_HEADER}) == marked()
+
+
+def test_a_number_that_is_compared_but_not_refused_is_the_caller_s_duty(project):
+    code = """
+static const char weights[40] = {1};
+int weight(unsigned rank, unsigned mode) {
+    if (mode != 0) return -1;
+    if (rank >= 20) rank--;
+    return rank % 2 ? weights[rank] : 0;
+}
+int checked_weight(unsigned rank, unsigned mode) {
+    if (mode != 0 || rank > 40) return -1;
+    return weights[rank]; // CWE-125
+}
+"""
+    assert project({"a.c": code}) == marked()
 
 
 def test_without_a_sample_the_lock_holds_and_the_program_is_not_safe(project):
