@@ -172,6 +172,8 @@ class Fuzzer:
         case, fuel = entry.case, fuel_for_mutants(entry.cost)
         for index, learnt in entry.structures.items() if entry.turns in (0, 7) else ():
             case = case.with_text(index, learnt.coloured or learnt.text)
+        for index in texts[-1:] if entry.turns in (3, 15, 63) else ():
+            case = case.with_text(index, operands.with_room(case.texts[index]))
         self._box[Word.LOGS_TEXTS] = 1
         self.executor.run(case, fuel)
         self._box[Word.LOGS_TEXTS] = 0

@@ -15,6 +15,7 @@ from rave.c.fuzz.structure import Structure, is_text, stretched
 _MOST_PLACES, _LONGEST_PLAIN_PART = 12, 17
 _LONGEST_TEXT, _MOST_GROWTH = 2**14, 1100
 _LINE_END, _OPTIONAL = re.compile(rb"$", re.MULTILINE), (b" 0", b" 1", b" a", b" -1", b",0")
+_FILLER = bytes(1 + (at * 89 + at // 7) % 255 for at in range(256))
 _PADDINGS = (60, 400, 2000, 9000)
 _NAME, _BRACKET = re.compile(rb"[A-Za-z_]\w+"), re.compile(rb"[][(){}]")
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
@@ -41,13 +42,17 @@ def _places(text: bytes, piece: bytes) -> Iterator[int]:
         yield last
 
 
+def with_room(text: bytes) -> bytes:
+    """A size must often be both above some least one and within the input, so that has to grow."""
+    return text if is_text(text) else text + _FILLER
+
+
 def with_length(structure: Structure, seen: int, wanted: int) -> Iterator[bytes]:
     """The number may be the length of some part, or of what is left of the input."""
     text, growth = structure.text, wanted - seen
     if not 0 <= wanted <= _LONGEST_TEXT or not 0 <= seen <= len(text):
         return
-    filler = bytes(1 + (at * 89 + at // 7) % 255 for at in range(min(growth, 256)))
-    filler = (filler * (1 + growth // 256))[:growth]
+    filler = (_FILLER * (1 + growth // len(_FILLER)))[: max(0, growth)]
     if len(text) - seen < 64 or growth > 0:
         yield (text + filler)[: len(text) + growth]
     for _, _, start, end in structure.lengths:

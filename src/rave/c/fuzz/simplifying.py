@@ -46,6 +46,7 @@ def simplified(text: bytes, most_bytes: int, survey: Survey, chance: random.Rand
     if structure.is_text(text):
         text = _renamed(text, survey)
         return _with_harmless(text, list(_of_words(text))[-most_bytes:], survey)
+    text = _with_lower_twins(text, survey)
     tried = [at for at in structure.places(text, most_bytes) if text[at]]
     for _ in range(_MOST_PASSES):  # a number of several bytes comes down in steps
         free = structure.free_bytes(text, tried, survey, chance)
@@ -91,6 +92,16 @@ def _renamed(text: bytes, survey: Survey) -> bytes:
         alike = (each for each, run in zip(texts, survey(texts), strict=True) if not run.lost)
         text = next(alike, text)
     return text
+
+
+def _with_lower_twins(text: bytes, survey: Survey) -> bytes:
+    """Two fields that have to be equal can only come down together."""
+    pairs = Counter(text[at : at + 2] for at in range(len(text) - 1)[-_MOST_EDITS:])
+    twins = [each for each, count in pairs.items() if count == 2 and all(each)][-_MOST_RENAMED:]
+    texts = [text.replace(each, one) for each in twins for one in (b"\1\0", b"\0\1")]
+    return next(
+        (each for each, run in zip(texts, survey(texts), strict=True) if not run.lost), text
+    )
 
 
 def _with_word(text: bytes, old: bytes, new: bytes) -> bytes:

@@ -18,9 +18,7 @@ MAX_SEED_BYTES = 2**18
 """Of a longer file, only the start is taken."""
 MAX_NAMED_SEEDS = 5000
 _MOST_OF_A_KIND, _MOST_KINDS, _MOST_SOURCES, _MOST_LITERALS = 16, 24, 200, 300
-_NO_SAMPLE = re.compile(
-    r"^\.|^(readme|licen[sc]e|copying|makefile|cmakelists)|\.(am|in|cmake|o|a|sh)$"
-)
+_NO_SAMPLE = re.compile(r"^(readme|licen[sc]e|copying|makefile|cmakelists)|\.(am|in|cmake|o|a|sh)$")
 _LITERAL = re.compile(r'(?:"(?:\\.|[^"\\\n])*"\s*)+')
 _CALL = re.compile(r"(\w+)\s*\(")
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
@@ -28,7 +26,8 @@ _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
 
 def of(scope: Scope, named: Sequence[str | Path], texts: Files) -> Material:
     def is_wanted(path: str) -> bool:
-        return is_auxiliary(path, scope.top) and not os.path.islink(path)
+        is_hidden = f"{os.sep}." in f"{os.sep}{os.path.relpath(path, scope.top)}"
+        return is_auxiliary(path, scope.top) and not is_hidden and not os.path.islink(path)
 
     sources = [
         texts[path].text
