@@ -105,7 +105,7 @@ class Triage:
         self.fates[fate] += 1
         if not alarm.is_fatal:
             self._spent_on_lesser += self._fuzzer.spent - before
-        elif fate is not Fate.PROVED and self._retries[alarm] < _MOST_RETRIES:
+        elif fate is not Fate.PROVED and alarm.is_sound and self._retries[alarm] < _MOST_RETRIES:
             self._retries[alarm] += 1
             when = self._fuzzer.spent + self._retries[alarm] * self._fuel // 40
             heapq.heappush(self._due, (when, alarm))

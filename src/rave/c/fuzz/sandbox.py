@@ -36,6 +36,8 @@ class Alarm(NamedTuple):
     caller: int
     is_fatal: bool
     fault: Fault = Fault.OF_SITE
+    is_sound: bool = True
+    """False if its run has used a value that is not set. A replay seldom gets past that."""
 
 
 class Outcome(NamedTuple):
@@ -164,7 +166,8 @@ class Sandbox:
     def fault(self) -> Alarm | None:
         if self[Word.STATE] != State.FAULTED or not self[Word.SITE]:
             return None
-        return Alarm(self[Word.SITE], self[Word.CALLER], True, Fault(self[Word.FAULT]))
+        fault, is_sound = Fault(self[Word.FAULT]), bool(self._memory[layout.COVERAGE])
+        return Alarm(self[Word.SITE], self[Word.CALLER], True, fault, is_sound)
 
     @property
     def noticed(self) -> Alarm | None:
@@ -192,7 +195,8 @@ class Sandbox:
 
     def set_known(self, alarm: Alarm, is_known: bool = True) -> None:
         if alarm.is_fatal:
-            slot = (alarm.site * layout.FAULT_HASH + alarm.fault) * layout.FAULT_HASH + alarm.caller
+            kind = 2 * alarm.fault + alarm.is_sound
+            slot = (alarm.site * layout.FAULT_HASH + kind) * layout.FAULT_HASH + alarm.caller
             self._memory[layout.KNOWN_FAULTS + slot % layout.FAULT_SLOTS] = is_known
         else:
             self._memory[layout.KNOWN_SITES + alarm.site] = 4 * is_known

@@ -57,7 +57,7 @@ long __rave_batch(void) {
             WORD(STATE) = RUNNING, note_outcome(state), WORD(STATE) = state;
         }
         if (WORD(STATE) == FAULTED) {
-            word slot = (WORD(SITE) * FAULT_HASH + WORD(FAULT)) * FAULT_HASH + WORD(CALLER);
+            word slot = (WORD(SITE) * FAULT_HASH + 2 * WORD(FAULT) + *BYTES(COVERAGE)) * FAULT_HASH + WORD(CALLER);
             is_new = WORD(SITE) && !BYTES(KNOWN_FAULTS)[slot % FAULT_SLOTS];
         } else if (WORD(STATE) != TIMED_OUT && depth > WORD(DEPTH_RECORD) * 3 / 2 + LEAST_DEEPER) {
             is_new = 1;
