@@ -4,7 +4,8 @@
 
 fixes/LANGUAGE.csv lists the commits. They come from GitHub, or with --clones or RAVE_CLONES from
 local clones. The projects are read, never built or run. A flaw is found if a finding has one of its
-CWEs in one of its places, and gone if those places have no such finding at the fix.
+CWEs in one of its places, and gone if those places have no such finding at the fix. Since a place
+can hold other flaws, it also counts those of which one finding is not reported again at its line.
 """
 
 import argparse
@@ -121,8 +122,13 @@ def matching(findings: list[dict], row: Row, within: list[Place]) -> list[dict]:
     ]
 
 
+def is_mended(finding: dict, flawed: Checked, fixed: Checked) -> bool:
+    at = moved(Place(finding["path"], finding["line"], finding["line"]), flawed.tree, fixed.tree)
+    return not matching(fixed.findings, {"cwes": finding["cwe"].removeprefix("CWE-")}, [at])
+
+
 def score(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None:
-    found = gone = failing = 0
+    found = gone = mended = failing = 0
     for row in rows:
         flawed, fixed = (checked[row[key], arguments(row)] for key in ("flawed", "fixed"))
         before = matching(flawed.findings, row, places(row))
@@ -131,6 +137,7 @@ def score(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None
         later = [moved(place, flawed.tree, fixed.tree) for place in places(row)]
         after = matching(fixed.findings, row, later)
         found, gone = found + bool(before), gone + bool(before and not after)
+        mended += any(is_mended(each, flawed, fixed) for each in before)
         failing += any(each["fails"] for each in before)
         outcome = "missed" if not before else "found, still there" if after else "found, gone"
         print(f"{row['id']:22}{flawed.tree.name:32}{outcome}")
@@ -139,6 +146,7 @@ def score(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None
         f"Flaws found, of {len(rows)} ({failing} fail the gate)", found, least_found, "", least=True
     )
     tell(f"  gone at the fix ({gone})", 100 * gone / max(found, 1), least_gone, "%", least=True)
+    print(f"  with a finding that is not reported again at its line: {mended}")
 
 
 def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: Path) -> None:

@@ -267,6 +267,92 @@ int checked_weight(unsigned rank, unsigned mode) {
     assert project({"a.c": code}) == marked()
 
 
+GRID = """#include "a.h"
+struct grid { size_t rows, columns; int *cells; };
+struct grid *grid_new(size_t rows, size_t columns) {
+    if (!rows || !columns || rows > 100 || columns > 100) return NULL;
+    struct grid *grid = malloc(sizeof *grid);
+    if (!grid) return NULL;
+    *grid = (struct grid){rows, columns, calloc(rows * columns, sizeof(int))};
+    return grid->cells ? grid : (free(grid), NULL);
+}
+void grid_free(struct grid *grid) { free(grid->cells), free(grid); }
+"""
+GRID_HEADER = """#include <stddef.h>
+struct grid *grid_new(size_t rows, size_t columns);
+void grid_free(struct grid *);
+int grid_at(const struct grid *, size_t, size_t);
+void grid_copy(struct grid *, const struct grid *);
+"""
+
+
+def test_indices_and_matching_shapes_are_the_caller_s_duty(project):
+    code = """
+int grid_at(const struct grid *grid, size_t row, size_t column) {
+    return grid->cells[row * grid->columns + column];
+}
+void grid_copy(struct grid *to, const struct grid *from) {
+    memcpy(to->cells, from->cells, from->rows * from->columns * sizeof(int));
+}
+"""
+    assert project({"a.c": GRID + code, "a.h": GRID_HEADER}) == set()
+    assert any(each.need == "hostile-caller" for each in project.report.findings)
+
+
+@pytest.mark.parametrize("rows, fails", [(3, False), (4, True)])
+def test_the_fuzzer_meets_a_precondition_on_a_prototype(rows, fails, project):
+    code = """
+int grid_rank(const struct grid *grid) {
+    static const char ranks[4] = {1};
+    return ranks[grid->rows]; // CWE-125
+}
+"""
+    header = f"""#include <stddef.h>
+// rave: requires rows <= {rows} && columns == 2
+struct grid *grid_new(size_t rows, size_t columns);
+int grid_rank(const struct grid *);
+"""
+    files = {"a.c": GRID + code, "a.h": header}
+    assert project(files, cache=True) == (marked() if fails else set())
+    other = header.replace(f"<= {rows}", f"<= {7 - rows}")
+    assert project({"a.h": other}, cache=True) == (set() if fails else marked())
+
+
+def test_a_count_of_elements_is_not_a_length_in_bytes(project):
+    code = """#include "a.h"
+struct shelf { size_t width; char last[8]; };
+struct shelf *shelf_new(void) {
+    struct shelf *shelf = calloc(1, sizeof *shelf);
+    if (shelf) shelf->width = 8;
+    return shelf;
+}
+void shelf_free(struct shelf *shelf) { free(shelf); }
+void shelf_put(struct shelf *shelf, const void *items, size_t n) {
+    for (size_t at = 0; at < n; at++)
+        memcpy(shelf->last, (const char *)items + at * shelf->width, shelf->width);
+}
+"""
+    header = """struct shelf *shelf_new(void);
+void shelf_free(struct shelf *);
+void shelf_put(struct shelf *, const void *, unsigned long);
+"""
+    assert project({"a.c": code, "a.h": header}) == set()
+
+
+def test_the_least_count_is_no_hostile_number_if_the_data_does_the_harm(project):
+    code = """
+int sum_of(const unsigned char *data, size_t size, size_t start, size_t span) {
+    size_t end = start + span;
+    int sum = 0;
+    if (end > size) end = size;
+    for (size_t at = start; at < end; at += 1 + data[at])
+        for (size_t k = 1; k <= data[at]; k++) sum ^= data[at + k]; // CWE-125
+    return sum;
+}
+"""
+    assert project({"a.c": code}) == marked()
+
+
 def test_without_a_sample_the_lock_holds_and_the_program_is_not_safe(project):
     assert project({"a.c": LOCKED}) == set()
     assert [each.verdict for each in project.report.programs] == ["bounded-safe"]
@@ -288,11 +374,15 @@ def test_a_sample_that_git_ignores_is_not_read(project):
 
 
 def test_bad_seeds_are_refused_by_name(project, tmp_path_factory):
-    with pytest.raises(RaveError, match="The seeds nowhere do not exist"):
+    with pytest.raises(RaveError, match="The seeds `nowhere` do not exist"):
         project({"a.c": LOCKED}, seeds=["nowhere"])
+    with pytest.raises(RaveError, match="The seeds `` do not exist"):
+        project({}, seeds=[""])
     outside = tmp_path_factory.mktemp("outside") / "key"
     outside.write_bytes(KEY)
     Path("seeds").mkdir()
+    with pytest.raises(RaveError, match="`seeds` has no seeds"):
+        project({}, seeds=["seeds"])
     Path("seeds/link").symlink_to(outside)
     with pytest.raises(RaveError, match="seeds/link is outside the project"):
         project({}, seeds=["seeds"])

@@ -16,7 +16,6 @@ from rave.c.entries.traits import Trait, Traits
 from rave.c.frontend import types
 from rave.c.frontend.ir import Address
 from rave.c.frontend.link import Linked, Symbol
-from rave.c.frontend.preconditions import PREFIX
 from rave.c.frontend.types import CType, Form
 
 MOST_PARAMETERS = 16
@@ -59,6 +58,10 @@ class Operation:
     @cached_property
     def choices(self) -> list[Choice]:
         return list(p.choices(self.parameters))
+
+    @property
+    def precondition(self) -> Symbol | None:
+        return self.symbol.precondition if self.symbol else None
 
     @property
     def improvises(self) -> bool:
@@ -145,10 +148,10 @@ class _Library:
 
     def _read(self, symbol: Symbol) -> None:
         slots, known = slots_of(symbol, self._traits), types.signature(*symbol)
-        has_precondition = symbol.module.defines(PREFIX + symbol.name)
-        is_variadic = symbol.module.function(symbol.name).variadic
+        function = symbol.module.function(symbol.name)
         if known and slots is not None and len(slots) < MOST_PARAMETERS:
-            if not has_precondition and not is_variadic:
+            is_testable = len(slots) == len(function.parameters)  # it returns no structure
+            if not function.variadic and (is_testable or not symbol.precondition):
                 self._slots[symbol], self._results[symbol] = slots, known[0]
 
     def _is_own(self, record: CType) -> bool:

@@ -208,6 +208,8 @@ def _holds_data(element: CType) -> bool:
 def _is_length(slot: Slot, buffer: Slot) -> bool:
     if slot.type.form is not Form.INTEGER or Trait.MULTIPLIED in slot.traits or not slot.traits:
         return False
+    if Trait.IN_ELEMENTS in buffer.traits and buffer.type.target.form is Form.VOID:
+        return bool(_IS_SIZE.search(slot.name))
     if _LENGTH.search(slot.name):
         return True
     is_typed = "size_t" in slot.type.aliases and buffer.type.target.form is not Form.VOID

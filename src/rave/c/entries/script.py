@@ -14,6 +14,7 @@ from typing import NamedTuple
 from rave.c.entries import parameters as p
 from rave.c.entries.library import Operation
 from rave.c.entries.parameters import Extent, Parameter
+from rave.c.frontend.link import Symbol
 from rave.c.inputs.case import Call
 
 MOST_CALLS, ELEMENTS = 80, 16
@@ -78,7 +79,9 @@ class Scripts:
     def __init__(self, operations: Sequence[Operation]) -> None:
         self.operations = {each.name: each for each in operations}
         self.functions = [each.symbol for each in operations if each.symbol]
-        self._indices = {symbol: index for index, symbol in enumerate(self.functions)}
+        self.functions += (each.precondition for each in operations if each.precondition)
+        self._indices: dict[Symbol | None, int] = {None: _NO_CALL}
+        self._indices |= {symbol: index for index, symbol in enumerate(self.functions)}
         self.of = functools.lru_cache(_KEPT)(self._of)
         self._step = functools.lru_cache(_KEPT)(self._new_step)
 
@@ -115,9 +118,9 @@ class Scripts:
         passed = _objects(operation, values, held)
         if passed is None:
             return Script(texts=texts + values.count(b""))
-        function = self._indices[operation.symbol] if operation.symbol else _NO_CALL
+        function, test = self._indices[operation.symbol], self._indices[operation.precondition]
         writer = _Writer(values, passed, texts)
-        writer.words += (function, operation.success.value, len(operation.parameters))
+        writer.words += (function, operation.success.value, len(operation.parameters), test)
         for parameter in operation.parameters:
             writer.write(parameter)
         packed = struct.pack(f"<{len(writer.words)}q", *writer.words)

@@ -30,6 +30,8 @@ class Trait(Flag):
     """By another variable."""
     STEPPED = auto()
     """It moves from one structure to the next."""
+    IN_ELEMENTS = auto()
+    """It is copied from or to in pieces whose size an object holds."""
     STRING = auto()
     PATH = auto()
     DESCRIPTOR = auto()
@@ -57,6 +59,7 @@ _OF_LIBRARY = [
         (r"calloc|realloc", 1, Trait.MEASURES),
     )
 ]
+_COPIES = re.compile(r"(llvm\.)?mem(cpy|move).*")
 _MOST_DEPTH, _MOST_JUMPS = 6, 3
 
 
@@ -104,6 +107,9 @@ class Traits:
         if callee := self._callee(caller, call):
             return self.of(callee, position, depth + 1)
         name, traits = canonical(call.callee), _NONE
+        if position < 2 and _COPIES.fullmatch(name):
+            function = caller.module.function(caller.name)
+            traits = Trait.IN_ELEMENTS if _is_member(function, call.args[3]) else _NONE
         for names, at, trait in _OF_LIBRARY:
             traits |= trait if at == position and names.fullmatch(name) else _NONE
         return traits
@@ -160,6 +166,13 @@ class Traits:
         if position == 1 and re.match(r"(llvm\.)?mem(set|cpy)|bzero|strn?cpy", call.callee):
             return {-1} if is_whole else {offset}
         return None
+
+
+def _is_member(function: Function, value: Operand) -> bool:
+    source = function.definition(value)
+    if source and source.op in ("sext", "zext"):
+        source = function.definition(source.args[0])
+    return bool(source and source.op == "load" and source.args[0] not in function.registers)
 
 
 def _is_uncast(function: Function, call: Instruction, position: int) -> bool:

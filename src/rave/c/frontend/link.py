@@ -16,6 +16,12 @@ class Symbol(NamedTuple):
     module: Module
     name: str
 
+    @property
+    def precondition(self) -> "Symbol | None":
+        """The function that tests its arguments."""
+        test = Symbol(self.module, PREFIX + self.name)
+        return test if self.module.defines(test.name) else None
+
 
 def _is_function(symbol: Symbol) -> bool:
     return symbol.name in symbol.module.function_texts

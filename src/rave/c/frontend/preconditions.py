@@ -1,13 +1,13 @@
 """What callers guarantee, written in C and compiled beside the function that requires it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from rave.c.frontend.compile import Unit, compile_file
 from rave.c.frontend.compiler import NotCompilableError
-from rave.c.frontend.text import Text
+from rave.c.frontend.text import Item, Text
 from rave.core.errors import RaveError
 
 PREFIX = "__rave_requires_"
@@ -26,21 +26,18 @@ def parse(settings: Iterable[str]) -> dict[str, list[bytes]]:
 
 def added(unit: Unit, stated: dict[str, list[bytes]], seconds: float) -> Unit:
     """With a function for each precondition, which takes the same parameters and tests them."""
-    text = Path(unit.path).read_bytes()
-    if not stated and not _COMMENT.search(text):
+    conditions = {name: list(each) for name, each in stated.items()}
+    for name, condition in written_in(unit):
+        conditions.setdefault(name, []).append(condition)
+    if not conditions:
         return unit
-    tests = b""
-    end = 0
-    parsed = Text(text)
-    for item in parsed.items:
-        start = parsed.tokens[item.first].start
-        conditions = [*_COMMENT.findall(text, end, start), *stated.get(item.function, ())]
-        end = parsed.tokens[item.last].end
-        if conditions and item.function:
-            name = (PREFIX + item.function).encode()
-            both = b" && ".join(b"(%s)" % each for each in conditions)
+    tests, parsed = b"", Text(Path(unit.path).read_bytes())
+    for item in parsed.functions:
+        if item.function in conditions:
+            test = (PREFIX + item.function).encode()
+            both = b" && ".join(b"(%s)" % each for each in conditions[item.function])
             parameters = parsed.source(item.parameters, parsed.partner(item.parameters))
-            tests += b"\nint %s%s { return %s; }" % (name, parameters, both)
+            tests += b"\nint %s%s { return %s; }" % (test, parameters, both)
     if not tests:
         return unit
     try:
@@ -49,3 +46,23 @@ def added(unit: Unit, stated: dict[str, list[bytes]], seconds: float) -> Unit:
         cause = str(error).partition(": ")[2] or error
         raise RaveError(f"A precondition for {unit.path} is not valid C: {cause}.") from error
     return replace(tested, gaps=unit.gaps, entries=unit.entries)
+
+
+def written_in(unit: Unit) -> list[tuple[str, bytes]]:
+    files = filter(Path.is_file, map(Path, (*unit.headers, unit.path)))
+    return [each for file in files for each in _in_comments(file.read_bytes())]
+
+
+def _in_comments(content: bytes) -> Iterator[tuple[str, bytes]]:
+    """Each with the function whose definition or prototype follows it."""
+    if not _COMMENT.search(content):
+        return
+    text, end = Text(content), 0
+    for item in text.items:
+        for condition in _COMMENT.findall(content, end, text.tokens[item.first].start):
+            yield item.function or _declared(text, item), condition
+        end = text.tokens[item.last].end
+
+
+def _declared(text: Text, item: Item) -> str:
+    return text[text.partner(item.last - 1) - 1] if text[item.last - 1] == ")" else ""

@@ -51,7 +51,11 @@ def follows_from(library: Library, case: Case, blamed: Iterable[Case]) -> bool:
 
 
 def _takes_data(operation: Operation) -> bool:
-    return any(isinstance(each, p.Bytes) and not each.is_path for each in operation.choices)
+    return any(map(_is_data, operation.choices))
+
+
+def _is_data(choice: p.Choice) -> bool:
+    return isinstance(choice, p.Bytes) and not choice.is_path
 
 
 def with_plainest_numbers(library: Library, case: Case, raises: Raises) -> Case:
@@ -74,11 +78,37 @@ def needs_hostile_caller(
             continue
         others = _REALS if choice.is_real else choice.allowed[:3] or (0, value + 1)
         if all(raises(case.with_value(position, index, each)) for each in others if each != value):
+            if position == last:  # of two indices, either may be enough
+                case = case.with_value(position, index, others[0])
             continue
-        is_checked = (choice.is_compared or choice.is_bits) and not choice.is_trusted
-        if not is_fatal or choice.is_real or (not is_checked and (position == last or not value)):
+        if not is_fatal or choice.is_real:
             return True
-    return _needs_wide_numbers(library, case, raises)
+        is_checked = (choice.is_compared or choice.is_bits) and not choice.is_trusted
+        if not is_checked and (position == last or not value):
+            if value != 1 or not _needs_its_data(library, case, last, raises):
+                return True
+    return _needs_wide_numbers(library, case, raises) or _needs_misfits(library, case, last, raises)
+
+
+def _needs_its_data(library: Library, case: Case, last: int, raises: Raises) -> bool:
+    """Whether the bytes that the last call is given do the harm, so that zeros would not."""
+    call = case.calls[last]
+    for index, choice in enumerate(library.scripts.operations[call.operation].choices):
+        if _is_data(choice) and isinstance(value := call.values[index], bytes):
+            case = case.with_value(last, index, bytes(len(value)))
+    return not raises(case)
+
+
+def _needs_misfits(library: Library, case: Case, last: int, raises: Raises) -> bool:
+    """Whether it takes two objects of one type, and only if they were made with other sizes."""
+    operations = library.scripts.operations
+    needs = operations[case.calls[last].operation].needs
+    firsts: dict[tuple[str, int], int] = {}
+    for position, index, _, value in list(library.numbers(case)):
+        maker = operations[case.calls[position].operation]
+        if position < last and needs.count(maker.makes) > 1:
+            case = case.with_value(position, index, firsts.setdefault((maker.name, index), value))
+    return bool(firsts) and not raises(case)
 
 
 def _needs_wide_numbers(library: Library, case: Case, raises: Raises) -> bool:

@@ -36,6 +36,7 @@ class Library:
             for needed in dict.fromkeys(operation.needs):
                 self._users[needed].append(operation)
         self._script = scripts.of
+        self._filled: set[tuple[Operation, int]] = set()
 
     def prepare(self, chance: random.Random, words: Dictionary) -> None:
         self._chance, self._words = chance, words.words or [b"a"]
@@ -104,12 +105,10 @@ class Library:
         chance = self._chance
         if isinstance(choice, p.Number):
             return self._number(choice) if not is_plain or choice.allowed or choice.is_real else 1
+        if isinstance(choice, p.Element):
+            return self._element(calls)
         if not isinstance(choice, p.Bytes):
-            return (
-                chance.randrange(ELEMENTS)
-                if isinstance(choice, p.Element)
-                else int(chance.random() < 0.15)
-            )
+            return int(chance.random() < 0.15)
         kind = chance.random()
         if is_plain or choice.is_path:
             return b"a"
@@ -122,6 +121,16 @@ class Library:
             if kind < 0.7
             else chance.randbytes(chance.choice(_PLAIN[2:-3]))
         )
+
+    def _element(self, calls: Sequence[Call]) -> int:
+        """Often one that a container may hold already."""
+        if calls and self._chance.random() < 0.5:
+            call = self._chance.choice(calls)
+            choices = self.scripts.operations[call.operation].choices
+            for choice, value in zip(choices, call.values, strict=True):
+                if isinstance(choice, p.Element) and isinstance(value, int):
+                    return value
+        return self._chance.randrange(ELEMENTS)
 
     def _number(self, choice: p.Number, before: int = 0) -> int:
         chance, kind = self._chance, self._chance.random()
@@ -230,15 +239,17 @@ class Library:
         if not 0 <= seen < wanted < MOST_CALLS - len(earlier):
             return
         counts = Counter(call.operation for call in earlier)
-        users = (
-            each
-            for kind in self.scripts.operations[last.operation].needs[:1]
-            for each in self._users[kind]
-        )
+        kinds = self.scripts.operations[last.operation].needs[:1]
+        users = [each for kind in kinds for each in self._users[kind]]
         fitting = [each for each in users if counts[each.name] == seen and not each.is_finaliser]
         for operation in self._chance.sample(fitting, min(len(fitting), _MOST_COUNTED)):
             *first, again = self._with(operation, tuple(earlier), is_plain=True)
-            yield case._replace(calls=(*first, *[again] * (wanted - seen), last)[:MOST_CALLS])
+            full = (*first, *[again] * (wanted - seen))
+            yield case._replace(calls=(*full, last)[:MOST_CALLS])
+            if operation.name == last.operation and (operation, wanted) not in self._filled:
+                self._filled.add((operation, wanted))
+                for user in users * 2:  # a container that is just full is a case for each
+                    yield case._replace(calls=self._with(user, full)[:MOST_CALLS])
 
     def simpler(self, case: Case) -> Iterator[Case]:
         calls = case.calls

@@ -11,7 +11,6 @@ from rave.c.entries.planning import Slot
 from rave.c.entries.traits import Traits
 from rave.c.frontend import ir
 from rave.c.frontend.link import FUZZ_TARGET, Linked, Symbol
-from rave.c.frontend.preconditions import PREFIX
 from rave.c.frontend.types import Form
 from rave.c.libc.state.process import Process
 from rave.c.libc.stdio import reading
@@ -86,7 +85,7 @@ class Call:
         return self.symbol.name
 
     def enter(self, process: Process) -> NoReturn:
-        trusted = self.trusted or _precondition(self.symbol) is not None
+        trusted = self.trusted or self.symbol.precondition is not None
         process.caller = "" if trusted else self.name
         origin = Origin.INPUT if trusted else Origin.CALLER
         arguments = _arguments(process, self.symbol, origin)
@@ -107,16 +106,11 @@ class Scripted:
         raise PathEndedError
 
 
-def _precondition(symbol: Symbol) -> Symbol | None:
-    test = Symbol(symbol.module, PREFIX + symbol.name)
-    return test if symbol.module.defines(test.name) else None
-
-
 def _call(process: Process, symbol: Symbol, arguments: list[Any]) -> Any:
     rest: list[Any] = [[]] if symbol.module.function(symbol.name).variadic else []
     if rest:
         process.path.give_up(f"{symbol.name}, whose arguments only a caller can tell")
-    if (test := _precondition(symbol)) and not process.machine.function(test)(0, *arguments):
+    if (test := symbol.precondition) and not process.machine.function(test)(0, *arguments):
         raise PathEndedError
     return process.machine.function(symbol)(0, *arguments)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.c.checked.ledger import Ledger
+from rave.c.frontend import preconditions
 from rave.c.frontend.link import Linked
 from rave.c.inputs import material as materials
 from rave.c.inputs.material import Material
@@ -113,7 +114,7 @@ class Job:
         changed = sorted((path, sorted(lines)) for path, lines in (self._changed or {}).items())
         start = (
             list(settings.entry_points),
-            list(settings.preconditions),
+            [*settings.preconditions, *map(preconditions.written_in, units)],
             self._changed is None,
             changed,
         )

@@ -79,14 +79,15 @@ static void *argument(void) {
     return (void *)a;
 }
 
-/* A call is left out if an object that it needs was not made, or is gone. */
+/* A call is left out if an object that it needs was not made or is gone, or its precondition fails. */
 void __rave_run_calls(void) {
     for (int call = 0; __rave_word(at) != END; call++) {
         long function = __rave_word(at), success = __rave_word(at + 1), count = __rave_word(at + 2);
+        long precondition = __rave_word(at + 3);
         void *arguments[MOST_ARGUMENTS];
-        at += 3, lacks_object = 0, made = result_cell = NULL;
+        at += 4, lacks_object = 0, made = result_cell = NULL;
         for (int index = 0; index < count; index++) arguments[index] = argument();
-        if (lacks_object) continue;
+        if (lacks_object || (precondition != NO_CALL && !__rave_invoke(precondition, arguments, call))) continue;
         void *result = function == NO_CALL ? NULL : __rave_invoke(function, arguments, call);
         int has_failed = success == IF_ZERO ? result != 0 : success == IF_NOT_ZERO ? !result : success == IF_NOT_NEGATIVE && (long)result < 0;
         objects[call] = has_failed ? NULL : made ? made : result_cell ? *result_cell : result;

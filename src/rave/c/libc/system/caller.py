@@ -5,6 +5,7 @@ from typing import Any
 
 from rave.c.frontend.ir import Kind as TypeKind
 from rave.c.frontend.ir import Type
+from rave.c.frontend.preconditions import PREFIX
 from rave.c.inputs.case import STREAMS
 from rave.c.libc.state.files import File, Kind
 from rave.c.libc.state.given import Given
@@ -80,6 +81,8 @@ def _invoke(process: Process, index: int, pointer: Value, position: int) -> Any:
         _as(process.memory.load(pointer + 8 * at, values.POINTER, 8), parameter.type)
         for at, parameter in enumerate(function.parameters)
     ]
+    if symbol.name.startswith(PREFIX):
+        return process.machine.function(symbol)(0, *arguments)
     given.calls.append(symbol)
     shown = [_shown(process, each) for each in arguments]
     process.path.note(lambda: f"the caller runs `{symbol.name}({', '.join(shown)})`", False)

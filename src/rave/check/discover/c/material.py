@@ -50,10 +50,13 @@ def _start_of(path: str | Path) -> bytes:
 
 
 def _named(places: Sequence[str | Path], texts: Files) -> Iterator[bytes]:
-    for place in map(Path, places):
-        if not place.exists():
-            raise RaveError(f"The seeds {place} do not exist.")
+    for name in places:
+        if not os.path.exists(name):
+            raise RaveError(f"The seeds `{name}` do not exist.")
+        place = Path(name)
         files = [each for each in sorted([place, *place.rglob("*")]) if each.is_file()]
+        if not files:
+            raise RaveError(f"The folder `{place}` has no seeds.")
         if len(files) > MAX_NAMED_SEEDS:
             raise RaveError(f"{place} has more than the limit of {MAX_NAMED_SEEDS:,} seeds.")
         for file in files:
