@@ -35,7 +35,7 @@ test-slurm: setup
 BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
   'python_suites.py owasp --held-out' 'python_suites.py xast --held-out' \
   'python_suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
-  'fixes.py c' 'parsers.py held_out'
+  'fixes.py c' 'parsers.py third'
 
 benchmark: setup
 	@missed=0; for each in $(BENCHMARKS); do \

@@ -1,6 +1,6 @@
 """Five parsers with eight planted flaws each: `rave check`, its two engines, and libFuzzer.
 
-    python benchmarks/parsers.py development|held_out [--seconds 10] [--only-check]
+    python benchmarks/parsers.py first|second|third [--seconds 10] [--only-check]
 
 The parsers are this project's own, written by models that had not seen the engine. libFuzzer runs
 them natively, through the harnesses beside them and with the address sanitiser. It stops at each
@@ -134,7 +134,7 @@ def by_libfuzzer(parser: Parser, seconds: float) -> tuple[Times, float]:
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("set", choices=("development", "held_out"))
+    arguments.add_argument("set", choices=("first", "second", "third"))
     arguments.add_argument("--seconds", type=float, default=10)
     arguments.add_argument("--only-check", action="store_true")
     options = arguments.parse_args()
