@@ -1,6 +1,6 @@
 """`rave check` on real flaws that have been published and fixed, before and after each fix.
 
-    python benchmarks/fixes.py python|c|javascript [--clones FOLDER] [--work FOLDER]
+    python benchmarks/fixes.py python|c|javascript [--clones FOLDER] [--work FOLDER] [--peers]
 
 fixes/LANGUAGE.csv lists the commits. They come from GitHub, or with --clones or RAVE_CLONES from
 local clones. The projects are read, never built or run. A flaw is found if a finding has one of its
@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import commits
+import peers
 from measure import finish, tell
 
 from rave.study.datasets.manifest import read_rows
@@ -179,6 +180,27 @@ def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: P
     tell("  all findings", 1e4 * total / lines, 15, "")
 
 
+def beside_peers(rows: list[Row], checked: dict[tuple, Checked]) -> None:
+    """On the flawed commits of C. A peer's report counts in a flaw's places, whatever it says."""
+    own = sum(checked[row["flawed"], arguments(row)].cpu_seconds for row in rows)
+    print(f"rave check: {own:.0f} CPU s")
+    for tool in ("clang", "cppcheck"):
+        found, seconds = [], 0.0
+        for row in rows:
+            tree = checked[row["flawed"], arguments(row)].tree
+            files = {*(tree / row["root"]).rglob("*.c"), *(tree / at.path for at in places(row))}
+            include = [tree / folder for folder in row["include"].split()]
+            result = peers.run(tool, sorted(files), include, row["define"].split())
+            seconds += result.cpu_seconds
+            if any(
+                path == str(tree / at.path) and at.first <= line <= at.last
+                for path, line in result.places
+                for at in places(row)
+            ):
+                found.append(row["id"])
+        print(f"{tool}: {seconds:.0f} CPU s, reports at {len(found)} flaws: {' '.join(found)}")
+
+
 def other_suffixes(language: str) -> tuple[str, ...]:
     return tuple(each for name, some in SUFFIXES.items() if name != language for each in some)
 
@@ -191,6 +213,7 @@ def main() -> None:
     parser.add_argument("--manifest", type=Path, help="default: fixes/LANGUAGE.csv")
     parser.add_argument("--work", type=Path, help="keep the code, the reports and a draw to judge")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--peers", action="store_true", help="for C, also run clang and Cppcheck")
     options = parser.parse_args()
     rows = read_rows(options.manifest or Path(__file__).parent / f"fixes/{options.language}.csv")
     with tempfile.TemporaryDirectory() as scratch:
@@ -207,6 +230,8 @@ def main() -> None:
             checked = dict(zip(trees, reports, strict=True))
         score(rows, checked, options.language)
         noise(rows, checked, options.language, work)
+        if options.peers:
+            beside_peers(rows, checked)
     finish()
 
 

@@ -27,15 +27,22 @@ class Result:
     cpu_seconds: float
 
 
-def _rave(files: Sequence[Path], include: Sequence[Path]) -> Places:
-    report = check(files, Settings(include=include, cache=False))
+@dataclass(frozen=True)
+class Build:
+    include: Sequence[Path] = ()
+    define: Sequence[str] = ()
+
+
+def _rave(files: Sequence[Path], build: Build) -> Places:
+    report = check(files, Settings(include=build.include, define=build.define, cache=False))
     return {(str(Path(each.path).resolve()), each.line) for each in report.findings}
 
 
-def _warnings(command: Sequence[str], files: Sequence[Path], include: Sequence[Path]) -> Places:
+def _warnings(command: Sequence[str], files: Sequence[Path], build: Build) -> Places:
     places = set()
+    flags = [*(f"-I{folder}" for folder in build.include), *(f"-D{each}" for each in build.define)]
     for file in files:
-        words = [*command, *(f"-I{folder}" for folder in include), str(file)]
+        words = [*command, *flags, str(file)]
         text = subprocess.run(words, capture_output=True, text=True, errors="replace").stderr
         for path, line, name in _WARNING.findall(text):
             if not name.startswith(_NOT_FLAWS):
@@ -43,19 +50,19 @@ def _warnings(command: Sequence[str], files: Sequence[Path], include: Sequence[P
     return places
 
 
-def _clang(files: Sequence[Path], include: Sequence[Path]) -> Places:
+def _clang(files: Sequence[Path], build: Build) -> Places:
     command = ["clang", "--analyze", "--analyzer-output", "text", "-Wno-everything", "-o/dev/null"]
-    return _warnings(command, files, include)
+    return _warnings([*command, "-xc"], files, build)
 
 
-def _cppcheck(files: Sequence[Path], include: Sequence[Path]) -> Places:
+def _cppcheck(files: Sequence[Path], build: Build) -> Places:
     """In one configuration of the preprocessor, like the others."""
     template = "--template={file}:{line}:{column}: warning: {message} [{id}]"
     command = ["cppcheck", "--quiet", "--enable=warning", "--max-configs=1", template]
-    return _warnings(command, files, include)
+    return _warnings([*command, "--language=c"], files, build)
 
 
-def _esbmc(files: Sequence[Path], include: Sequence[Path]) -> Places:
+def _esbmc(files: Sequence[Path], build: Build) -> Places:
     """With its own checks and those of overflow and leaks, at the paper's depth."""
     flags = Flags(unwinding_assertions=False, overflow_check=True, memory_leak_check=True)
     places = set()
@@ -66,7 +73,7 @@ def _esbmc(files: Sequence[Path], include: Sequence[Path]) -> Places:
     return places
 
 
-TOOLS: dict[str, Callable[[Sequence[Path], Sequence[Path]], Places]] = {
+TOOLS: dict[str, Callable[[Sequence[Path], Build], Places]] = {
     "rave": _rave,
     "clang": _clang,
     "cppcheck": _cppcheck,
@@ -74,9 +81,11 @@ TOOLS: dict[str, Callable[[Sequence[Path], Sequence[Path]], Places]] = {
 }
 
 
-def run(tool: str, files: Sequence[Path], include: Sequence[Path] = ()) -> Result:
+def run(
+    tool: str, files: Sequence[Path], include: Sequence[Path] = (), define: Sequence[str] = ()
+) -> Result:
     if tool in ("clang", "cppcheck") and not shutil.which(tool):
         raise SystemExit(f"This benchmark needs {tool}: apt install {tool}")
     before = all_cpu_seconds()
-    places = TOOLS[tool](files, include)
+    places = TOOLS[tool](files, Build(include, define))
     return Result(places, all_cpu_seconds() - before)
