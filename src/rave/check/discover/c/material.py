@@ -19,7 +19,8 @@ MAX_SEED_BYTES = 2**18
 MAX_NAMED_SEEDS = 5000
 _MOST_OF_A_KIND, _MOST_KINDS, _MOST_SOURCES, _MOST_LITERALS = 16, 24, 200, 300
 _NO_SAMPLE = re.compile(r"^(readme|licen[sc]e|copying|makefile|cmakelists)|\.(am|in|cmake|o|a|sh)$")
-_LITERAL = re.compile(r'(?:"(?:\\.|[^"\\\n])*"\s*)+')
+_QUOTED = re.compile(r'"((?:\\.|[^"\\\n])*)"')
+_LITERAL = re.compile(rf"(?:{_QUOTED.pattern}\s*)+")
 _CALL = re.compile(r"(\w+)\s*\(")
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
 
@@ -34,14 +35,18 @@ def of(scope: Scope, named: Sequence[str | Path], texts: Files) -> Material:
         for path in list(filter(is_wanted, scope.project_files("c")))[:_MOST_SOURCES]
     ]
     samples = _some_of_each_kind(filter(is_wanted, scope.other_files), Ignored(scope.top))
-    lists = (
-        texts[path].text for path in scope.other_files if path.endswith(".dict") and is_wanted(path)
-    )
-    words = [word for text in lists for line in text.splitlines() for word in _literals([line])]
+    lists = (path for path in scope.other_files if path.lower().endswith(".dict"))
+    words = [word for path in filter(is_wanted, lists) for word in words_of(texts[path].text)]
     seeds = [*_named(named, texts), *samples, *_literals(sources)]
     bodies = (body for text in sources for body in text.split("\n}"))
     examples = [tuple(_CALL.findall(body)) for body in bodies]
     return Material(tuple(dict.fromkeys(filter(None, seeds))), tuple(examples), tuple(words))
+
+
+def words_of(dictionary: str) -> list[bytes]:
+    """Each line of a dictionary for AFL or libFuzzer is a comment, `"word"` or `name="word"`."""
+    lines = (line for line in dictionary.splitlines() if not line.lstrip().startswith("#"))
+    return [word for line in lines for word in _literals([line])]
 
 
 def _start_of(path: str | Path) -> bytes:
@@ -88,7 +93,7 @@ def _some_of_each_kind(paths: Iterable[str], ignored: Ignored) -> Iterator[bytes
 def _literals(sources: Iterable[str]) -> list[bytes]:
     """The longest ones, which are most likely to be whole inputs."""
     found = (each[0] for text in sources for each in _LITERAL.finditer(text))
-    joined = dict.fromkeys(re.sub(r'"\s*"', "", each.strip()[1:-1]) for each in found)
+    joined = dict.fromkeys("".join(_QUOTED.findall(each)) for each in found)
     longest = sorted(joined, key=len, reverse=True)[:_MOST_LITERALS]
     return [_ESCAPE.sub(_unescaped, each.encode()) for each in longest]
 
