@@ -17,6 +17,14 @@ from rave.api import Settings, check
 from rave.study.datasets.seeded import shuffled
 
 COLD_RUNS = 5
+SETTLED = """#include <stdio.h>
+int main(void) {
+    char name[16];
+    if (!fgets(name, sizeof name, stdin)) return 1;
+    printf("Hello, %s", name);
+    return 0;
+}
+"""
 
 
 def unpack(folder: Path) -> dict[Path, bool]:
@@ -64,16 +72,20 @@ def beside_others(flawed: dict[Path, bool]) -> None:
     tell("CPU time, against half of ESBMC's", seconds["rave"], seconds["esbmc"] / 2, "s")
 
 
+def cold_seconds(program: Path, source: str, exit_code: int) -> float:
+    program.parent.mkdir()
+    program.write_text(source)
+    caches = (f"{program.parent}-cache{run}" for run in range(COLD_RUNS))
+    runs = (measure("rave", "check", program, allowed=(exit_code,), RAVE_CACHE=at) for at in caches)
+    return statistics.median(run.wall for run in runs)
+
+
 def cold_start(scratch: Path) -> None:
-    program = scratch / "inventory.c"
-    program.write_bytes(Path(__file__).with_name("inventory.c").read_bytes())
-    walls = [
-        measure(
-            "rave", "check", program, allowed=(1,), RAVE_CACHE=str(scratch / f"cache{run}")
-        ).wall
-        for run in range(COLD_RUNS)
-    ]
-    tell("A 50-line program, cold, as a whole process", statistics.median(walls), 0.8, "s")
+    settled = cold_seconds(scratch / "settled/greeting.c", SETTLED, 0)
+    tell("A program that the search settles, cold, as a process", settled, 0.7, "s")
+    source = Path(__file__).with_name("inventory.c").read_text()
+    fuzzed = cold_seconds(scratch / "fuzzed/inventory.c", source, 1)
+    tell("A 50-line program that is also fuzzed", fuzzed, 0.8, "s")
 
 
 if __name__ == "__main__":

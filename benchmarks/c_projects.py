@@ -38,6 +38,8 @@ EDITS = (
     ("cjson", "cJSON.c", "parse_number"),
     ("libyaml", "src/dumper.c", "yaml_emitter_close"),
 )
+NEAR = 10
+_HUNK = re.compile(r"^@@ -(\d+),(\d+)", re.MULTILINE)
 _PATCHED_FILE = re.compile(r"^\+\+\+ [^/\s]+/(\S+\.c)\s", re.MULTILINE)
 
 
@@ -90,8 +92,19 @@ def undo(root: Path, patch: str) -> None:
     subprocess.run(command, cwd=root, check=True)
 
 
+def patched_lines(patch: str) -> set[tuple[str, int]]:
+    """As they are numbered without the patch. Elsewhere, findings differ by the fuzzer's chance."""
+    _, *parts = _PATCHED_FILE.split(patch)
+    return {
+        (path, line)
+        for path, hunks in zip(parts[::2], parts[1::2], strict=True)
+        for first, count in _HUNK.findall(hunks)
+        for line in range(int(first) - NEAR, int(first) + int(count) + NEAR)
+    }
+
+
 def patches(folder: Path) -> None:
-    """A fix counts if the files that it changes have a finding without it that is gone with it."""
+    """A fix counts if a finding that passes near the lines that it changes is gone with it."""
     found = 0
     for name, fixes in PATCHES.items():
         for fix in fixes:
@@ -105,7 +118,12 @@ def patches(folder: Path) -> None:
                     undo(root, later)
                 mended = {each.fingerprint for each in checked(root, files).findings}
                 undo(root, fix)
-                there = [each for each in checked(root, files).findings if each.path in files]
+                near = patched_lines(patch.read_text())
+                there = [
+                    each
+                    for each in checked(root, files).findings
+                    if any((at.path, at.line) in near for at in (each, *each.flow))
+                ]
                 gone = [each for each in there if each.fingerprint not in mended]
             found += bool(gone)
             print(f"{name} {fix}: {len(gone)} gone", flush=True)

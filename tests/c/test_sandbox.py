@@ -1,6 +1,8 @@
 """The second back end: it reaches nothing outside, and it agrees with the exact engine."""
 
+import struct
 from collections import Counter
+from random import Random
 
 import pytest
 import wasmtime
@@ -67,6 +69,35 @@ NUMBERS = st.integers(-3, 70) | st.integers(-(2**63), 2**63 - 1) | EDGES
 def test_both_back_ends_compute_the_same(arithmetic, kind, operator, a, b):
     data = b"".join(each.to_bytes(8, "little", signed=True) for each in (kind, operator, a, b))
     assert arithmetic.compare(typed(data)).startswith("agree")
+
+
+PRINTING = """#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+    struct { double value; int decimals; char expected[36]; } given;
+    char text[64];
+    if (fread(&given, sizeof given, 1, stdin) != 1) return 0;
+    snprintf(text, sizeof text, "%.*f", given.decimals, given.value);
+    assert(!strcmp(text, given.expected));
+    return 0;
+}
+"""
+
+
+def test_the_sandbox_rounds_a_printed_number_as_the_c_library_does():
+    engines, chance = BothEngines(PRINTING), Random(0)
+
+    def is_printed_as(value, decimals, expected):
+        case = typed(struct.pack("di36s", value, decimals, expected.encode()))
+        on_large_stack(lambda: engines.executor.run(case))
+        return not engines.box.fault
+
+    assert not is_printed_as(9.625, 2, "9.63")
+    for _ in range(500):
+        value = chance.randrange(-(10**5), 10**5) / chance.choice((1, 8, 20, 200, 1024, 7e6))
+        decimals = chance.randrange(8)
+        assert is_printed_as(value, decimals, f"{value:.{decimals}f}"), (value, decimals)
 
 
 def test_a_difference_is_noticed(arithmetic, monkeypatch):

@@ -1,8 +1,8 @@
 /* printf and its kin. The text is put together at SCRATCH. Real numbers have the right length, but
-   their last digits may differ from glibc's. */
+   with an exponent or more than 15 digits their last digits may differ from glibc's. */
 #include "sandbox.h"
 
-double floor(double), pow(double, double), log10(double);
+double floor(double), rint(double), pow(double, double), log10(double);
 
 enum { DIGITS = 400, MOST_DECIMALS = 60, NONE = -1 };
 typedef struct { long width, precision; int is_left, fills_zeros, is_alternate, sign, size; } Field;
@@ -51,8 +51,35 @@ static word print_integer(Field *field, word value, int letter) {
     return pad(field, prefix, field->precision - count, (word)digits + 24 - count, count);
 }
 
+static double upper_half(double x) {
+    double spread = x * 134217729;
+    return spread - (spread - x);
+}
+
+/* The whole number nearest to the exact product, or the even one of two. It takes Dekker's error term to
+   tell a true tie from one that the multiplication has made. */
+static word rounded_product(double a, double b) {
+    double product = a * b, a1 = upper_half(a), b1 = upper_half(b), a2 = a - a1, b2 = b - b1;
+    double error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
+    if (product - floor(product) != 0.5 || !error) return rint(product);
+    return floor(product) + (error > 0);
+}
+
+static int spell_exactly(char *text, word digits, int decimals) {
+    int count = decimals + 1;
+    for (word rest = digits / pow(10, count); rest; rest /= 10) count++;
+    count += decimals > 0;
+    for (int at = count - 1; at >= 0; at--) {
+        if (decimals && at == count - 1 - decimals) text[at] = '.';
+        else text[at] = '0' + digits % 10, digits /= 10;
+    }
+    return count;
+}
+
 /* With so many decimals. */
 static int spell(char *text, double value, int decimals) {
+    if (decimals <= 22 && value * pow(10, decimals) < 1e15)
+        return spell_exactly(text, rounded_product(value, pow(10, decimals)), decimals);
     value += 0.5 * pow(10, -decimals);
     int count = 0, first = value < 10 ? 0 : (int)log10(value * (1 + 1e-15));
     value /= pow(10, first);
