@@ -71,6 +71,22 @@ def test_both_back_ends_compute_the_same(arithmetic, kind, operator, a, b):
     assert arithmetic.compare(typed(data)).startswith("agree")
 
 
+@pytest.mark.parametrize(
+    ("statement", "failing", "passing"),
+    [
+        ("strcpy(text, text + given);", b"\x02", b"\x03"),
+        ("strcat(text + 4, text + given);", b"\x03", b"\x05"),
+        ("return __builtin_clz(given);", b"\x00", b"\x01"),
+        ("return __builtin_ctzl(given);", b"\x00", b"\x01"),
+    ],
+)
+def test_both_back_ends_check_a_call_s_arguments(statement, failing, passing):
+    start = 'int main(void) { char text[16] = "abcd"; int given = getchar();'
+    engines = BothEngines(f"#include <stdio.h>\n#include <string.h>\n{start} {statement} }}")
+    assert engines.compare(typed(failing)) == "agree: a check fails"
+    assert engines.compare(typed(passing)) == "agree: none fails"
+
+
 PRINTING = """#include <assert.h>
 #include <stdio.h>
 #include <string.h>

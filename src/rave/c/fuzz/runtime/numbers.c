@@ -17,9 +17,13 @@ word __rave_ctpop(int bits, word value) {
     return count;
 }
 
-word __rave_cttz(int bits, word value) { return __rave_ctpop(bits, (value & -value) - 1); }
+word __rave_cttz(int bits, word value, int needs_a_one) {
+    if (needs_a_one && !LOW(value)) FAIL(ARGUMENT);
+    return __rave_ctpop(bits, (value & -value) - 1);
+}
 
-word __rave_ctlz(int bits, word value) {
+word __rave_ctlz(int bits, word value, int needs_a_one) {
+    if (needs_a_one && !LOW(value)) FAIL(ARGUMENT);
     for (value = LOW(value); value; value >>= 1) bits--;
     return bits;
 }

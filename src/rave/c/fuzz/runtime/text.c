@@ -13,6 +13,12 @@ word __rave_writes(word pointer, word length) {
     return 0;
 }
 
+word __rave_apart(word a, word a_length, word b, word b_length) {
+    long distance = b - a;
+    if (distance < (long)a_length && -distance < (long)b_length) FAIL(OVERLAP);
+    return 0;
+}
+
 word memmove(word to, word from, word length) {
     if (!length) return to;
     READS(from, length);

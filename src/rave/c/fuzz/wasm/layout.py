@@ -99,6 +99,7 @@ class Fault(IntEnum):
     ARGUMENT = 19
     UNDEFINED = 20
     MISSING_ARGUMENT = 21
+    OVERLAP = 22
 
 
 FIRST_SITE = 32
