@@ -31,11 +31,11 @@ test: lint
 test-slurm: setup
 	.venv/bin/pytest -m slurm
 
-# Each runs even if another has missed a limit. Needs clang and cppcheck: see docs/evaluation.md.
+# Each runs even if another has missed a limit. docs/evaluation.md says what they need.
 BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
   'python_suites.py owasp --held-out' 'python_suites.py xast --held-out' \
   'python_suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
-  'fixes.py c' 'parsers.py third'
+  'fixes.py c --peers' 'parsers.py third'
 
 benchmark: setup
 	@missed=0; for each in $(BENCHMARKS); do \

@@ -131,8 +131,9 @@ def test_the_evaluation_states_the_recorded_programs_and_judgements():
     median = statistics.median(float(each["cpu_seconds"]) for each in programs)
     drawn, gated = (
         [each["real"] == "1" for each in read_rows(folder / name / "model-labelled.csv")]
-        for name in ("real-programs", "real-projects")
+        for name in ("real-programs", "real-flaws")
     )
+    text = text.replace("**", "")
     for figure in (
         f"checks {len(programs)} random FormAI programs",
         ", ".join(f"{verdicts[each]} `{each}`" for each in ("violated", "suspected", "safe")),
