@@ -140,6 +140,21 @@ def test_what_nests_is_repeated_until_the_stack_is_full():
     assert nesting.pumped(b"x=[[1]]", 200, lambda text: min(depth(text), 5000)) is None
 
 
+def test_an_empty_chunk_nests_even_if_others_follow_it():
+    def depth(text):
+        at, end = 2, len(text)
+        while text[at : at + 1] == b"L":
+            end, outer = at + 5 + int.from_bytes(text[at + 1 : at + 5], "little"), end
+            if end > outer:
+                break
+            at += 5
+        return 100 * (at // 5)
+
+    text = b"v1" + b"L\0\0\0\0" * 30
+    assert depth(text) == 100
+    assert depth(nesting.pumped(text, 100, depth)) > 8 * 2**20
+
+
 @given(st.lists(CASES, max_size=3))
 def test_a_corpus_comes_back_from_the_cache_as_it_was(corpus):
     assert material.from_json(material.to_json(corpus)) == corpus

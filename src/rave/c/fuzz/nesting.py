@@ -37,14 +37,14 @@ def _pieces(text: bytes) -> Iterator[Piece]:
     spans.sort(key=lambda span: text[sum(span) :][:1] != text[span[0] : span[0] + 1])
     seen = set()
     for at, length in spans:
+        if (piece := text[at : at + length]) in seen:
+            continue
+        seen.add(piece)
         for field in range(length - 3):
             for order in ("little", "big"):
-                count = int.from_bytes(text[at + field : at + field + 4], order)
-                if 0 < count <= len(text) - at or (not count and at + length == len(text)):
+                if int.from_bytes(piece[field : field + 4], order) <= len(text) - at:
                     yield Piece(at, length, field, order)
-        if (piece := text[at : at + length]) not in seen:
-            seen.add(piece)
-            yield Piece(at, length)
+        yield Piece(at, length)
 
 
 def pumped(text: bytes, depth: int, depth_with: Callable[[bytes], int]) -> bytes | None:
