@@ -113,13 +113,16 @@ def moved(place: Place, before: Path, after: Path) -> Place:
     return Place(place.path, min(lines, default=0), max(lines, default=0))
 
 
+def is_within(path: str, line: int, within: list[Place]) -> bool:
+    return any(path == at.path and at.first <= line <= at.last for at in within)
+
+
 def matching(findings: list[dict], row: Row, within: list[Place]) -> list[dict]:
     cwes = {f"CWE-{number}" for number in row["cwes"].split()}
     return [
         each
         for each in findings
-        if each["cwe"] in cwes
-        and any(each["path"] == at.path and at.first <= each["line"] <= at.last for at in within)
+        if each["cwe"] in cwes and is_within(each["path"], each["line"], within)
     ]
 
 
@@ -187,16 +190,13 @@ def beside_peers(rows: list[Row], checked: dict[tuple, Checked]) -> None:
     for tool in ("clang", "cppcheck"):
         found, seconds = [], 0.0
         for row in rows:
-            tree = checked[row["flawed"], arguments(row)].tree
-            files = {*(tree / row["root"]).rglob("*.c"), *(tree / at.path for at in places(row))}
+            tree, within = checked[row["flawed"], arguments(row)].tree, places(row)
+            files = {*(tree / row["root"]).rglob("*.c"), *(tree / at.path for at in within)}
             include = [tree / folder for folder in row["include"].split()]
             result = peers.run(tool, sorted(files), include, row["define"].split())
             seconds += result.cpu_seconds
-            if any(
-                path == str(tree / at.path) and at.first <= line <= at.last
-                for path, line in result.places
-                for at in places(row)
-            ):
+            reported = ((os.path.relpath(path, tree), line) for path, line in result.places)
+            if any(is_within(path, line, within) for path, line in reported):
                 found.append(row["id"])
         print(f"{tool}: {seconds:.0f} CPU s, reports at {len(found)} flaws: {' '.join(found)}")
 
