@@ -18,8 +18,7 @@ from pathlib import Path
 import peers
 from measure import finish, measure, tell
 
-from rave.api import Report, Settings, check
-from rave.check.run.workers import all_cpu_seconds
+from rave.api import Report, Settings, check, shared
 
 PROJECTS = "bzip2 cjson ed figlet giflib hiredis jhead libcsv libyaml tree".split()
 PATCHES = {
@@ -58,9 +57,9 @@ def checked(root: Path, paths: list[str]) -> Report:
 def projects(folder: Path) -> None:
     failing, entered, functions, lines, seconds, unfinished = [], 0, 0, 0, 0.0, 0
     for name in PROJECTS:
-        root, before = unpacked(folder, name), all_cpu_seconds()
+        root, before = unpacked(folder, name), shared.cpu_seconds
         report = checked(root, ["."])
-        spent = all_cpu_seconds() - before
+        spent = shared.cpu_seconds - before
         files = [path for path in root.glob("[!.]*/**/*.c") if "debian" not in path.parts]
         files += root.glob("*.c")
         size = sum(path.read_bytes().count(b"\n") for path in files)

@@ -7,10 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rave.api import Settings, check
+from rave.api import Settings, check, shared
 from rave.bmc import output
 from rave.bmc.flags import Flags, esbmc_run
-from rave.check.run.workers import all_cpu_seconds
 from rave.core.program import with_local_headers
 from rave.tools import esbmc
 from rave.tools.process import Limits
@@ -86,6 +85,6 @@ def run(
 ) -> Result:
     if tool in ("clang", "cppcheck") and not shutil.which(tool):
         raise SystemExit(f"This benchmark needs {tool}: apt install {tool}")
-    before = all_cpu_seconds()
+    before = shared.cpu_seconds
     places = TOOLS[tool](files, Build(include, define))
-    return Result(places, all_cpu_seconds() - before)
+    return Result(places, shared.cpu_seconds - before)

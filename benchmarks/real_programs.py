@@ -2,7 +2,6 @@
 
     python benchmarks/real_programs.py results/real-programs
 
-With --esbmc SECONDS it also measures what ESBMC adds on the programs that stay `bounded-safe`.
 The programs are analysed, never run.
 """
 
@@ -15,9 +14,7 @@ from pathlib import Path
 import archives
 from measure import finish, tell
 
-from rave.api import Report, Settings, check
-from rave.check.run.worker import ESBMC_SHARE
-from rave.check.run.workers import all_cpu_seconds
+from rave.api import Report, Settings, check, shared
 from rave.study.datasets.manifest import read_rows, write_rows
 from rave.study.datasets.seeded import shuffled
 
@@ -27,15 +24,15 @@ FINDING_COLUMNS = ("sample", "line", "cwe", "status", "rule")
 TO_JUDGE = 40
 
 
-def checked(name: str, source: bytes, timeout: float = 10) -> tuple[Report, float]:
+def checked(name: str, source: bytes) -> tuple[Report, float]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(source)
-        before = all_cpu_seconds()
-        report = check([path], Settings(jobs=1, cache=False, timeout=timeout))
+        before = shared.cpu_seconds
+        report = check([path], Settings(jobs=1, cache=False))
     if report.interrupted:
         raise KeyboardInterrupt
-    return report, all_cpu_seconds() - before
+    return report, shared.cpu_seconds - before
 
 
 def record(sources: dict[str, bytes], output: Path, seed: str) -> list[dict[str, str]]:
@@ -59,21 +56,9 @@ def record(sources: dict[str, bytes], output: Path, seed: str) -> list[dict[str,
     return programs
 
 
-def what_esbmc_adds(sources: dict[str, bytes], seconds: int) -> None:
-    """The longer limit also gives the engine more steps, so each finding's source is told."""
-    outcomes: Counter[str] = Counter()
-    for name, source in sources.items():
-        [program] = checked(name, source, seconds / ESBMC_SHARE)[0].programs
-        asked = [line for line in program.log if line.startswith("ESBMC")]
-        outcomes[f"{program.verdict}, {asked[0] if asked else 'without ESBMC'}"] += 1
-    for outcome, count in outcomes.most_common():
-        print(f"{count:4} {outcome}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--esbmc", type=int, metavar="SECONDS")
     options = parser.parse_args()
     names = [row["sample"] for row in read_rows(RECORDED)]
     members = archives.members("formai", {f"DATASET/{n}" for n in names}.__contains__)
@@ -85,8 +70,6 @@ def main() -> None:
     tell("  bounded-safe", 100 * len(bounded) / len(programs), 20, "%")
     seconds = statistics.median(float(row["cpu_seconds"]) for row in programs)
     tell("  median CPU time", seconds, 0.5, "s")
-    if options.esbmc:
-        what_esbmc_adds({name: sources[name] for name in bounded}, options.esbmc)
     finish()
 
 

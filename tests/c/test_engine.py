@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 from rave.api import RaveError, Settings, check
-from rave.bmc import second_opinion
 from rave.c.engine import Engine
 from rave.c.frontend.compile import compile_file
 from rave.c.frontend.link import Linked
@@ -157,24 +156,6 @@ def test_a_worker_that_runs_out_of_memory_says_so(checked):
     report = checked(code, timeout=60)
     assert (report.programs[0].verdict, report.exit_code) == ("out-of-memory", 2)
     assert checked("int main(void) { return 0; }").programs[0].verdict == "safe"
-
-
-def test_a_counterexample_of_esbmc_is_proved_by_replaying_it(tmp_path):
-    path = str(tmp_path / "a.c")
-    (tmp_path / "a.c").write_text(
-        "#include <stdio.h>\nint main(void) {\nint n, cells[2] = {0};\n"
-        'if (scanf("%d", &n) != 1 || n < 0 || n > 40) return 1;\nreturn cells[n == 37 ? 2 : 0]; }'
-    )
-    engine = Engine(Linked([Module(compile_file(path))]))
-    assert engine.search(0, 60).verdict == "bounded-safe"
-    assert engine.replay({(path, 4): [12]}).findings == []
-
-    opinion = second_opinion.ask(None, [path], [], {125}, seconds=30)
-
-    [finding] = [
-        each for each in engine.replay(opinion.inputs).findings if each.rules == ("c:index-read",)
-    ]
-    assert (finding.line, finding.status, finding.input.stdin) == (5, "proved", "37")
 
 
 def test_a_precondition_says_what_callers_may_pass(checked):

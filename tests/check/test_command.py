@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 import zipfile
-from pathlib import Path
 
 import psutil
 import pytest
@@ -243,14 +242,6 @@ def test_bad_usage(project, arguments, cause):
     project(a_c=CORRECT)
     run = rave("a.c", *arguments)
     assert run.returncode == 2 and cause in run.stderr
-
-
-def test_a_broken_esbmc_is_named(project):
-    project(a_c=CORRECT, liar="#!/bin/sh\necho ESBMC version 8.0\necho VERIFICATION SUCCESSFUL\n")
-    Path("liar").chmod(0o755)
-    for binary, cause in (("./liar", "is broken"), ("./none", "not found")):
-        run = rave("a.c", RAVE_ESBMC=binary)
-        assert run.returncode == 2 and cause in run.stderr and "RAVE_ESBMC" in run.stderr
 
 
 def test_the_budget_goes_to_the_greatest_risk_first(project):

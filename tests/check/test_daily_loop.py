@@ -181,14 +181,14 @@ def test_diff_checks_what_a_change_can_affect(rave):
     assert "Cannot compare with '--output=x'" in rave("--diff=--output=x")["err"]
 
 
-def test_diff_searches_only_the_programs_that_reach_an_edit_of_an_included_file(rave):
+def test_diff_checks_the_programs_that_include_an_edited_file(rave):
     ratios = "int half(int n) {\n return n / 2;\n}\nint share(int n) {\n return 9 / n;\n}\n"
     main = '#include "ratios.c"\nint main(void) {{ return {}; }}\n'
     commit({"ratios.c": ratios, "a.c": main.format("half(1)"), "b.c": main.format("share(0)")})
     edit("ratios.c", "half(int n) {\n return n / 2", "half(const int n) {\n return n / (n - 1)")
     run = rave("--diff", "HEAD")
-    assert (run["verdicts"]["a.c"], run["verdicts"]["b.c"]) == ("violated", "bounded-safe")
-    assert set(run["found"]) == {("ratios.c", 2)}
+    assert (run["verdicts"]["a.c"], run["verdicts"]["b.c"]) == ("violated", "violated")
+    assert set(run["found"]) == {("ratios.c", 2), ("ratios.c", 5)}
 
 
 def test_an_exported_function_that_no_main_calls_is_checked(rave):
@@ -196,7 +196,7 @@ def test_an_exported_function_that_no_main_calls_is_checked(rave):
         TABLE | {"lib/cells.c": TABLE["lib/cells.c"] + "int last(void) {\n return cells[3];\n}\n"}
     )
     edit("lib/cells.c", "cells[3]", "cells[SIZE - 5]")
-    assert list(rave("--diff", "HEAD")["verdicts"]) == ["lib/cells.c"]
+    assert list(rave("--diff", "HEAD")["verdicts"]) == ["app/main.c", "lib/cells.c"]
     for arguments in (["--diff", "HEAD"], ["lib/cells.c"], ["."]):
         assert ("lib/cells.c", 7) in rave(*arguments)["found"]
 
@@ -420,12 +420,6 @@ def test_compilation_is_bounded(rave):
     waits, spins = rave(".", "--timeout", "1")["programs"]
     assert "includes a pipe" in waits["problem"] and "Raise --timeout" in spins["problem"]
     assert time.monotonic() - started < 15
-
-
-def test_an_old_esbmc_is_refused(rave, monkeypatch):
-    write({"a.c": DIVIDES})
-    monkeypatch.setenv("RAVE_ESBMC", str(Path(sys.executable).with_name("esbmc")))
-    assert "version 7.7.0, which is too old" in rave("a.c")["err"]
 
 
 def test_the_actions_script(tmp_path):

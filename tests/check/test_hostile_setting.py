@@ -69,7 +69,7 @@ def test_a_name_that_is_not_utf_8(capsys):
     for kind, shown in (("text", r"caf\xe9.c:3"), ("html", r"caf\xe9.c:3"), ("sarif", "caf%E9.c")):
         assert main(["check", ".", "-f", kind, "--counterexamples", "inputs"]) == 1
         assert shown in capsys.readouterr().out
-    assert os.listdir("../cache/python") and len(list(Path("../cache/runs").glob("*/*"))) == 2
+    assert os.listdir("../cache/python") and len(list(Path("../cache/runs").glob("*/*"))) == 3
     for report in ("old.sarif", "old.json"):
         assert main(["check", ".", "-o", report]) == 1
         assert main(["check", ".", "--baseline", report]) == 0

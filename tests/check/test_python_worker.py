@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from rave.api import RaveError, Settings, check
+from rave.api import RaveError, Settings, check, shared
 from rave.check.run import python_programs, workers
 
 INJECTS = 'import os\nfrom flask import request\ndef ping():\n    os.system(request.args["h"])\n'
@@ -34,7 +34,7 @@ def folder(tmp_path, monkeypatch):
 
 def python_workers(parent=None):
     children = psutil.Process(parent).children()
-    return [each for each in children if runs(each, workers.PYTHON)]
+    return [each for each in children if runs(each, workers.PYTHON.module)]
 
 
 def runs(process, module):
@@ -86,9 +86,9 @@ def test_a_deep_tree_fits_its_stack():
 def test_its_time_is_counted_and_shared_by_size(worker):
     Path("b.py").write_text(HEAD + "".join(map(ROUTE.format, range(500))))
     Path("conftest.py").write_text("x = 1\n" * 9000)
-    before, its_before = workers.all_cpu_seconds() - time.process_time(), sum(worker.cpu_times())
+    before, its_before = shared.cpu_seconds - time.process_time(), sum(worker.cpu_times())
     small, large, test = check(["."], Settings(cache=False)).programs
-    counted = workers.all_cpu_seconds() - time.process_time() - before
+    counted = shared.cpu_seconds - time.process_time() - before
     assert small.cpu_seconds + large.cpu_seconds == pytest.approx(counted, abs=0.03)
     assert 0 < counted <= sum(worker.cpu_times()) - its_before + 0.03
     sizes = os.path.getsize("b.py") / os.path.getsize("a.py")
@@ -127,7 +127,7 @@ def test_after_a_crash_bandits_guesses_count(worker, cause, problem):
     worker.suspend()
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(check, ["."])
-        while not workers._busy and not checking.done():
+        while shared._workers._idle and not checking.done():
             time.sleep(0.01)
         worker.send_signal(cause)
         with suppress(psutil.NoSuchProcess):

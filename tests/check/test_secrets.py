@@ -29,7 +29,7 @@ def folder(tmp_path, monkeypatch):
 def shown(name, code, flagged=False):
     Path(name).write_text(code)
     findings = [Finding(798, name, 1, "", ("mine",))] * flagged
-    return "\n".join(Secrets(findings, [name], Files({})).lines(name))
+    return "\n".join(Secrets(findings, [name], Files()).lines(name))
 
 
 def everything_written(report):

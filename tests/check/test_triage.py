@@ -122,7 +122,7 @@ def test_such_a_baseline_names_the_functions_that_were_dropped(name):
 
     def has(path, *names):
         program = ProgramReport(str(Path(path).absolute()), "c", Verdict.BOUNDED_SAFE)
-        return Baseline(STORED / name, Files({})).unanalysed.has(replace(program, unanalysed=names))
+        return Baseline(STORED / name, Files()).unanalysed.has(replace(program, unanalysed=names))
 
     assert has("partial.c", "perimeter") and has("lacking.c", "size") and has("lacking.c", "*")
     assert not (has("partial.c", "area", "main") or has("partial.c", "*") or has("reading.c", "f"))

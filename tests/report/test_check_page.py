@@ -7,7 +7,7 @@ import pytest
 from browser import clipped_views, go, opened
 from playwright.sync_api import expect
 
-from rave.check.engine import check
+from rave.api import check
 from rave.check.settings import Settings
 from rave.report import html, json
 

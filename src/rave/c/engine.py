@@ -2,16 +2,13 @@
 
 import signal
 import time
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from rave.c.checked.ledger import Ledger
 from rave.c.explain.findings import Explainer
-from rave.c.frontend.ir import Instruction
-from rave.c.frontend.link import Linked, Symbol
-from rave.c.frontend.preconditions import PREFIX
-from rave.c.inputs.case import Case
+from rave.c.frontend.link import Linked
+from rave.c.inputs.experience import Experience
 from rave.c.inputs.material import Material
 from rave.c.schedule import Shares
 from rave.c.search import entries
@@ -35,26 +32,23 @@ class Engine:
         self,
         program: Linked,
         named: Sequence[str] = (),
-        changed: Mapping[str, Set[int]] | None = None,
         strategy: Callable[[Weigh], Strategy] = ByRisk,
     ) -> None:
-        """It starts from the `named` functions, and only from those that reach `changed` lines."""
-        self._program, self._strategy, self._changed = program, strategy, changed
+        """It starts from the `named` functions, if there are any."""
+        self._program, self._strategy = program, strategy
         self._entries = entries.plan(program, named)
-        program.other_roots = [each.symbol for each in self._entries] + [
-            Symbol(module, name)
-            for module in program.modules
-            for name in module.function_texts
-            if name.startswith(PREFIX)
-        ]
         self.ledger = Ledger(program)
         self._runner, self._explainer = Runner(program), Explainer(self.ledger)
         self.ledger.covered = self._runner.machine.covered
         self._searches: list[Search] = []
         self._skipped = Outcome("")
         self._log: list[str] = []
-        self.corpus: list[Case] = []
-        """What the fuzzer has found worth keeping."""
+        self._fuzzed = Experience()
+
+    @property
+    def experience(self) -> Experience:
+        """What is worth keeping for the program's next version."""
+        return self._fuzzed.with_counterexamples(self._explainer.counterexamples)
 
     def search(
         self, seconds: float, limit: float, to_fuzz: float = 0, material: Material | None = None
@@ -77,12 +71,9 @@ class Engine:
         if shares.to_fuzz and self.ledger.size > _LARGE_PROGRAM:
             steps //= 3
         steps = granted = steps - min(steps // 2, reading)
-        wanted = [each for each in self._entries if self._is_affected(each.symbol)]
-        if len(wanted) < len(self._entries):
-            self._skipped.gaps["the entry points that the change does not reach"] = None
         kept = min(steps // 2, _STEPS_FOR_A_FUNCTION * max(0, len(self._program.functions) - 20))
         if shares.to_search or not shares.to_fuzz:
-            self._searches = self._search_all(wanted, steps - kept)
+            self._searches = self._search_all(self._entries, steps - kept)
             steps -= sum(each.outcome.steps for each in self._searches)
             for obligation in self.ledger.folded_away():
                 self.ledger.refute(obligation, self._explainer.constant(obligation))
@@ -92,8 +83,8 @@ class Engine:
         if is_unfinished or self._may_keep_state():
             # These only look for flaws. Whether all was covered is settled by the searches above.
             seconds = shares.seconds_to_fuzz(reading + granted - steps + min(steps, kept))
-            if seconds > 0 and wanted:
-                self._fuzz(wanted, seconds, material)
+            if seconds > 0:
+                self._fuzz(self._entries, seconds, material)
             self._search_unreached(steps)
         return self._conclude()
 
@@ -118,7 +109,7 @@ class Engine:
 
     def _search_unreached(self, steps: int) -> None:
         program = self._program
-        own = [each for each in program.functions if program.owns(each) and self._is_affected(each)]
+        own = list(filter(program.owns, program.functions))
         for index, symbol in enumerate(own):
             is_entered = self.ledger.is_entered(symbol.module.function(symbol.name))
             if steps > 0 and not is_entered and time.process_time() < self._deadline - 0.5:
@@ -132,23 +123,9 @@ class Engine:
         exact = replay.ExactEngine(self._runner, self._solver, self.ledger, self._explainer)
         deadline = self._deadline - min(1, (self._deadline - time.process_time()) / 10)
         result = campaign.fuzz(self._program, starts, exact, material, seconds, deadline)
-        self.corpus = list(result.corpus)
+        self._fuzzed = result.experience
         self._log += result.log
         self._skipped.gaps |= dict.fromkeys(result.gaps)
-
-    def _is_affected(self, symbol: Symbol) -> bool:
-        return self._changed is None or self._program.is_affected(symbol, self._changed)
-
-    def replay(self, values: Mapping[tuple[str, int], list[Any]]) -> Analysis:
-        """Try another tool's counterexample: the numbers that it has each file's line read."""
-        hints: dict[Instruction | None, list[Any]] = {}
-        for module, name in self._program.functions:
-            for call in module.function(name).instructions:
-                place = module.debug.place(call.note) if call.op == "call" else None
-                if place and place[:2] in values:
-                    hints[call] = values[place.path, place.line]
-        self._searches[0].replay(hints)
-        return self._conclude()
 
     def _conclude(self) -> Analysis:
         outcomes: list[Outcome] = [search.outcome for search in self._searches]

@@ -30,6 +30,10 @@ class Gathered:
     scope: Scope | None = None
     in_c: set[str] = field(default_factory=set)
     """The C files and headers that were read."""
+    context: Sequence[str] = ()
+    """The Python files that were only read for their bearing on others."""
+    elsewhere: Sequence[Finding] = ()
+    """With the findings in those, which are not reported but may point at a secret."""
     left_out: list[str] = field(default_factory=list)
     programs: dict[str, ProgramReport] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
@@ -53,8 +57,6 @@ class Conclusion:
         settings, files, scope = self._settings, self._files, self._gathered.scope
         secrets = self._secrets()
         cache.store(secrets)
-        if scope:
-            self._gathered.findings = list(filter(scope.concerns, self._gathered.findings))
         suppressions = Suppressions(files, settings.require_reason)
         gate = Gate(settings.fail_on)
         triage = Triage(files, baseline, suppressions, gate, replays, secrets.lines)
@@ -93,12 +95,12 @@ class Conclusion:
 
     def _secrets(self) -> Secrets:
         gathered = self._gathered
-        paths = [*gathered.in_c, *gathered.programs, *gathered.scans_left]
+        paths = [*gathered.in_c, *gathered.programs, *gathered.scans_left, *gathered.context]
         defines = list(self._settings.define)
         if gathered.scope and gathered.in_c:
             commands = (each for own in gathered.scope.commands.values() for each in own)
             defines += (word[2:] for each in commands for word in each.options if word[:2] == "-D")
-        return Secrets(gathered.findings, paths, self._files, defines)
+        return Secrets([*gathered.findings, *gathered.elsewhere], paths, self._files, defines)
 
     def _gated(self, program: ProgramReport, baseline: Baseline, gate: Gate) -> ProgramReport:
         excused = ""

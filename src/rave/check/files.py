@@ -1,41 +1,60 @@
 """The text of the user's files, each read once, and the names that reports give them."""
 
+import functools
 import os
-from collections.abc import Mapping
-from pathlib import Path
 
 from rave.check import sources
+from rave.check.memory import Memory
 from rave.check.outline import Outline
 from rave.core.boundary import EVERYWHERE, Boundary
+from rave.core.detector import Source
+from rave.core.overlay import DISK, Overlay
 
 
 class Files:
-    def __init__(self, stand_ins: Mapping[str, str], boundary: Boundary = EVERYWHERE) -> None:
-        """`stand_ins` has, for a scratch file, the path that its text is meant to have."""
-        self.stand_ins, self.boundary = stand_ins, boundary
+    def __init__(
+        self, boundary: Boundary = EVERYWHERE, overlay: Overlay = DISK, memory: Memory | None = None
+    ) -> None:
+        self.boundary, self.overlay, self.memory = boundary, overlay, memory or Memory()
+        self._sources: dict[str, Source] = {}
         self._outlines: dict[str, Outline] = {}
+        self.shown = functools.cache(shown)
 
     def __getitem__(self, path: str) -> Outline:
         """Empty if it cannot or may not be read."""
         if path not in self._outlines:
-            self._outlines[path] = self._outline(path)
+            self._outlines[path] = self.outline(*self._text(path))
         return self._outlines[path]
 
-    def meant(self, path: str) -> str:
-        return self.stand_ins.get(path, path)
+    def outline(self, text: str, language: str) -> Outline:
+        """The same one as in earlier checks, with all that has been derived from it."""
+        if not (outline := self.memory.outlines.get((text, language))):
+            outline = Outline(text, language)
+            self.memory.outlines.put((text, language), outline, len(text))
+        return outline
 
-    def shown(self, path: str) -> str:
-        """Relative to the current folder, if it is inside it."""
-        relative = os.path.relpath(self.meant(path))
-        return self.meant(path) if relative.startswith(os.pardir + os.sep) else relative
+    def source(self, path: str) -> Source:
+        """Raises `sources.UnreadableError`."""
+        if path not in self._sources:
+            self._sources[path] = sources.read(path, self.boundary, self.overlay)
+        return self._sources[path]
 
-    def _outline(self, path: str) -> Outline:
+    def _text(self, path: str) -> tuple[str, str]:
+        """With its language."""
+        overlay = self.overlay
         try:
-            if not self.boundary.allows(path):
-                return Outline("", "")
+            if path not in self._sources and not self.boundary.allows(path):
+                return "", ""
             if language := sources.language_of(path):
-                return Outline(sources.read(path, self.boundary).text, language)
-            is_readable = os.path.isfile(path) and os.path.getsize(path) <= sources.MAX_FILE_BYTES
-            return Outline(Path(path).read_text("utf-8", "replace") if is_readable else "", "")
+                return self.source(path).text, language
+            if overlay.is_file(path) and overlay.size(path) <= sources.MAX_FILE_BYTES:
+                return sources.decoded(overlay.read(path)), ""
         except (sources.UnreadableError, OSError, ValueError):
-            return Outline("", "")
+            pass
+        return "", ""
+
+
+def shown(path: str) -> str:
+    """Relative to the current folder, if it is inside it."""
+    relative = os.path.relpath(path)
+    return path if relative.startswith(os.pardir + os.sep) else relative

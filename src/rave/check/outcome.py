@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from rave.c.inputs.experience import Experience
 from rave.core.detector import SINK_STATES
 from rave.core.finding import Finding, Status, Step
 from rave.core.verdict import Verdict
@@ -58,8 +59,12 @@ class Verified:
 
     report: ProgramReport
     findings: Sequence[Finding] = ()
-    corpus: str = ""
-    """The fuzzer's, as JSON. The cache keeps it apart, so that it outlasts an edit."""
+    experience: Experience | None = None
+    """The cache keeps it apart, so that it outlasts an edit."""
+    lines: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """In a record: where the code stood that it rests on."""
+    steps: int = 0
+    """Those that a quick check has taken."""
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 _QUOTED = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
 _TOKENS = {
@@ -19,6 +20,7 @@ _PYTHON_MARK = re.compile(r"\\\n|[()\[\]{}\n]")
 _PYTHON_FUNCTION = re.compile(r"\s*(?:async\s+)?def\s+(\w+)")
 _CALLED = re.compile(r"(\w+)\s*\(")
 _VISIBLE = re.compile(r"\S")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class Function:
 class Outline:
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
+        self._derived: dict[Hashable, Any] = {}
+
+    def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(self, *arguments)`, which is computed once for as long as the text lasts."""
+        if (key := (function, arguments)) not in self._derived:
+            self._derived[key] = function(self, *arguments)
+        result: Result = self._derived[key]
+        return result
 
     @cached_property
     def lines(self) -> list[str]:
@@ -65,6 +75,15 @@ class Outline:
             return (" " if token[1] else '"') * len(token[0])
 
         return _TOKENS[self.language].sub(blank, self.text)
+
+    @property
+    def without_comments(self) -> str:
+        """With the same lines."""
+
+        def kept(token: re.Match[str]) -> str:
+            return " " + "\n" * token[0].count("\n") if token[1] else token[0]
+
+        return _TOKENS[self.language].sub(kept, self.text)
 
     def line_at(self, offset: int) -> int:
         return bisect.bisect_left(self._line_ends, offset) + 1
@@ -99,8 +118,27 @@ class Outline:
 
     def function(self, line: int) -> Function | None:
         """The innermost one around `line`."""
-        around = (each for each in self._functions if line in each.lines)
+        around = (each for each in self.functions if line in each.lines)
         return max(around, key=lambda each: each.lines.start, default=None)
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        return list(self._c_functions() if self.language == "c" else self._python_functions())
+
+    @cached_property
+    def top_level(self) -> list[range]:
+        """The lines of each definition or statement that is inside no other, with decorators."""
+        if self.language == "c":
+            inner = {line for each in self.functions for line in each.lines[1:]}
+            starts = {each.start for each in self._statements}.difference(inner)
+        else:
+            firsts = (each.start for each in self._statements)
+            outer = [line for line in firsts if not self.lines[line - 1][0].isspace()]
+            pairs = itertools.pairwise([0, *outer])
+            starts = {line for last, line in pairs if not last or self.lines[last - 1][0] != "@"}
+        return list(
+            itertools.starmap(range, itertools.pairwise([*sorted(starts), len(self.lines) + 1]))
+        )
 
     @cached_property
     def _tokens(self) -> list[re.Match[str]]:
@@ -121,10 +159,6 @@ class Outline:
     @cached_property
     def _statements(self) -> list[range]:
         return list(map(self.lines_of, self.extents)) if self.language else []
-
-    @cached_property
-    def _functions(self) -> list[Function]:
-        return list(self._c_functions() if self.language == "c" else self._python_functions())
 
     def _c_functions(self) -> Iterator[Function]:
         code, depth, start, head = self._c_code, 0, 0, ""

@@ -14,6 +14,7 @@ from rave.check import project
 from rave.check.triage.gate import Gate
 from rave.core.detector import Detector
 from rave.core.errors import RaveError
+from rave.core.overlay import DISK, Overlay
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Settings:
     baseline: str | Path | None = None
     diff: str | None = None
     """A git commit. Only what the changes since then can affect is checked."""
+    staged: bool = False
+    """Whether to check what is in git's index, and of that only what the next commit changes."""
+    force_exclude: bool = False
+    """Whether `exclude` also holds for the files that are named."""
     fail_on: Sequence[str] = ("suspected",)
     """The findings that fail the check, each entry like `proved,high`."""
     allow_unfinished: bool = False
@@ -50,8 +55,6 @@ class Settings:
     """CPU seconds for all C programs together."""
     jobs: int = os.cpu_count() or 1
     cache: bool = True
-    esbmc: str | None = None
-    """Instead of RAVE_ESBMC. A project's own settings cannot name a program to run."""
     detectors: Sequence[Detector] = ()
     """In addition to the built-in and the installed ones."""
     readable: Sequence[str | Path] = ()
@@ -65,6 +68,8 @@ class Settings:
             if not _RULES[name].accepts(value):
                 raise RaveError(f"{name} must be {_RULES[name].expected}, not {value!r}.")
         Gate(self.fail_on)
+        if self.staged and self.diff is not None:
+            raise RaveError("--staged and --diff cannot be used together.")
 
 
 class _Rule:
@@ -109,15 +114,16 @@ _LIMITS = ("timeout", "budget", "jobs")
 _PATHS = {"include", "rules", "models", "seeds", "baseline", "compile_commands"}
 
 
-def from_pyproject(start: Path) -> Settings:
+def from_pyproject(start: Path, overlay: Overlay = DISK) -> Settings:
     """`[tool.rave]` of the nearest pyproject.toml that has it. Its paths are relative to it."""
     start = Path(os.path.abspath(start))
     for folder in (start, *start.parents):
-        if os.path.isfile(path := folder / "pyproject.toml"):
+        if overlay.is_file(path := str(folder / "pyproject.toml")):
             try:
                 if not (boundary := project.boundary_of([folder])).allows(path):
                     raise RaveError("it is a link that leads outside the project.")
-                table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("rave")
+                text = overlay.read(path).decode("utf-8-sig")
+                table = tomllib.loads(text).get("tool", {}).get("rave")
                 if table is not None:
                     given = dict(_setting(key, value, folder) for key, value in table.items())
                     listed = (

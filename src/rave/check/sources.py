@@ -2,12 +2,11 @@
 
 import importlib.util
 import os
-import stat
-from pathlib import Path
 
 from rave.check.discover.languages import language_of as language_of
 from rave.core.boundary import Boundary
 from rave.core.detector import Source
+from rave.core.overlay import DISK, Overlay
 
 MAX_FILE_BYTES = 2 * 2**20
 
@@ -16,28 +15,31 @@ class UnreadableError(Exception):
     """The message says why a file cannot be analysed."""
 
 
-def read(path: str, boundary: Boundary) -> Source:
+def read(path: str, boundary: Boundary, overlay: Overlay = DISK) -> Source:
     try:
-        status = os.stat(path)
+        size = overlay.size(path)
         if not boundary.allows(path):
             raise UnreadableError("it lies outside the project. To check it, name its real path")
-        if stat.S_ISDIR(status.st_mode):
-            os.listdir(path)
-        if not stat.S_ISREG(status.st_mode):
+        if not overlay.is_file(path):
+            if os.path.isdir(path):
+                os.listdir(path)
             raise UnreadableError("it is not a regular file")
         if not (language := language_of(path)):
             raise UnreadableError("it is neither C (.c, .h) nor Python (.py, .ipynb, or a script)")
-        if status.st_size > MAX_FILE_BYTES:
+        if size > MAX_FILE_BYTES:
             raise UnreadableError("it is larger than the limit of 2 MiB")
-        content = Path(path).read_bytes()
+        content = overlay.read(path)
     except OSError as error:
         raise UnreadableError(error.strerror) from error
     if b"\0" in content:
         raise UnreadableError("it is binary, or UTF-16; save it as UTF-8 text")
     if language == "c":
-        text = content.decode("utf-8-sig", "replace")
-        return Source(path, language, text.replace("\r\n", "\n").replace("\r", "\n"))
+        return Source(path, language, decoded(content))
     return _python_source(path, content)
+
+
+def decoded(content: bytes) -> str:
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _python_source(path: str, content: bytes) -> Source:

@@ -6,7 +6,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from rave.check import settings, sources
 from rave.check.destination import require_no_escape
 from rave.check.outcome import Report
 from rave.core.errors import RaveError
+from rave.core.overlay import DISK, Overlay
 from rave.tools.files import write_atomically
 
 _LISTS = (
@@ -30,6 +31,7 @@ _LISTS = (
 _VALUES = (
     *("compile_commands", "baseline", "diff", "fail_on", "allow_unfinished", "require_reason"),
     *("allow_unanalysed", "counterexamples", "timeout", "budget", "jobs", "cache"),
+    *("staged", "force_exclude"),
 )
 _STANDARD_INPUT = "-"
 
@@ -44,6 +46,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     switch = functools.partial(add, action="store_true", default=None)
     add("paths", nargs="*", metavar="PATH", help="files, folders, a compile_commands.json or -")
     add("--diff", metavar="REF", help="check what the changes since this git commit can affect")
+    switch("--staged", help="check what the next commit changes, as it is staged")
     add("--stdin-name", metavar="FILE", help="the file that - stands for")
     add(
         "--fail-on",
@@ -71,6 +74,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("-D", dest="define", action="append", metavar="NAME[=VALUE]", help="define a macro")
     add("-p", "--compile-commands", metavar="FILE", help="take each file's flags from here")
     add("--exclude", action="append", metavar="GLOB", help="pass over these inside folders")
+    switch("--force-exclude", help="pass over an excluded file even if it is named")
     add("--seeds", action="append", metavar="PATH", help="sample inputs for the C fuzzer")
     add("--rules", action="append", metavar="FOLDER", help="add rules in Semgrep's format")
     add("--models", action="append", metavar="FOLDER", help="add sources and sinks for Python")
@@ -140,28 +144,35 @@ def _require_writable(output: Path, checked: list[str]) -> None:
 
 
 def _check(options: argparse.Namespace) -> Report:
-    from rave.check.discover import standard_input
-    from rave.check.engine import check
+    from rave.check.discover import git, standard_input
+    from rave.check.workspace import Workspace
 
-    paths: list[str] = options.paths or [os.curdir] * (options.diff is not None)
+    paths: list[str] = options.paths or [os.curdir] * bool(
+        options.diff is not None or options.staged
+    )
     if not paths:
         raise RaveError("Name a file or a folder to check, as in `rave check .`")
     if options.stdin_name and _STANDARD_INPUT not in paths:
         raise RaveError("--stdin-name needs - among the paths.")
-    with ExitStack() as stack:
-        stand_ins = {}
+    with Workspace() as workspace, _progress_bar() as progress:
         if _STANDARD_INPUT in paths:
-            stand_ins = stack.enter_context(standard_input.stand_in(options.stdin_name))
-            options.cache = False  # a scratch file's name never recurs
-        paths = [path for path in paths if path != _STANDARD_INPUT]
-        chosen = _settings(options, [*paths, *stand_ins.values()])
-        return check([*paths, *stand_ins], chosen, stack.enter_context(_progress_bar()), stand_ins)
+            if options.diff is not None or options.staged:
+                raise RaveError("--diff and --staged cannot be used with standard input.")
+            content = sys.stdin.buffer.read(sources.MAX_FILE_BYTES + 1) if sys.stdin else b""
+            if not content.strip():
+                raise RaveError("Standard input is empty.")
+            name = standard_input.path_for(content, options.stdin_name, "stdin")
+            paths = [name if path == _STANDARD_INPUT else path for path in paths]
+            workspace.edit(name, content)
+        start = os.path.commonpath(list(map(os.path.abspath, paths)))
+        chosen = _settings(options, Path(start), git.index(start) if options.staged else DISK)
+        return workspace.check(paths, chosen, progress)
 
 
-def _settings(options: argparse.Namespace, paths: list[str]) -> settings.Settings:
-    base = settings.from_pyproject(Path(os.path.commonpath([os.path.abspath(p) for p in paths])))
+def _settings(options: argparse.Namespace, start: Path, overlay: Overlay) -> settings.Settings:
+    base = settings.from_pyproject(start, overlay)
     if base == settings.Settings():
-        base = settings.from_pyproject(Path())
+        base = settings.from_pyproject(Path(), overlay)
     given: dict[str, Any] = {
         name: (*getattr(base, name), *(getattr(options, name) or ())) for name in _LISTS
     }

@@ -14,8 +14,6 @@ from rave.flow.machine import Machine
 from rave.flow.program import WHOLE, Module
 from rave.flow.summary import Summary
 
-Save = Callable[[snapshot.Snapshot, Path], None]
-
 
 @dataclass(frozen=True)
 class Analysis:
@@ -40,13 +38,13 @@ class FrontEnd:
     """Its code and models, which stored summaries depend on."""
 
 
-def analyse(front_end: FrontEnd, cache: Path | None, save: Save) -> Analysis:
+def analyse(front_end: FrontEnd, cache: Path | None, store: snapshot.Store) -> Analysis:
     project, library = front_end.machine.project, front_end.machine.library
     with _without_collection():
-        stored = cache and snapshot.location(cache, project.modules, library, front_end.folder)
-        state = snapshot.load(stored).brought_up_to(project) if stored else snapshot.Snapshot()
+        stored = cache and snapshot.location(cache, project, library, front_end.folder)
+        state = store.load(stored).brought_up_to(project) if stored else snapshot.Snapshot()
         if _complete(state.summaries, front_end) and stored:
-            save(state.with_digests(project), stored)
+            store.save(state.with_digests(project), stored)
         summaries = {path: state.summaries[path] for path in sorted(project.modules)}
         findings, sinks = Linker(list(summaries.values()), library).link()
     return Analysis(

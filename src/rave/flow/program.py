@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Protocol
@@ -115,6 +115,15 @@ class Project(ABC):
     """A stem is the path of a module or a package, without a suffix."""
 
     modules: Mapping[str, Module]
+    root: str
+    """The folder that holds them all."""
+
+    @abstractmethod
+    def unsettled_since(self, earlier: Collection[str]) -> set[str]:
+        """Since it had the modules at these paths, files may have come or gone.
+
+        These are the paths of those, and of the modules whose imports may now mean something else.
+        """
 
     @abstractmethod
     def locate(self, name: str, importer: Module) -> str | None:

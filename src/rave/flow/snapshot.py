@@ -4,7 +4,7 @@ import functools
 import hashlib
 import sys
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,14 +20,20 @@ class Snapshot:
     parts: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each file, the digests of its parts."""
     summaries: dict[str, Summary] = field(default_factory=dict)
+    modules: list[str] = field(default_factory=list)
+    """The paths of all that the project had."""
 
     def brought_up_to(self, project: Project) -> "Snapshot":
         now = self.with_digests(project).parts
         changed = {path: _differences(self.parts.get(path, {}), now[path]) for path in now}
         changed = {path: parts for path, parts in changed.items() if parts}
-        return Snapshot(
-            now, {p: each for p, each in self.summaries.items() if _holds(each, changed)}
-        )
+        unsettled = project.unsettled_since(self.modules) if self.summaries else set()
+        holding = {
+            path: each
+            for path, each in self.summaries.items()
+            if unsettled.isdisjoint(each.needs) and _holds(each, changed)
+        }
+        return Snapshot(now, holding)
 
     def with_digests(self, project: Project) -> "Snapshot":
         """Of all that its summaries rest on, as that is now."""
@@ -42,7 +48,7 @@ class Snapshot:
                 parts[path] = {WHOLE: whole}
                 with suppress(InvalidCodeError):
                     parts[path] |= module.parts()
-        return Snapshot(parts, self.summaries)
+        return Snapshot(parts, self.summaries, list(project.modules))
 
     def save(self, path: Path) -> None:
         """If it cannot be saved, the next run merely takes longer."""
@@ -70,16 +76,21 @@ def _engine_digest(front_end: Path) -> str:
     return digest_of_folders(here := Path(__file__).parent, here.with_name("source"), front_end)
 
 
-def location(folder: Path, paths: Iterable[str], library: Library, front_end: Path) -> Path:
-    """A file that comes or goes can change what any import means, so the set of them is the key."""
-    identity = [_engine_digest(front_end), sys.version, sorted(paths), library.own]
+def location(folder: Path, project: Project, library: Library, front_end: Path) -> Path:
+    identity = [_engine_digest(front_end), sys.version, project.root, library.own]
     key = hashlib.sha256(repr(identity).encode(errors="replace")).hexdigest()
     return folder / front_end.name / key
 
 
-def load(path: Path) -> Snapshot:
-    """A damaged one counts as empty."""
-    try:
-        return from_json(zlib.decompress(path.read_bytes()), Snapshot)
-    except (OSError, zlib.error, ValueError):
-        return Snapshot()
+class Store:
+    """Where snapshots are kept: on disk, unless a subclass knows better."""
+
+    def load(self, path: Path) -> Snapshot:
+        """A damaged one counts as empty."""
+        try:
+            return from_json(zlib.decompress(path.read_bytes()), Snapshot)
+        except (OSError, zlib.error, ValueError):
+            return Snapshot()
+
+    def save(self, state: Snapshot, path: Path) -> None:
+        state.save(path)

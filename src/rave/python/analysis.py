@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from rave.core.boundary import EVERYWHERE, Boundary
+from rave.core.overlay import DISK, Overlay
 from rave.flow import analysis, snapshot
 from rave.flow.models.library import Library
 from rave.flow.models.schema import ModelFile
@@ -28,13 +29,14 @@ def analyse(
     texts: Mapping[str, str],
     library: Library,
     cache: Path | None = None,
-    save: analysis.Save = snapshot.Snapshot.save,
+    store: snapshot.Store | None = None,
     boundary: Boundary = EVERYWHERE,
+    overlay: Overlay = DISK,
 ) -> analysis.Analysis:
     """`texts` has the code by absolute path. Templates are read from the folders around it."""
-    m = PythonInterpreter(PythonProject(texts, library.packages, boundary), library)
+    m = PythonInterpreter(PythonProject(texts, library.packages, boundary, overlay), library)
     front_end = analysis.FrontEnd(m, partial(PythonExplorer, m), _inspect, Path(__file__).parent)
-    return analysis.analyse(front_end, cache, save)
+    return analysis.analyse(front_end, cache, store or snapshot.Store())
 
 
 def _inspect(module: Module, summary: Summary) -> None:

@@ -4,11 +4,13 @@ import builtins
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from sys import stdlib_module_names
 
 from rave.core.boundary import Boundary
+from rave.core.overlay import DISK, Overlay
 from rave.flow.program import Module, Project, Question
 from rave.python.module import PythonModule
 from rave.python.templates.files import TemplateFiles, nearest
@@ -27,12 +29,16 @@ class PythonProject(Project):
     modules: dict[str, PythonModule]
 
     def __init__(
-        self, texts: Mapping[str, str], libraries: frozenset[str], boundary: Boundary
+        self,
+        texts: Mapping[str, str],
+        libraries: frozenset[str],
+        boundary: Boundary,
+        overlay: Overlay = DISK,
     ) -> None:
         """`libraries` are packages that have a model, which no stray file of that name replaces."""
         self.root = common_folder(texts)
         self._libraries = libraries | stdlib_module_names
-        self._templates = TemplateFiles(self.root, boundary)
+        self._templates = TemplateFiles(self.root, boundary, overlay)
         self.modules = {}
         self._by_stem: dict[str, PythonModule] = {}
         self._folders: set[str] = set()
@@ -51,6 +57,30 @@ class PythonProject(Project):
                 folder = os.path.dirname(folder)
         for stem in sorted({*self._by_stem, *self._folders}):
             self._by_last_name[os.path.basename(stem)].append(stem)
+
+    def unsettled_since(self, earlier: Collection[str]) -> set[str]:
+        unsettled = self.modules.keys() ^ set(earlier)
+        if not unsettled:
+            return unsettled
+        lasting = {
+            str(each) for path in self.modules.keys() - unsettled for each in Path(path).parents
+        }
+        names = set()
+        for path in list(unsettled):
+            names.add(os.path.basename(stem := _stem(path)))
+            names.update(each.name for each in Path(path).parents if str(each) not in lasting)
+            if stem == os.path.dirname(path):  # a folder has become a package, or stopped being one
+                inside = [each for each in self.modules if each.startswith(stem + os.sep)]
+                names.update(
+                    Path(each[len(stem) + 1 :]).parts[0].partition(".")[0] for each in inside
+                )
+                unsettled.update(inside)
+        mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+        return unsettled.union(
+            path
+            for path, module in self.modules.items()
+            if any(name in module.text for name in names) and mention.search(module.text)
+        )
 
     def module_at(self, stem: str) -> Module | None:
         return self._by_stem.get(stem)

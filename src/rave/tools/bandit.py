@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rave.core.errors import RaveError
+from rave.tools import system
 from rave.tools.process import Execution, Limits, call
 from rave.tools.run import Run, Tool
 
@@ -42,7 +43,7 @@ def scan(files: dict[str, bytes], limits: Limits) -> Run:
 @contextmanager
 def kept_loaded() -> Iterator[None]:
     """For one small check after another, where starting Bandit takes longer than all the rest."""
-    _kind_of_run.append(_Forked if sys.platform == "linux" else Run)
+    _kind_of_run.append(_Forked if system.can_fork() else Run)
     try:
         yield
     finally:

@@ -1,7 +1,6 @@
 """Run one process under CPU and memory limits, and leave nothing of it behind."""
 
 import contextlib
-import ctypes
 import os
 import resource
 import select
@@ -19,14 +18,13 @@ from typing import Self
 
 import psutil
 
+from rave.tools import cancellation, system
+
 MIB = 2**20
 MAX_OUTPUT_BYTES = 8 * MIB
 _POLL_SECONDS = 0.2
 _MOST_IDLE_POLLS = 10
-_PR_SET_PDEATHSIG = 1
 _OUTSIDE_SIGNALS = {signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
-_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
-_live_groups: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,7 @@ def execute(
     It is stopped if it sleeps for two seconds, which waiting for a core or a disk does not cause.
     """
     started = time.monotonic()
-    parent = os.getpid()
+    parent, limits_later = os.getpid(), brief and system.can_limit_others()
     with (
         ProcessGroup() as group,
         subprocess.Popen(
@@ -126,17 +124,16 @@ def execute(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             process_group=group.id,
-            preexec_fn=None if brief else lambda: _confine(limits, parent),
+            preexec_fn=None if limits_later else lambda: _confine(limits, parent),
         ) as child,
     ):
-        _live_groups.add(group.id)
         try:
-            if brief:
-                _limit(child.pid, limits)
-            output, stopped = _watch(child, limits, started, condense, brief)
+            if limits_later:
+                system.limit_cpu(child.pid, limits.cpu_seconds)
+            with cancellation.current().killing(lambda: _kill_group(group.id)):
+                output, stopped = _watch(child, limits, started, condense, brief)
         finally:
             _kill_group(group.id)
-            _live_groups.discard(group.id)
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
     cpu = usage.ru_utime + usage.ru_stime
@@ -146,14 +143,15 @@ def execute(
         output=output.decode(errors="replace"),
         cpu_seconds=round(cpu, 3),
         wall_seconds=round(time.monotonic() - started, 3),
-        peak_mib=usage.ru_maxrss // (1024 if sys.platform == "linux" else MIB),
+        peak_mib=system.peak_mib(usage),
     )
 
 
 def call(function: Callable[[], object], limits: Limits, cwd: Path) -> Execution:
-    """Run a command's `main` in a copy of this process, which has imported it already. Linux only.
+    """Run a command's `main` in a copy of this process, which has imported it already.
 
-    The status is that of its `sys.exit`. Running out of memory is an error like any other.
+    Ask `system.can_fork` first. The status is that of its `sys.exit`. Running out of memory is an
+    error like any other.
     """
     started, parent = time.monotonic(), os.getpid()
     with tempfile.TemporaryFile() as printed:
@@ -175,29 +173,14 @@ def call(function: Callable[[], object], limits: Limits, cwd: Path) -> Execution
                 traceback.print_exc()
             finally:
                 os._exit(2)
-        _live_groups.add(pid)
-        try:
+        with cancellation.current().killing(lambda: _kill_group(pid)):
             _, ended, usage = os.wait4(pid, 0)
-        finally:
-            _live_groups.discard(pid)
         printed.seek(0)
         output = printed.read(MAX_OUTPUT_BYTES).decode(errors="replace")
     status, cpu = os.waitstatus_to_exitcode(ended), usage.ru_utime + usage.ru_stime
     ending = Ending.WALL_LIMIT if status == -signal.SIGALRM else _ending(status, cpu, limits)
     wall = time.monotonic() - started
-    return Execution(ending, status, output, round(cpu, 3), round(wall, 3), usage.ru_maxrss // 1024)
-
-
-def kill_all() -> None:
-    """Kill what other threads are running, for an interrupt. Those runs end as `KILLED`."""
-    for group in tuple(_live_groups):
-        _kill_group(group)
-
-
-def die_with_parent() -> None:
-    """End this process when its parent ends, even by `kill -9`. Linux only."""
-    if _prctl:
-        _prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    return Execution(ending, status, output, round(cpu, 3), round(wall, 3), system.peak_mib(usage))
 
 
 def _kill_group(group: int) -> None:
@@ -205,14 +188,9 @@ def _kill_group(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
-def _limit(pid: int, limits: Limits) -> None:
-    resource.prlimit(pid, resource.RLIMIT_CPU, (limits.cpu_seconds, limits.cpu_seconds + 1))
-    resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
-
-
 def _confine(limits: Limits, parent: int) -> None:
-    _limit(0, limits)
-    die_with_parent()
+    system.limit_cpu(0, limits.cpu_seconds)
+    system.die_with_parent()
     if os.getppid() != parent:
         os._exit(1)
 

@@ -2,7 +2,8 @@
 
 import functools
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import wasmtime
@@ -20,7 +21,8 @@ from rave.c.fuzz.sandbox import on_large_stack
 from rave.c.fuzz.sequences import Library
 from rave.c.fuzz.targets import Program, Target
 from rave.c.fuzz.wasm.layout import Word
-from rave.c.inputs.case import Case
+from rave.c.inputs import material as materials
+from rave.c.inputs.experience import Experience, Visit
 from rave.c.inputs.material import Material
 from rave.c.libc.shelf import MODELS
 from rave.c.search.entries import Entry, FuzzTarget, Main, Scripted
@@ -29,11 +31,11 @@ _SLICE, _LEAST_PATIENCE = FUEL_PER_SECOND // 10, FUEL_PER_SECOND // 4
 _BLOCKS_FOR_ALL_THE_WORK = 200
 """A program of which fewer are reached is given up sooner, once it shows nothing new."""
 _SHARE_OF_SOLVER = 0.1
-_MOST_KEPT, _LARGEST_KEPT = 600, 2**14
+_MOST_KEPT, _LARGEST_KEPT = 1500, 2**14
 
 
 class Result(NamedTuple):
-    corpus: Sequence[Case] = ()
+    experience: Experience = Experience()
     log: Sequence[str] = ()
     gaps: Sequence[str] = ()
 
@@ -51,7 +53,7 @@ def fuzz(
     if FOR_AN_INSTRUCTION * exact.ledger.size > fuel // 2:
         return Result(log=["The work is too little to fuzz a program of this size"])
     try:
-        if (found := _target(program, starts)) is None:
+        if (found := target_of(program, starts)) is None:
             return Result()
         target, entry = found
         fuzzer = Fuzzer(program, target, exact.ledger.risks)
@@ -61,17 +63,22 @@ def fuzz(
         campaign = Campaign(Replayer(fuzzer, entry, exact), fuel)
         campaign.run(material, deadline)
         gaps = ["the fuzzing that the time limit cut off"] if time.process_time() > deadline else []
-        return Result(campaign.corpus(), [f"{entry.name}: {campaign.summary()}"], gaps)
+        return Result(campaign.experience(), [f"{entry.name}: {campaign.summary()}"], gaps)
     finally:
         fuzzer.executor.sandbox.close()
 
 
-def _target(program: Linked, starts: Sequence[Entry]) -> tuple[Target, Entry] | None:
+def target_of(
+    program: Linked,
+    starts: Sequence[Entry],
+    plan: Callable[[Linked, set[str]], list[library.Operation]] = library.operations,
+) -> tuple[Target, Entry] | None:
+    """What its cases are given to, and where a replay of one starts."""
     for entry in starts:
         if isinstance(entry, Main | FuzzTarget):
             return Program(program, entry.symbol, isinstance(entry, FuzzTarget)), entry
     wanted = {each.name for each in starts}
-    operations = library.operations(program, wanted)
+    operations = plan(program, wanted)
     if wanted.isdisjoint(each.name for each in operations):
         return None
     wanted |= {each.name for each in operations if each.is_method}
@@ -119,9 +126,24 @@ class Campaign:
         size = min(1, within_reach / max(_BLOCKS_FOR_ALL_THE_WORK, blocks / 3))
         return max(_LEAST_PATIENCE, int(self._fuel * size**2))
 
-    def corpus(self) -> list[Case]:
-        cases = (each.case for each in self._fuzzer.corpus.entries if each.blocks)
-        return [each for each in cases if sum(map(len, each.texts)) < _LARGEST_KEPT][-_MOST_KEPT:]
+    def experience(self) -> Experience:
+        entries = [
+            each
+            for each in self._fuzzer.corpus.entries
+            if each.blocks and sum(map(len, each.case.texts)) < _LARGEST_KEPT
+        ][-_MOST_KEPT:]
+        ledger, firsts = self._replayer.exact.ledger, self._box.probes.first_counter
+        blocks = {
+            counter: (function, block)
+            for function, first in firsts.items()
+            for counter, block in enumerate(function.blocks.values(), first)
+        }
+        visits: dict[str, list[Visit]] = defaultdict(list)
+        for index, entry in enumerate(entries):
+            for function, block in filter(None, map(blocks.get, entry.blocks)):
+                offset = ledger.offset(block.instructions[0])
+                visits[function.name].append(Visit(offset, index, entry.cost, entry.streams_used))
+        return Experience(materials.to_json(each.case for each in entries), dict(visits))
 
     def summary(self) -> str:
         runs, entered = self._box[Word.RUNS], self._entered

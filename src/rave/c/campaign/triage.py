@@ -3,10 +3,10 @@
 import functools
 import heapq
 from collections import Counter
-from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from rave.c.campaign import blame
 from rave.c.campaign.replay import FUEL_PER_STEP, Purpose, Replayer
 from rave.c.checked.ledger import Obligation
 from rave.c.checked.weaknesses import DEFINED, Weakness
@@ -51,7 +51,7 @@ class Triage:
     def __init__(self, replayer: Replayer, fuel: int) -> None:
         """`fuel` is that of the whole campaign."""
         self._replayer, self._fuzzer, self._fuel = replayer, replayer.fuzzer, fuel
-        self._box, self._library = self._fuzzer.executor.sandbox, replayer.library
+        self._box, self._library = self._fuzzer.executor.sandbox, replayer.recipes.library
         self._ledger, self._runner = replayer.exact.ledger, replayer.exact.runner
         self._retries: Counter[Alarm] = Counter()
         self._due: list[tuple[int, Alarm]] = []
@@ -119,13 +119,9 @@ class Triage:
         def raises(each: Case) -> bool:
             return self._fuzzer.alarms.goes_off(alarm, each, 4 * cost + 10**6)
 
-        made = library.scripts.of(smaller.calls).made
-        last = made[min(self._box[Word.CALLS_MADE], len(made)) - 1]
-        smaller = misuse.with_plainest_numbers(library, smaller, raises)
-        is_hostile = misuse.needs_hostile_caller(library, smaller, last, alarm.is_fatal, raises)
-        weakness = self._box.weakness(alarm)
-        is_hostile = is_hostile or misuse.lacks_a_step(library, smaller, last, weakness, raises)
-        return _Witness(smaller, cost, used, smaller.calls[last].operation if is_hostile else "")
+        made, weakness = self._box[Word.CALLS_MADE], self._box.weakness(alarm)
+        plain, caller = blame.with_culprit(library, smaller, made, weakness, alarm.is_fatal, raises)
+        return _Witness(plain, cost, used, caller)
 
     def _judge(self, alarm: Alarm, witness: _Witness) -> Fate:
         case, cost, caller = witness.case, witness.cost, witness.caller
@@ -135,11 +131,13 @@ class Triage:
             return Fate.CONSEQUENCE
         if caller and (self._retries[alarm] or not alarm.is_fatal):
             return Fate.MISUSE
-        is_finished = self._replay(self._replayer.recipe(case), cost)
+        is_finished = self._replay(self._replayer.recipes.of(case), cost)
         if any(each.weakness in _FROM_A_FORMAT for each in self._runner.path.flaws):
-            self._replay(self._replayer.with_variables(case, witness.streams_used), cost)
+            self._replay(self._replayer.recipes.with_variables(case, witness.streams_used), cost)
         stack, flaws = self._box.stack(alarm), self._runner.path.flaws
-        shown = [each for each in self._reportable(flaws, case) if each.certain]
+        shown = [
+            each for each in blame.reportable(self._runner, self._library, case) if each.certain
+        ]
         line = self._ledger.place(stack[0])[:2]
         own = [each for each in shown if self._ledger.place(each.stack[0])[:2] == line]
         own = own or [each for each in shown if each.weakness is Weakness.RECURSION]
@@ -173,24 +171,6 @@ class Triage:
         wraps = (each for each in flaws if each.weakness in DEFINED and each.certain)
         wraps = (each for each in wraps if each.stack[0] not in self._harmless)
         return [each for each in wraps if function(each.stack[0]) in near][-1:]
-
-    def _reportable(self, flaws: list[Flaw], case: Case) -> Iterator[Flaw]:
-        """In a library, none after one that shows our call to be wrong."""
-        given = self._runner.process.given
-        assert given
-        known = self._library.scripts.operations if self._library else {}
-        given.has_improvised |= any(known[call.operation].improvises for call in case.calls)
-        for flaw in (each for each in flaws if each.stack and each.stack[0]):
-            if flaw.weakness in DEFINED or (self._library and flaw.weakness is Weakness.MISALIGNED):
-                continue
-            is_precondition = flaw.weakness is Weakness.ASSERTION and len(flaw.stack) < 3
-            is_of_zeros = given.has_improvised and flaw.weakness in misuse.FROM_ZEROS
-            is_of_type = flaw.block in given.unset or flaw.weakness in misuse.FROM_A_WRONG_TYPE
-            if self._library and (
-                flaw.needs_caller or is_precondition or is_of_zeros or is_of_type
-            ):
-                return
-            yield flaw
 
     def _report(self, flaw: Flaw, caller: str = "") -> None:
         explainer = self._replayer.exact.explainer

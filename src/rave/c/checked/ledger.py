@@ -63,8 +63,9 @@ def score(weakness: Weakness) -> tuple[float, Tier]:
 
 
 class Ledger:
-    def __init__(self, program: Linked) -> None:
-        self._program = program
+    def __init__(self, program: Linked, *, is_lazy: bool = False) -> None:
+        """One that `is_lazy` has only the functions that it is told of, and gives no verdict."""
+        self.program = program
         self._owners: dict[Instruction, tuple[Module, Function]] = {}
         self._blocks: dict[Obligation, list[tuple[Function, int]]] = {}
         """Where it stands. A macro, or code that the compiler repeats, can be in several."""
@@ -79,10 +80,12 @@ class Ledger:
             for module in program.modules
             for remark in module.unit.remarks
         }
-        for module, name in program.functions:
-            self._enter(module, module.function(name))
+        for module, name in () if is_lazy else program.functions:
+            self.enter(module, module.function(name))
 
-    def _enter(self, module: Module, function: Function) -> None:
+    def enter(self, module: Module, function: Function) -> None:
+        if function in self._risks:
+            return
         checks.insert(function, module.flexible)
         risks = self._risks[function] = [0.0] * len(function.blocks)
         for position, block in enumerate(function.blocks.values()):
@@ -100,11 +103,11 @@ class Ledger:
         """What its checks can find in this program. Some depend on what else is linked in."""
         for check in site.checks:
             match check:
-                case checks.OwnCall() if not self._program.resolve(module, site.callee):
+                case checks.OwnCall() if not self.program.resolve(module, site.callee):
                     pass
-                case checks.Preconditions() if self._program.resolve(module, site.callee):
+                case checks.Preconditions() if self.program.resolve(module, site.callee):
                     pass
-                case checks.NoRace() if not self._program.has_threads:
+                case checks.NoRace() if not self.program.has_threads:
                     pass
                 case checks.Poison():
                     yield self.named(site, Weakness.UNDEFINED)
@@ -148,6 +151,10 @@ class Ledger:
         nearby = function.instructions[index:] + function.instructions[:index][::-1]
         places = (module.debug.place(each.note) for each in nearby)
         return next(filter(None, places), Place(module.unit.path, 1))
+
+    def offset(self, site: Instruction) -> int:
+        """How many lines it stands below the start of its function."""
+        return self.place(site).line - self.place(self.function(site).instructions[0]).line
 
     def function(self, site: Instruction) -> Function:
         return self._owners[site][1]
@@ -247,7 +254,7 @@ class Ledger:
     def standing(self, obligation: Obligation, complete: bool) -> Standing:
         """`complete` means that every path was followed to its end."""
         finding = self._known(obligation)
-        is_reachable = finding and not (finding.entry_point and self._program.has_main)
+        is_reachable = finding and not (finding.entry_point and self.program.has_main)
         if finding and finding.status is Status.PROVED and is_reachable:
             return Standing.REFUTED
         if finding or not complete:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from pathlib import Path
 
 from rave.c.entries import parameters as p
 from rave.c.entries.parameters import Choice, Parameter
@@ -203,12 +202,12 @@ class _Library:
 
     def _headers(self) -> dict[str, bytes]:
         """By their names, without folders."""
-        files = (Path(path) for path in sorted(self._paths) if not path.endswith(".c"))
+        files = (path for path in sorted(self._paths) if not path.endswith(".c"))
         supplied = (module.unit.build.supplied.items() for module in self._program.modules)
         derived = {
             os.path.basename(name): each.content for items in supplied for name, each in items
         }
-        return derived | {file.name: file.read_bytes() for file in files if file.is_file()}
+        return derived | {os.path.basename(path): self._program.text_of(path) for path in files}
 
     def _initialises(self, symbol: Symbol, given_out: Set[str]) -> int:
         """The parameter whose structure it sets up from nothing, or -1."""

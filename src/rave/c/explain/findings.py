@@ -8,6 +8,8 @@ from rave.c.checked.weaknesses import Weakness
 from rave.c.explain.causes import Diagnosis
 from rave.c.explain.source import Sources
 from rave.c.frontend.ir import Instruction
+from rave.c.inputs.case import STREAMS, Case
+from rave.c.inputs.experience import Counterexample
 from rave.c.libc.state.files import Kind
 from rave.c.libc.state.process import Process
 from rave.c.libc.system import world
@@ -18,14 +20,16 @@ from rave.core.finding import Finding, Input, Need, Status, Step
 
 _FIRST_STEPS, _LAST_STEPS = 6, 8
 _MOST_CONDITIONS = 20
-_MANY_ARGUMENTS = 100_000
+_MANY_ARGUMENTS, _LARGEST_CASE = 100_000, 2**14
 _KINDS = {Kind.FOLDER: "folder", Kind.FIFO: "fifo"}
 
 
 class Explainer:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._sources = Sources()
+        self._sources = Sources(ledger.program.text_of)
+        self.counterexamples: list[Counterexample] = []
+        """Of the findings so far, as far as a case can hold them."""
 
     def finding(
         self, flaw: Flaw, diagnosis: Diagnosis, process: Process, entry_point: str
@@ -41,6 +45,10 @@ class Explainer:
         events = list(_relevant(process, process.path.events[: flaw.events]))
         calls = [self._step(call, f"calls {self._code(call)}") for call in flaw.stack[:0:-1]]
         steps = _shortened(self._told(events, flaw.stack[-1])) + _shortened(calls)
+        given = None if process.caller or entry_point else self._input(process, events)
+        if case := process.given.recipe.case if process.given else given and _as_case(given):
+            functions = [self._ledger.function(each).name for each in flaw.stack]
+            self.counterexamples.append(Counterexample.of(functions, case))
         return Finding(
             cwe=about.cwe,
             path=place.path,
@@ -51,7 +59,7 @@ class Explainer:
             flow=(*steps, Step(place.path, place.line, message)),
             fix=about.fix,
             entry_point=entry_point,
-            input=None if process.caller or entry_point else self._input(process, events),
+            input=given,
             need=_need(diagnosis, entry_point),
             remote=process.first_from_peer < flaw.events,
             cause=self._cause(diagnosis.cause, flaw) if diagnosis.cause else None,
@@ -132,6 +140,17 @@ class Explainer:
             failed_allocations=tuple(process.failed_allocations),
             conditions=tuple(conditions[:_MOST_CONDITIONS]),
         )
+
+
+def _as_case(given: Input) -> Case | None:
+    texts = [each.encode("latin-1") for each in (given.stdin, *given.files.values())]
+    arguments = tuple(each.encode("latin-1") for each in given.arguments)
+    if (
+        given.failed_allocations
+        or sum(map(len, (*texts, *arguments))) + len(arguments) > _LARGEST_CASE
+    ):
+        return None
+    return Case(tuple((texts + [b""] * STREAMS)[:STREAMS]), arguments)
 
 
 def _need(diagnosis: Diagnosis, entry_point: str) -> Need:

@@ -1,9 +1,12 @@
 """The expression at a place in the source. Debug information gives only where it is anchored."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from rave.c.frontend.ir import Instruction, Place
+from rave.core.boundary import is_under
+from rave.tools import clang
 
 _TOKEN = re.compile(
     rb""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.]*\d[\w.]*|[\w\x80-\xff]+|->|\+\+|--|<<=?|>>=?"""
@@ -22,13 +25,13 @@ _LONGEST = 60
 
 
 class Sources:
-    def __init__(self) -> None:
+    def __init__(self, text_of: Callable[[str], bytes]) -> None:
+        self._text_of = text_of
         self._lines: dict[str, list[bytes]] = {}
 
     def expression(self, place: Place, site: Instruction) -> str:
         if place.path not in self._lines:
-            is_file = Path(place.path).is_file()
-            self._lines[place.path] = Path(place.path).read_bytes().splitlines() if is_file else []
+            self._lines[place.path] = self._read(place.path).splitlines()
         line = b"".join(self._lines[place.path][place.line - 1 : place.line])
         tokens = list(_TOKEN.finditer(line))
         at = next((index for index, each in enumerate(tokens) if each.end() >= place.column), None)
@@ -37,6 +40,11 @@ class Sources:
         first, last = _Line([each[0] for each in tokens]).span(at, site)
         text = line[tokens[first].start() : tokens[last].end()].decode(errors="replace")
         return f"`{text}`" if len(text) <= _LONGEST else f"`{text[: _LONGEST - 3]}...`"
+
+    def _read(self, path: str) -> bytes:
+        """A compiled file keeps no copy of the system's headers."""
+        is_systems = is_under(path, clang.system_folders()) and Path(path).is_file()
+        return Path(path).read_bytes() if is_systems else self._text_of(path)
 
 
 class _Line:

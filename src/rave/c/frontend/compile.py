@@ -11,6 +11,7 @@ from pathlib import Path
 from rave.c.frontend import compiler
 from rave.c.frontend.compiler import Compiler, NotCompilableError, Result
 from rave.core.boundary import EVERYWHERE, Boundary
+from rave.core.overlay import DISK, Overlay
 from rave.tools import clang
 
 _SECONDS = 20
@@ -70,6 +71,7 @@ class Build:
     boundary: Boundary = EVERYWHERE
     is_fragment: bool = False
     """Whether it is a header that leaves it to its users to declare what it needs."""
+    overlay: Overlay = DISK
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,11 @@ class Unit:
     entries: tuple[str, ...] = ()
     """For a header that is a library, the functions that stand for its exports."""
     build: Build = field(default=Build(), compare=False, repr=False)
+    """Its overlay holds the files as they were compiled, whatever has become of them since."""
+
+    def text_of(self, path: str) -> bytes:
+        """Empty for a file that it does not include."""
+        return self.build.overlay.contents.get(path) or b""
 
 
 def compile_file(
@@ -126,7 +133,7 @@ class _Compilation:
     ) -> None:
         self._path, self._build = path, build
         supplied = {name: each.content for name, each in build.supplied.items()}
-        self._compiler = Compiler(path, build.boundary, supplied, scratch, limit)
+        self._compiler = Compiler(path, build.boundary, build.overlay, supplied, scratch, limit)
         self._labels: list[str] = []
         """The macros for which any text is taken."""
         if appended:
@@ -262,6 +269,7 @@ class _Compilation:
 
     def _compiled(self, result: Result) -> Unit:
         assert result.ir is not None
+        read = Overlay({path: self._compiler.originals[path] for path in result.files})
         return Unit(
             path=self._path,
             ir=result.ir,
@@ -270,7 +278,7 @@ class _Compilation:
             cpu_seconds=self._compiler.cpu_seconds,
             options=(*self._options, *self._last_resort),
             gaps=tuple(self._gaps(result)),
-            build=self._build,
+            build=replace(self._build, overlay=read),
         )
 
     def _gaps(self, result: Result) -> Iterator[str]:

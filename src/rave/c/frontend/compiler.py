@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from rave.c.frontend import lines
 from rave.core.boundary import Boundary, is_under
+from rave.core.overlay import Overlay
 from rave.tools import clang
 from rave.tools.process import Ending, Execution, Limits, execute
 
 MAX_IR_BYTES = 64 * 2**20
 MAX_HEADER_BYTES = 64 * 2**20
+STOPPED = "the compiler was stopped"
 _MEMORY_MIB = 1024
 _MOST_RUNS = 200
 _IR = (
@@ -74,13 +76,13 @@ def run(path: str, arguments: Sequence[str], scratch: Path, seconds: float) -> E
     command = [*clang.find().command, *_IR, *arguments, "-o", _OUTPUT, "-x", "c", path]
     result = execute(command, Limits(math.ceil(seconds), _MEMORY_MIB), scratch, brief=True)
     if result.ending is not Ending.EXITED:
-        raise NotCompilableError(f"the compiler was stopped ({result.ending})")
+        raise NotCompilableError(f"{STOPPED} ({result.ending})")
     return result
 
 
 def _require_time(seconds: float) -> None:
     if seconds <= 0:
-        raise NotCompilableError(f"the compiler was stopped ({Ending.CPU_LIMIT})")
+        raise NotCompilableError(f"{STOPPED} ({Ending.CPU_LIMIT})")
 
 
 def written_ir(scratch: Path) -> str:
@@ -100,12 +102,16 @@ class Compiler:
         self,
         path: str,
         boundary: Boundary,
+        overlay: Overlay,
         supplied: Mapping[str, bytes],
         scratch: Path,
         limit: float,
     ) -> None:
         """`supplied` has headers by name, for `supplied_folder`."""
         self._path, self._boundary, self._scratch, self._limit = path, boundary, scratch, limit
+        self._overlay = overlay
+        self.originals: dict[str, bytes] = {}
+        """The files that it has read."""
         self._contents: dict[str, bytes] = {}
         self._replaced: dict[str, Path] = {}
         self._forbidden: set[str] = set()
@@ -119,6 +125,10 @@ class Compiler:
         for name, content in supplied.items():
             self._supply(name, content)
         self._admit(path)
+        for header in overlay.contents:  # one that is not on disk would not even be looked at
+            is_new = header.lower().endswith(".h") and not os.path.exists(header)
+            if is_new and overlay.is_file(header) and boundary.allows(header):
+                self._admit(header)
 
     @property
     def supplied_folder(self) -> str:
@@ -181,8 +191,10 @@ class Compiler:
                 supplied += [self._supplied[name]] if name in self._supplied else []
                 continue
             paths = list(self._meant(name, os.sep)) if os.path.isabs(name) else []
+            paths = [own] if (own := os.path.normpath(name)) in self._overlay else paths
             for path in paths:
-                if path not in self._forbidden and not self._boundary.allows(path):
+                is_hidden = path in self._overlay and not self._overlay.is_file(path)
+                if path not in self._forbidden and (is_hidden or not self._boundary.allows(path)):
                     self._forbidden.add(path)
                     self.replace(path, b"")
                     return None
@@ -231,16 +243,24 @@ class Compiler:
     def _admit(self, path: str) -> None:
         if path in self._contents:
             return
+        overlay = self._overlay
         try:
-            if os.path.isfile(path) and os.path.getsize(path) > MAX_HEADER_BYTES:
+            if overlay.is_file(path) and overlay.size(path) > MAX_HEADER_BYTES:
                 raise NotCompilableError("it includes a file that is over the limit of 64 MiB")
-            content = Path(path).read_bytes() if os.path.isfile(path) else b""
+            self.originals[path] = content = overlay.read(path) if overlay.is_file(path) else b""
         except OSError as error:
             raise NotCompilableError(f"{os.path.basename(path)}: {error.strerror}") from error
         self._contents[path] = lines.without_line_directives(content)
         if self._contents[path] != content:
             self.renumbered.add(path)
+        if path in self.renumbered or (path in overlay and not _is_on_disk(path, content)):
             self.replace(path, self._contents[path])
+
+
+def _is_on_disk(path: str, content: bytes) -> bool:
+    with suppress(OSError):
+        return os.path.isfile(path) and Path(path).read_bytes() == content
+    return False
 
 
 def _diagnostics(output: str, files: Sequence[str]) -> Iterator[Diagnostic]:

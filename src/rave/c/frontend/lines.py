@@ -17,7 +17,6 @@ _HASH = re.compile(rb"#|%:|\?\?=")
 _LINE = re.compile(rb"line\b|\d")
 _MAY_HAVE_ONE = re.compile(rb"(?:#|%:|\?\?=)[ \t]*+(?:line|l(?:in?)?[\\?]|[^a-z])|[%?][\\?]")
 _LINE_START = re.compile(rb"\A|[\r\n]")
-_INCLUDE = re.compile(rb"(?:include|import|embed|__include)\w*[ \t]*([^\r\n]*)")
 
 
 def without_line_directives(content: bytes) -> bytes:
@@ -27,11 +26,6 @@ def without_line_directives(content: bytes) -> bytes:
     offsets = sorted({offset for offset, _ in _directives(content, _LINE)})
     pieces = (content[a:b] for a, b in itertools.pairwise([0, *offsets, len(content)]))
     return b"pragma ".join(pieces)
-
-
-def included(content: bytes) -> list[bytes]:
-    """What follows each directive that reads a file, however the directive is spelt."""
-    return [name[1] for _, name in _directives(content, _INCLUDE)]
 
 
 def _directives(content: bytes, name: re.Pattern[bytes]) -> Iterator[tuple[int, re.Match[bytes]]]:

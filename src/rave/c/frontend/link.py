@@ -1,7 +1,7 @@
 """A program: files linked together, and the functions that its entry points reach."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -68,6 +68,10 @@ class Linked:
         name = module.aliases.get(name, name)
         return Symbol(module, name) if module.defines(name) else None
 
+    def text_of(self, path: str) -> bytes:
+        """One of its files as it was compiled. Empty for any other."""
+        return next(filter(None, (each.unit.text_of(path) for each in self.modules)), b"")
+
     def listed(self, table: str) -> list[Symbol]:
         return [Symbol(module, name) for module in self.modules for name in module.listed(table)]
 
@@ -82,6 +86,13 @@ class Linked:
         first, last = self.listed("llvm.global_ctors"), self.listed("llvm.global_dtors")
         return self._reached_from([*first, *self.entries, *self.other_roots, *last])
 
+    def reached_with(self, names: Sequence[str]) -> list[Symbol]:
+        """If the functions of these names are entry points too."""
+        named = [
+            Symbol(each, name) for each in self.modules for name in names if each.defines(name)
+        ]
+        return self._reached_from([*self.reached, *named]) if named else self.reached
+
     def _reached_from(self, roots: Iterable[Symbol]) -> list[Symbol]:
         reached = list(dict.fromkeys(roots))
         seen = set(reached)
@@ -95,17 +106,6 @@ class Linked:
 
     def functions_behind(self, symbol: Symbol) -> set[Symbol]:
         return set(filter(_is_function, self._reached_from([symbol])))
-
-    def is_affected(self, symbol: Symbol, changed: Mapping[str, Set[int]]) -> bool:
-        """Whether it reaches a changed line. One outside any function may change them all."""
-        for module, name in self._reached_from([symbol]):
-            for path in changed.keys() & {module.unit.path, *module.unit.headers}:
-                spans = module.spans.get(path, {}).items()
-                for line in changed[path]:
-                    inside = [each for each, (first, last) in spans if first <= line <= last]
-                    if not inside or name in inside:
-                        return True
-        return False
 
     @cached_property
     def functions(self) -> list[Symbol]:

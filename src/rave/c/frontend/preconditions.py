@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from rave.c.frontend.compile import Unit, compile_file
 from rave.c.frontend.compiler import NotCompilableError
@@ -31,7 +30,7 @@ def added(unit: Unit, stated: dict[str, list[bytes]], seconds: float) -> Unit:
         conditions.setdefault(name, []).append(condition)
     if not conditions:
         return unit
-    tests, parsed = b"", Text(Path(unit.path).read_bytes())
+    tests, parsed = b"", Text(unit.text_of(unit.path))
     for item in parsed.functions:
         if item.function in conditions:
             test = (PREFIX + item.function).encode()
@@ -49,13 +48,13 @@ def added(unit: Unit, stated: dict[str, list[bytes]], seconds: float) -> Unit:
 
 
 def written_in(unit: Unit) -> list[tuple[str, bytes]]:
-    files = filter(Path.is_file, map(Path, (*unit.headers, unit.path)))
-    return [each for file in files for each in _in_comments(file.read_bytes())]
+    texts = map(unit.text_of, (*unit.headers, unit.path))
+    return [each for text in texts for each in _in_comments(text)]
 
 
 def _in_comments(content: bytes) -> Iterator[tuple[str, bytes]]:
     """Each with the function whose definition or prototype follows it."""
-    if not _COMMENT.search(content):
+    if b"rave:" not in content.lower() or not _COMMENT.search(content):
         return
     text, end = Text(content), 0
     for item in text.items:

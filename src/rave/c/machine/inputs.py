@@ -7,12 +7,9 @@ from typing import Any
 from rave.c.frontend.ir import Instruction
 from rave.c.machine import terms
 
-Hints = Mapping[Instruction | None, list[Any]]
-"""The numbers that each call reads in another tool's counterexample, in their order."""
-
 
 class Inputs:
-    def __init__(self, given: Mapping[Hashable, Any], read_limit: int, hints: Hints) -> None:
+    def __init__(self, given: Mapping[Hashable, Any], read_limit: int) -> None:
         self.given = given
         """The values that the search has chosen, by the keys of their variables."""
         self.read_limit = read_limit
@@ -21,7 +18,6 @@ class Inputs:
         """How many decisions the run had made when a place first reached that limit."""
         self.last_read: dict[Hashable, Any] = {}
         """By its kind and place. Reading the same again drives a loop on."""
-        self.hints = hints
         self._reads: Counter[Instruction | None] = Counter()
 
     def count_read(self, site: Instruction | None, scale: int, decisions: int) -> bool:
@@ -31,10 +27,6 @@ class Inputs:
         if is_used_up and self.limit_reached_at is None:
             self.limit_reached_at = decisions
         return is_used_up
-
-    def next_hint(self, site: Instruction | None, default: Any) -> Any:
-        hints = self.hints.get(site)
-        return type(default)(hints.pop(0)) if hints else default
 
 
 _PLAIN_FIRST = (*range(97, 123), *range(49, 58), *range(65, 91), 10, *range(32, 127), *range(256))

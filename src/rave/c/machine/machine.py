@@ -65,6 +65,8 @@ class Machine:
         self._helpers = self._make_helpers()
         self.loaded_steps = 0
         """What translating the functions that have been called counts for."""
+        self.on_load: Callable[[Module, Function], None] = lambda module, function: None
+        """Hears of each of the user's functions before it first runs."""
 
     def when_out_of_fuel(self, handler: Callable[[], None]) -> None:
         self._helpers["out_of_fuel"] = handler
@@ -166,6 +168,7 @@ class Machine:
         if not is_users:
             names["load"] = self.memory.load_in_model
         else:
+            self.on_load(module, code.function)
             names[SITES] = [line.site for line in code.lines]
             names["seen"] = self.covered[code.function] = bytearray(len(code.function.blocks))
         assert code.compiled

@@ -10,7 +10,7 @@ from rave.c.machine import narrowing, reals, terms
 from rave.c.machine.decisions import Decision, Prefix
 from rave.c.machine.failures import Failure
 from rave.c.machine.flaws import Event, Flaw, FlawLog
-from rave.c.machine.inputs import Hints, Inputs, plainest
+from rave.c.machine.inputs import Inputs, plainest
 from rave.c.machine.sites import SITES, site_of, stack_of
 from rave.c.machine.symbols import Origin, Symbols
 from rave.c.machine.terms import Term, Value, Variable
@@ -44,8 +44,6 @@ class Path(terms.Context):
         self.symbols = Symbols()
         self.prefix = Prefix()
         """What the next run shares with an earlier one."""
-        self.hints: Hints = {}
-        """For the next run, if it tries another tool's counterexample."""
         self.start({}, 0)
 
     def start(
@@ -54,7 +52,7 @@ class Path(terms.Context):
         terms.activate(self)
         self.is_replay = is_replay
         """Whether it runs a test case. It then goes past a flaw if the real program would."""
-        self.inputs = Inputs(given, read_limit, self.hints)
+        self.inputs = Inputs(given, read_limit)
         self.fuel = self._initial_fuel = fuel
         self.parts_made = 0
         self._replay_ends = fuel - self.prefix.steps
@@ -136,15 +134,9 @@ class Path(terms.Context):
     def repeating(self, what: str, lo: Any, hi: Any, default: Any) -> Any:
         """Input that, unless it is given, is what this place read last. That drives loops on."""
         key, last_read = (what, self.site()), self.inputs.last_read
-        variable = self.fresh(what, lo, hi, self.hint(what, last_read.get(key, default)))
+        variable = self.fresh(what, lo, hi, last_read.get(key, default))
         last_read[key] = terms.concrete(variable)
         return variable
-
-    def hint(self, what: str, default: Any) -> Any:
-        """What another tool's counterexample has this place read next, if one is being tried."""
-        if not self.hints or what == "length":
-            return default
-        return self.inputs.next_hint(self.site(), default)
 
     @property
     def is_replaying(self) -> bool:

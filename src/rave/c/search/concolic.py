@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from rave.c.checked.ledger import Ledger
 from rave.c.checked.weaknesses import Weakness
-from rave.c.frontend.ir import Instruction
 from rave.c.libc.state.given import Spot
 from rave.c.machine.decisions import Decision
 from rave.c.machine.path import Path
@@ -26,10 +25,10 @@ Changes = dict[Spot, int]
 
 class Concolic:
     def __init__(
-        self, path: Path, solver: Solver, ledger: Ledger, is_stuck: Callable[[Instruction], bool]
+        self, path: Path, solver: Solver, ledger: Ledger, admits: Callable[[Decision], bool]
     ) -> None:
-        """`is_stuck` tells whether a branch has a side that no run has taken."""
-        self._path, self._solver, self._ledger, self._is_stuck = path, solver, ledger, is_stuck
+        """`admits` tells whether a branch or a check is worth turning the other way."""
+        self._path, self._solver, self._ledger, self._admits = path, solver, ledger, admits
         self._tries: Counter[tuple[object, ...]] = Counter()
 
     def solutions(self, steps: int) -> Iterator[Changes]:
@@ -55,9 +54,8 @@ class Concolic:
     def _is_wanted(self, decision: Decision) -> bool:
         if decision.site is None or self._tries[_goal(decision)] >= _MOST_TRIES:
             return False
-        if decision.passing is None:
-            return self._is_stuck(decision.site)
-        return decision.outcome == decision.passing and decision.reason in _BROKEN_BY_A_FAULT
+        can_fail = decision.outcome == decision.passing and decision.reason in _BROKEN_BY_A_FAULT
+        return (decision.passing is None or can_fail) and self._admits(decision)
 
     def _rank(self, decision: Decision) -> tuple[int, float]:
         risk = self._ledger.risk(decision.reason) if isinstance(decision.reason, Weakness) else 0.6

@@ -11,6 +11,7 @@ from rave.c.entries.planning import Slot
 from rave.c.entries.traits import Traits
 from rave.c.frontend import ir
 from rave.c.frontend.link import FUZZ_TARGET, Linked, Symbol
+from rave.c.frontend.preconditions import PREFIX
 from rave.c.frontend.types import Form
 from rave.c.libc.state.process import Process
 from rave.c.libc.stdio import reading
@@ -191,7 +192,10 @@ def _called(name: str, arguments: list[Any]) -> str:
 
 
 def plan(program: Linked, named: Sequence[str]) -> list[Entry]:
-    """The entry points that the user has named, or else those that the program has."""
+    """The entry points that the user has named, or else those that the program has.
+
+    From then on, the program counts what they and its preconditions call as reached.
+    """
     chosen = [
         Symbol(module, name)
         for module in (program.modules if program.has_main else program.modules[: program.own])
@@ -206,4 +210,10 @@ def plan(program: Linked, named: Sequence[str]) -> list[Entry]:
             entries.append(FuzzTarget(symbol))
         else:
             entries.append(Call(symbol, trusted=bool(chosen)))
+    program.other_roots = [each.symbol for each in entries] + [
+        Symbol(module, name)
+        for module in program.modules
+        for name in module.function_texts
+        if name.startswith(PREFIX)
+    ]
     return entries

@@ -118,13 +118,6 @@ class Search:
         self._taken.clear()
         self._follow({}, None, _FIRST_RUN, _FEW_READS)
 
-    def replay(self, hints: dict[Instruction | None, list[Any]]) -> None:
-        """Run on the input that another tool suggests, by the calls that read it."""
-        self._path.hints = hints
-        self._visited, self._left = Visited(), _GROWTH * _FIRST_RUN
-        self._follow({}, None, self._left, _MANY_READS)
-        self._path.hints = {}
-
     def _is_worth_going_on(self, steps: int) -> bool:
         """Once there is a finding the program fails, and only new code is still of interest."""
         spent = self.outcome.steps

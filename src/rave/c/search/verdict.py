@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from rave.c.checked.ledger import Ledger, Obligation, Standing
+from rave.c.checked.ledger import Ledger, Standing
 from rave.c.frontend.ir import Instruction, Place
 from rave.c.frontend.link import Linked
 from rave.c.frontend.preconditions import PREFIX
@@ -64,7 +64,6 @@ class Analysis:
     findings: Sequence[Finding] = ()
     obligations: dict[str, int] = field(default_factory=dict)
     """How many have each standing."""
-    open: Sequence[Obligation] = ()
     checked: Sequence[str] = ()
     assumed: Sequence[str] = ()
     unchecked: Sequence[str] = ()
@@ -102,7 +101,6 @@ def conclude(program: Linked, ledger: Ledger, outcomes: Sequence[Outcome]) -> An
         reason=reason,
         findings=ledger.findings,
         obligations={standing.value: totals[standing] for standing in Standing},
-        open=[each for each, standing in standings.items() if standing is Standing.OPEN],
         checked=[
             f"{cwe_id(cwe)} at {count} {'place' if count == 1 else 'places'}"
             for cwe, count in sorted(places.items())

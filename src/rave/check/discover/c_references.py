@@ -3,12 +3,12 @@
 It chooses the files that are worth compiling, and so errs towards too many.
 """
 
-import functools
 import os
 import re
 from collections.abc import Sequence
 
 from rave.check.files import Files
+from rave.check.outline import Outline
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _TOP_LEVEL = re.compile(r"^(?:(?=[A-Za-z_*(}])|[ \t]+(?=extern\b))[^\n{=]*", re.MULTILINE)
@@ -30,14 +30,15 @@ def included(text: str) -> list[str]:
     return _INCLUDE.findall(text)
 
 
-def declared(text: str) -> set[str]:
+def declared(outline: Outline) -> set[str]:
     """The names that it declares or defines, among other words."""
+    text = outline.text
     heads = (each[1] for each in _INDENTED_HEAD.finditer(text) if not _STATEMENT.match(each[0]))
     return {*_WORD.findall(" ".join(_TOP_LEVEL.findall(text))), *heads}
 
 
-def words(text: str) -> set[str]:
-    return set(_WORD.findall(text))
+def words(outline: Outline) -> set[str]:
+    return set(_WORD.findall(outline.text))
 
 
 def includers(paths: Sequence[str], among: Sequence[str], files: Files) -> list[str]:
@@ -48,13 +49,12 @@ def includers(paths: Sequence[str], among: Sequence[str], files: Files) -> list[
     real = set(map(os.path.realpath, paths))
     links = (path for path in among if os.path.islink(path) and os.path.realpath(path) in real)
     names = set(map(os.path.basename, (*paths, *links)))
-    left = {path: _quoted_names(files[path].text) for path in among}
+    left = {path: files[path].derived(_quoted_names) for path in among}
     while new := [path for path, includes in left.items() if not names.isdisjoint(includes)]:
         names.update(map(os.path.basename, new))
         left = {path: includes for path, includes in left.items() if path not in new}
     return [path for path in among if path not in left]
 
 
-@functools.lru_cache(4096)
-def _quoted_names(text: str) -> set[str]:
-    return set(_QUOTED_NAME.findall(text))
+def _quoted_names(outline: Outline) -> set[str]:
+    return set(_QUOTED_NAME.findall(outline.text))

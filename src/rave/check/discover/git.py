@@ -1,26 +1,22 @@
 """Ask git what is tracked and what has changed."""
 
-import codecs
+import io
 import os
-import re
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from rave.check.project import repository_of
 from rave.core.errors import RaveError
+from rave.core.overlay import Overlay
 from rave.tools.process import ProcessGroup
 
-Changes = dict[str, set[int] | None]
-"""The changed lines by absolute path, or None for all of a file or a folder."""
 _SECONDS = 120
-_HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
+_REGULAR_FILE = "100"
+"""How its mode starts."""
 _DIFF = (
     *("diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color"),
-    *("--ignore-submodules=dirty", "--submodule=short"),
-)
-_PATCH = (
-    *("--unified=0", "--inter-hunk-context=0", "--no-prefix"),
-    *("--output-indicator-new=>", "--output-indicator-old=<"),
+    *("--ignore-submodules=dirty", "--name-only", "-z"),
 )
 
 
@@ -28,11 +24,9 @@ def tracked(repository: Path) -> set[str]:
     return _paths(repository, _git(repository, "ls-files", "-z"))
 
 
-def changes_since(ref: str, start: str) -> Changes:
+def changes_since(ref: str, start: str) -> set[str]:
     """From where HEAD left `ref` to the files as they are now, with those not yet added."""
-    repository = repository_of(start)
-    if repository is None:
-        raise RaveError(f"--diff needs a git repository, and {start} is not in one.")
+    repository = _repository(start, "--diff")
     try:
         base = _git(repository, "merge-base", "--end-of-options", ref, "HEAD").decode().strip()
     except RaveError as error:
@@ -40,20 +34,64 @@ def changes_since(ref: str, start: str) -> Changes:
             f"Cannot compare with {ref!r}. {error} Name a commit that shares history with HEAD; "
             "a shallow clone needs `git fetch --unshallow`."
         ) from error
-    diff = (*_without_filters(repository), *_DIFF)
-    names = _git(repository, *diff, "--name-only", "-z", base, "--")
-    names += _git(repository, "ls-files", "--others", "--exclude-standard", "-z")
-    changes: Changes = dict.fromkeys(_paths(repository, names))
-    lines: set[int] = set()
-    for line in _git(repository, *diff, *_PATCH, base, "--").split(b"\n"):
-        if line.startswith(b"+++ "):
-            path, lines = str(repository / _unquoted(line[4:])), set()
-            if path in changes and os.path.isfile(path):
-                changes[path] = lines
-        elif hunk := _HUNK.match(line):
-            first, count = int(hunk[1]), int(hunk[2] or 1)
-            lines.update(range(first, first + count) if count else (first, first + 1))
-    return changes
+    return differences(repository, base)
+
+
+def differences(repository: Path, commit: str) -> set[str]:
+    """The files that are not as they are in that commit. Another repository counts as a whole."""
+    untracked = _git(repository, "ls-files", "--others", "--exclude-standard", "-z")
+    return _diff(repository, commit) | _paths(repository, untracked)
+
+
+def staged(start: str) -> set[str]:
+    """The files that the next commit changes."""
+    return _diff(_repository(start, "--staged"), "--cached")
+
+
+def index(start: str) -> Overlay:
+    """The staged text of each file that has been edited since it was staged."""
+    repository = _repository(start, "--staged")
+    return contents(repository, "", sorted(_diff(repository)))
+
+
+def head(repository: Path) -> str:
+    """Empty before the first commit."""
+    return (
+        _git(repository, "rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--")
+        .decode()
+        .strip()
+    )
+
+
+def contents(repository: Path, commit: str, paths: Sequence[str]) -> Overlay:
+    """These files as a commit has them, or with none as the index has. Links are left out."""
+    listing = ("ls-tree", "-r", "-z", commit) if commit else ("ls-files", "--stage", "-z")
+    found: dict[str, bytes | None] = dict.fromkeys(paths)
+    blobs = {}
+    for entry in os.fsdecode(_git(repository, *listing)).split("\0")[:-1] if paths else ():
+        about, _, name = entry.partition("\t")
+        if (path := str(repository / name)) in found:
+            del found[path]
+            if about.startswith(_REGULAR_FILE):
+                blobs[path] = about.split()[2 if commit else 1]
+    names = "".join(f"{name}\n" for name in blobs.values()).encode()
+    stream = io.BytesIO(_git(repository, "cat-file", "--batch", given=names) if blobs else b"")
+    for path, name in blobs.items():
+        if not (size := stream.readline().split()[-1]).isdigit():
+            raise RaveError(f"git does not have the object {name}, which holds {path}.")
+        found[path] = stream.read(int(size) + 1)[:-1]
+    return Overlay(found)
+
+
+def _repository(start: str, option: str) -> Path:
+    if (repository := repository_of(start)) is None:
+        raise RaveError(f"{option} needs a git repository, and {start} is not in one.")
+    return repository
+
+
+def _diff(repository: Path, *against: str) -> set[str]:
+    diff = (*_without_filters(repository), *_DIFF, *against, "--")
+    return _paths(repository, _git(repository, *diff))
 
 
 def _without_filters(repository: Path) -> list[str]:
@@ -62,23 +100,18 @@ def _without_filters(repository: Path) -> list[str]:
     return [f"--config-env={key}=RAVE_NOTHING" for key in keys if key.startswith("filter.")]
 
 
-def _unquoted(name: bytes) -> str:
-    name = name.removesuffix(b"\t")
-    return os.fsdecode(codecs.escape_decode(name[1:-1])[0] if name.startswith(b'"') else name)
-
-
 def _paths(repository: Path, listing: bytes) -> set[str]:
     return {str(repository / name) for name in os.fsdecode(listing).split("\0") if name}
 
 
-def _git(repository: Path, *arguments: str) -> bytes:
+def _git(repository: Path, *arguments: str, given: bytes = b"") -> bytes:
     try:
         with ProcessGroup() as group:
             done = subprocess.run(
                 ["git", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", *arguments],
                 cwd=repository,
                 env={**os.environ, "RAVE_NOTHING": "", "GIT_OPTIONAL_LOCKS": "0"},
-                stdin=subprocess.DEVNULL,
+                input=given,
                 capture_output=True,
                 timeout=_SECONDS,
                 process_group=group.id,

@@ -3,19 +3,20 @@
 import os
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rave.check import project
 from rave.core.errors import RaveError
+from rave.core.overlay import DISK, Overlay
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
 class Ignored:
-    def __init__(self, top: str) -> None:
+    def __init__(self, top: str, overlay: Overlay = DISK) -> None:
         """For a search of the folder `top`, which is searched even if it is ignored itself."""
+        self._overlay = overlay
         self._repository = project.repository_of(top)
         self._root = str(self._repository or project.root_of(top) or top)
         self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
@@ -28,7 +29,7 @@ class Ignored:
 
     def _matches(self, path: str) -> bool:
         for folder, spec in self._in_force(os.path.dirname(path)):
-            name = path[len(folder) :].lstrip(os.sep) + "/" * os.path.isdir(path)
+            name = path[len(folder) :].lstrip(os.sep) + "/" * self._overlay.is_folder(path)
             if (decision := spec.check_file(name).include) is not None:
                 return decision
         return False
@@ -38,7 +39,7 @@ class Ignored:
         if folder not in self._specs:
             parent = os.path.dirname(folder)
             above = [] if folder in (self._root, parent) else self._in_force(parent)
-            own = _read(Path(folder, ".gitignore"))
+            own = _read(os.path.join(folder, ".gitignore"), self._overlay)
             self._specs[folder] = [(folder, own), *above] if own else above
         return self._specs[folder]
 
@@ -56,15 +57,16 @@ class Ignored:
         return paths
 
 
-def _read(path: Path) -> "GitIgnoreSpec | None":
+def _read(path: str, overlay: Overlay) -> "GitIgnoreSpec | None":
     """Like git, it follows no link."""
-    if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
+    is_readable = path in overlay or (os.access(path, os.R_OK) and not os.path.islink(path))
+    if not (is_readable and overlay.is_file(path)):
         return None
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     patterns: list[GitIgnoreSpecPattern] = []
-    for line in path.read_text("utf-8-sig", "surrogateescape").splitlines():
+    for line in overlay.read(path).decode("utf-8-sig", "surrogateescape").splitlines():
         with suppress(ValueError):  # git passes over a malformed pattern too
             patterns.append(GitIgnoreSpecPattern(line))
     return GitIgnoreSpec(patterns, backend="simple")

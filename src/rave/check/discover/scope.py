@@ -2,21 +2,24 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from rave.check import project, sources
-from rave.check.discover import c_references, compile_commands, config_headers, git, python_imports
-from rave.check.discover.search import Search
+from rave.check.discover import c_references, compile_commands, config_headers, git
+from rave.check.discover.c.auxiliary import is_auxiliary
+from rave.check.discover.dependents import Dependents
+from rave.check.discover.python_imports import Imports
+from rave.check.discover.search import Search, lies_in_excluded
 from rave.check.files import Files
 from rave.check.settings import Settings
 from rave.core.boundary import is_under
 from rave.core.errors import RaveError
-from rave.core.finding import Finding
+from rave.core.finding import Finding, Step
 
 _DECIDE_EVERYTHING = ("pyproject.toml", compile_commands.NAME)
-_TEMPLATES = (
+TEMPLATES = (
     *(".html", ".htm", ".xhtml", ".xml", ".svg", ".txt"),
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl"),
 )
@@ -26,18 +29,20 @@ _NEVER_INCLUDED = (".png", ".jpg", ".gif", ".pdf", ".zip", ".gz", ".o", ".a", ".
 class Scope:
     def __init__(self, given: Sequence[str | Path], settings: Settings, files: Files) -> None:
         self._settings, self._files = settings, files
-        self._given = [files.meant(os.path.abspath(path)) for path in given]
+        self._given = list(map(os.path.abspath, given))
         databases = [path for path in given if Path(path).name == compile_commands.NAME]
         self._named_databases = databases or list(filter(None, [settings.compile_commands]))
         paths = [os.path.abspath(path) for path in given if path not in databases]
-        self._single = {path for path in paths if os.path.isfile(path)} - files.stand_ins.keys()
+        excluded = set(filter(self._is_excluded, paths)) if settings.force_exclude else set()
+        paths = [path for path in paths if path not in excluded]
+        self._single = set(filter(files.overlay.is_file, paths))
         if self._named_databases:
             listed = list(filter(c_references.is_compiled, self.commands))
             paths += listed if databases else []
-        self._search = Search(paths, settings.exclude, files.boundary)
+        self._search = Search(paths, settings.exclude, files)
         self.found, self.skipped = self._search.found, self._search.skipped
-        self.passed_over = self._search.passed_over
-        if not self.found:
+        self.passed_over = self._search.passed_over | dict.fromkeys(excluded, "excluded")
+        if not self.found and not excluded:
             others = f", only {', '.join(sorted(self.skipped))}" if self.skipped else ""
             raise RaveError(
                 f"There is no C or Python file in {', '.join(map(str, given))}{others}."
@@ -46,7 +51,9 @@ class Scope:
         self.asked = [path for path in self.found if self._is_asked(path)]
         """The files to report on."""
         self.edited = set(self._single if self._changes is None else self._changes)
-        """The files whose users are checked too."""
+        """The files that are named one by one or have changed. They can break their users."""
+        self.c_users: Sequence[str] = ()
+        """The C files that call one of those that were asked for, once that is known."""
 
     @cached_property
     def commands(self) -> compile_commands.Commands:
@@ -56,7 +63,7 @@ class Scope:
     @cached_property
     def other_files(self) -> list[str]:
         """The project's files that are no source, such as templates and build files."""
-        return list(dict.fromkeys(path for each in self._searches for path in each.others))
+        return in_order(path for each in self._searches for path in each.others)
 
     @cached_property
     def header_templates(self) -> dict[str, list[str]]:
@@ -89,17 +96,25 @@ class Scope:
         """With those that were not asked for."""
         return self._by_language[language]
 
-    def possible_users(self, language: str) -> list[str]:
-        """A folder that is named bounds the check. A single file does not."""
-        paths = self._project if self._single else self.found
-        return [path for path in paths if sources.language_of(path) == language]
+    @cached_property
+    def possible_users(self) -> list[str]:
+        """Of C. The tests and examples beside a folder that is named are not part of it."""
+        paths, found = self.project_files("c"), set(self.found)
+        if self.edited:
+            return paths
+        top = os.path.commonpath(self._given)
+        return [
+            path
+            for path in paths
+            if path in found or not is_auxiliary(path, os.path.commonpath([top, path]))
+        ]
 
     def includers(self) -> list[str]:
         """The C files and headers that seem to include an edited file, however indirectly."""
         edited = [path for path in self.edited if not path.endswith(".py")]
         if not self.is_diff:
             edited = [path for path in edited if c_references.is_header(path)]
-        if not edited or not (among := self.possible_users("c")):
+        if not edited or not (among := self.possible_users):
             return []
         edited += self.header_templates if self.edits_configuration else ()
         between = [*self.project_files("c"), *filter(_may_be_included, self.other_files)]
@@ -110,30 +125,50 @@ class Scope:
             found += [path] * (not names.isdisjoint(map(os.path.basename, words)))
         return sorted(set(found).intersection(among))
 
-    def changed_lines(self, path: str) -> set[int]:
-        return (self._changes or {}).get(path) or self.all_lines(path)
-
-    def all_lines(self, path: str) -> set[int]:
-        return set(range(1, len(self._files[path].lines) + 1))
-
     @cached_property
     def python_context(self) -> list[str]:
-        """The modules that were not asked for, but through which a flow can come or go."""
-        if not self.edited or not self._python_asked:
+        """The rest of the application that the Python which was asked for is part of."""
+        asked = self._python_asked
+        if not asked or len(asked) == len(self.project_files("python")):
             return []
-        start = [*self._python_asked, *self._python_users]
-        needed = set(python_imports.with_imports(start, self.top, self._text))
-        needed.difference_update(self.asked)
-        return sorted(needed.intersection(self._project)) if needed else []
+        if not any(map(os.path.exists, asked)) and not any(map(self._imports.is_tied, asked)):
+            return []  # a snippet
+        return [path for path in self._imports.application_of(asked) if path not in self._asked]
+
+    def needs(self, path: str) -> bool:
+        """Whether the answer is incomplete without this Python file."""
+        if path in self._asked or not self.edited:
+            return path in self._asked
+        return path in self._imports.with_imports(self._python_users)
 
     def concerns(self, finding: Finding) -> bool:
-        """Whether it is about more than a file that was read for context."""
-        places = {finding.path, *(step.path for step in finding.flow)}
-        return not places.issubset(self._bystanders)
+        """Whether it touches a file that was asked for, or code that rests on an edited one."""
+        places: list[Finding | Step] = [finding, *finding.flow, *filter(None, [finding.cause])]
+        if any(each.path in self._asked for each in places):
+            return True
+        if not self.edited:
+            return False
+        is_python = sources.language_of(finding.path) != "c"
+        dependents = self._python_dependents if is_python else self._c_dependents
+        return any(dependents.include(each.path, each.line) for each in places)
 
     @cached_property
-    def _bystanders(self) -> set[str]:
-        return set(self.python_context).difference(self._python_users if self.is_diff else ())
+    def _asked(self) -> set[str]:
+        return set(self.asked)
+
+    @cached_property
+    def _python_dependents(self) -> Dependents:
+        return Dependents(self._python_asked, self._python_users, self._files)
+
+    @cached_property
+    def _c_dependents(self) -> Dependents:
+        edited = [path for path in self.asked if sources.language_of(path) == "c"]
+        headers = filter(c_references.is_header, self.project_files("c"))
+        return Dependents(edited, [*self.c_users, *headers], self._files)
+
+    def _is_excluded(self, path: str) -> bool:
+        top = str(project.root_of(path) or os.path.dirname(path))
+        return lies_in_excluded(path, top, self._settings.exclude)
 
     @cached_property
     def _root(self) -> Path | None:
@@ -151,15 +186,14 @@ class Scope:
     def _searches(self) -> list[Search]:
         if self._root is None or self._given == [str(self._root)]:
             return [self._search]
-        return [self._search, Search([self._root], self._settings.exclude, self._files.boundary)]
+        return [self._search, Search([self._root], self._settings.exclude, self._files)]
 
     @cached_property
     def _project(self) -> list[str]:
         found = [path for each in self._searches for path in each.found]
         has_c = any(sources.language_of(path) == "c" for path in found)
         listed = filter(self._files.boundary.allows, self.commands if has_c else ())
-        paths = dict.fromkeys([*found, *listed])
-        return [path for path in paths if path not in self._files.stand_ins.values()]
+        return in_order([*found, *listed])
 
     @cached_property
     def _by_language(self) -> dict[str, list[str]]:
@@ -173,19 +207,22 @@ class Scope:
         return [path for path in self.asked if sources.language_of(path) == "python"]
 
     @cached_property
-    def _python_users(self) -> list[str]:
-        edited = [path for path in self._python_asked if self.is_diff or path in self.edited]
-        if not edited:
-            return []
-        among = self.possible_users("python")
-        return python_imports.importers(edited, among, self.top, self._text)
+    def _imports(self) -> Imports:
+        return Imports(self.project_files("python"), self.top, self._text)
 
-    def _changes_that_matter(self) -> git.Changes | None:
-        if self._settings.diff is None:
+    @cached_property
+    def _python_users(self) -> list[str]:
+        edited = (path for path in self._python_asked if self.is_diff or path in self.edited)
+        return self._imports.with_importers(edited)
+
+    def _changes_that_matter(self) -> set[str] | None:
+        start = os.path.commonpath(self._given)
+        if self._settings.diff is not None:
+            changes = git.changes_since(self._settings.diff, start)
+        elif self._settings.staged:
+            changes = git.staged(start)
+        else:
             return None
-        if self._files.stand_ins:
-            raise RaveError("--diff cannot be used with standard input.")
-        changes = git.changes_since(self._settings.diff, os.path.commonpath(self._given))
         own = [os.path.abspath(each) for each in (*self._settings.rules, *self._settings.models)]
         if any(sources.language_of(path) == "c" for path in self.found):
             own += (
@@ -197,11 +234,12 @@ class Scope:
         if any(path.endswith(_DECIDE_EVERYTHING) or is_under(path, own) for path in changes):
             return None
         folders = [path for path in changes if os.path.isdir(path)]  # other repositories
-        changes |= dict.fromkeys(path for path in self.found if is_under(path, folders))
-        return changes
+        return changes.union(path for path in self.found if is_under(path, folders))
 
     def _is_asked(self, path: str) -> bool:
-        if self._changes is None or path in self._changes or not os.path.isfile(path):
+        if self._changes is None or path in self._changes:
+            return True
+        if not self._files.overlay.is_file(path):  # reading it will say why
             return True
         is_python = sources.language_of(path) == "python"
         return is_python and any(name in self._files[path].text for name in self._templates)
@@ -209,14 +247,17 @@ class Scope:
     @cached_property
     def _templates(self) -> set[str]:
         """The names of those that changed, and of those that include, extend or import one."""
-        names = {
-            os.path.basename(each) for each in self._changes or () if each.endswith(_TEMPLATES)
-        }
-        left = [path for path in self.other_files if path.endswith(_TEMPLATES)] if names else []
+        names = {os.path.basename(each) for each in self._changes or () if each.endswith(TEMPLATES)}
+        left = [path for path in self.other_files if path.endswith(TEMPLATES)] if names else []
         while new := [path for path in left if any(name in self._text(path) for name in names)]:
             names.update(map(os.path.basename, new))
             left = [path for path in left if path not in new]
         return names
+
+
+def in_order(paths: Iterable[str]) -> list[str]:
+    """Each once, and as a search of the whole project finds them, however they were named."""
+    return sorted(set(paths), key=lambda path: path.split(os.sep))
 
 
 def _may_be_included(path: str) -> bool:

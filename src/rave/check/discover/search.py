@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from rave.check import project
 from rave.check.discover.gitignore import Ignored
 from rave.check.discover.languages import language_of, other_language_of
-from rave.core.boundary import Boundary
+from rave.check.files import Files
 
 LEADS_OUTSIDE = "link out of the project"
 _WITHOUT_SOURCE = {".git", ".hg", ".svn", ".bzr", ".jj", "__pycache__"}
@@ -23,12 +24,10 @@ _EDITORS_OWN = (".#", "._")  # Emacs's locks, and the resource forks of macOS
 
 
 class Search:
-    def __init__(
-        self, paths: Iterable[str | Path], exclude: Sequence[str], boundary: Boundary
-    ) -> None:
-        self._exclude, self._boundary = [glob.rstrip("/") for glob in exclude], boundary
+    def __init__(self, paths: Iterable[str | Path], exclude: Sequence[str], files: Files) -> None:
+        self._exclude, self._boundary, self._overlay = exclude, files.boundary, files.overlay
         self._seen: set[str] = set()
-        self._ignored = functools.cache(Ignored)
+        self._ignored = functools.cache(lambda top: Ignored(top, files.overlay))
         self.skipped: Counter[str] = Counter()
         """The source files that cannot be checked, by language or by cause."""
         self.passed_over: dict[str, str] = {}
@@ -44,8 +43,8 @@ class Search:
             return
         self._seen.add(real)
         try:
-            is_searched = os.path.isdir(path) and self._boundary.allows(path)
-            names = sorted(os.listdir(path)) if is_searched else None
+            is_searched = self._overlay.is_folder(path) and self._boundary.allows(path)
+            names = self._overlay.names(path) if is_searched else None
         except OSError:
             names = None  # reading it will say why
         if names is None:
@@ -56,7 +55,7 @@ class Search:
                 yield from self._walk(entry, top)
 
     def _is_wanted(self, entry: str, top: str) -> bool:
-        name, is_folder = os.path.basename(entry), os.path.isdir(entry)
+        name, is_folder = os.path.basename(entry), self._overlay.is_folder(entry)
         if name in _WITHOUT_SOURCE or (name.startswith(_EDITORS_OWN) and not is_folder):
             return False
         is_dangling = os.path.islink(entry) and _is_dangling(entry)
@@ -100,8 +99,15 @@ def kind_of_folder(folder: str, top: str) -> str:
 def is_excluded(entry: str, top: str, globs: Sequence[str]) -> bool:
     if not globs:
         return False
-    spellings = (os.path.basename(entry), os.path.relpath(entry, top), os.path.relpath(entry))
+    starts = (top, project.root_of(top) or top, os.curdir)
+    spellings = (os.path.basename(entry), *(os.path.relpath(entry, start) for start in starts))
     return any(fnmatch.fnmatch(text, glob.rstrip("/")) for text in spellings for glob in globs)
+
+
+def lies_in_excluded(path: str, top: str, globs: Sequence[str]) -> bool:
+    """Whether a search of `top` would pass over it, or over a folder on the way to it."""
+    way = (each for each in (Path(path), *Path(path).parents) if Path(top) in each.parents)
+    return any(is_excluded(str(each), top, globs) for each in way)
 
 
 def _is_dangling(path: str) -> bool:

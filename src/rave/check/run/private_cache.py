@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from rave.check.memory import Memory
 from rave.check.outcome import Verified
 from rave.check.secrets.mask import Secrets
 from rave.core.errors import RaveError
@@ -25,8 +26,9 @@ class PrivateCache(Cache):
     A cache that cannot be used costs time and earns a warning, but never stops a check.
     """
 
-    def __init__(self, *, fresh: bool) -> None:
+    def __init__(self, memory: Memory, *, fresh: bool) -> None:
         super().__init__(fresh=fresh)
+        self._remembered = memory.records
         self.warnings: list[Step] = []
         self._waiting: dict[str, Record] = {}
         self._snapshots: dict[Path, Snapshot] = {}
@@ -42,10 +44,18 @@ class PrivateCache(Cache):
         return self._in_memory is None
 
     def get(self, key: str) -> Record | None:
-        return self._waiting.get(key) or super().get(key)
+        record = self._remembered.get((self.folder, key)) or self._waiting.get(key)
+        if not record and (record := super().get(key)):
+            self._remember(record)
+        return record
 
     def put(self, record: Record) -> None:
         self._waiting[record.key] = record
+        self._remember(record)
+
+    def _remember(self, record: Record) -> None:
+        """At once, for the other checks of the workspace."""
+        self._remembered.put((self.folder, record.key), record, len(record.execution.output))
 
     def put_snapshot(self, snapshot: "Snapshot", path: Path) -> None:
         self._snapshots[path] = snapshot
@@ -90,7 +100,7 @@ def _storable(record: Record, secrets: Secrets) -> str | None:
         verified = from_json(output, Verified)
         # Equality would pass over the findings' inputs.
         return output if repr(secrets.masked(verified)) == repr(verified) else None
-    if record.tool == "corpus":  # the fuzzer learns a secret in pieces of any size and form
+    if record.tool == "experience":  # the fuzzer learns a secret in pieces of any size and form
         return None if secrets.are_in_c else output
     try:
         report = json.loads(output)

@@ -1,24 +1,25 @@
 """Check Python files as one application: our analysis in a worker, and Bandit beside it."""
 
 import os
-import threading
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from rave.check.discover import python_imports
+from rave.check.discover.python_imports import Imports
+from rave.check.files import Files
+from rave.check.outline import Outline
 from rave.check.run import workers
 from rave.check.run.private_cache import PrivateCache
 from rave.check.run.requests import PYTHON_MEMORY_BYTES, PythonRequest
 from rave.check.run.serving import Order
+from rave.check.run.workers import Workers
 from rave.check.settings import Settings
-from rave.core.boundary import Boundary
 from rave.core.detector import Scan, Source
 from rave.core.errors import RaveError
 from rave.patterns import bandit, bandit_tests
 from rave.python import testing
 from rave.source.python import syntax
+from rave.tools import cancellation
 from rave.tools.process import Ending
 
 # The engine ends by its own limits of work. This is for when they fail.
@@ -27,27 +28,25 @@ _TEST_CODE = ("test code, which is no part of the application",)
 
 
 class PythonPrograms:
-    """A detector that must be given all files at once."""
-
     def __init__(
-        self, settings: Settings, cache: PrivateCache, stop: threading.Event, boundary: Boundary
+        self, settings: Settings, files: Files, cache: PrivateCache, pool: Workers, stores: bool
     ) -> None:
-        self._cache, self._stop, self._boundary = cache, stop, boundary
+        self._files, self._cache, self._workers, self._stores = files, cache, pool, stores
         self._models = _read_models(settings.models)
         self._bandit = bandit.Bandit(cache, syntax.in_older_syntax)
 
-    def scan(self, sources: Sequence[Source]) -> Scan:
-        given = {source.path: source.text for source in sources if source.language == "python"}
-        if not given:
-            return Scan()
-        tests = _tests(given)
+    def scan(self, sources: Sequence[Source], context: Sequence[Source]) -> Scan:
+        """`context` is the rest of their application."""
+        given = {each.path: each.text for each in sorted((*sources, *context), key=_path)}
+        asked, tests = {each.path for each in sources}, _tests(given)
         texts = {path: text for path, text in given.items() if path not in tests}
-        with ThreadPoolExecutor(1) as beside:
+        with cancellation.current().pool(1) as beside:
             analysis = beside.submit(self._analyse, texts)
-            triggering = {path for path in texts if bandit_tests.may_trigger(texts[path])}
+            triggering = {path for path in asked - tests if self._files[path].derived(_may_trigger)}
             first = self._ask_bandit(texts, triggering)
             ours = analysis.result()
-        second = self._ask_bandit(texts, ours.unread.keys() - {*ours.unsupported, *triggering})
+        unfinished = asked.intersection(ours.unread).difference(ours.unsupported, triggering)
+        second = self._ask_bandit(texts, unfinished)
         credible = (
             each
             for each in (*first.findings, *second.findings)
@@ -63,13 +62,14 @@ class PythonPrograms:
 
     def _analyse(self, texts: Mapping[str, str]) -> Scan:
         folder = self._cache.folder.absolute() if self._cache.is_on_disk else None
-        request = PythonRequest(texts, self._models, folder, self._boundary)
+        boundary, templates = self._files.boundary, self._files.overlay.without(texts)
+        request = PythonRequest(texts, self._models, folder, boundary, templates, self._stores)
         lines = sum(text.count("\n") for text in texts.values())
         order = Order(request, BACKSTOP_SECONDS + BACKSTOP_SECONDS_PER_LINE * lines)
         try:
-            (answer, snapshots), seconds = workers.ask(workers.PYTHON, order, self._stop)
+            (answer, snapshots), seconds = self._workers.ask(workers.PYTHON, order)
         except workers.WorkerError as error:
-            if self._stop.is_set():
+            if cancellation.current().is_cancelled:
                 raise InterruptedError from None
             why = _cause(error.ending, order.cpu_seconds)
             return Scan(unread=dict.fromkeys(texts, why), cpu_seconds=error.cpu_seconds)
@@ -111,10 +111,16 @@ def _tests(texts: Mapping[str, str]) -> set[str]:
     tests = {path for path, text in texts.items() if testing.is_test(path, text, root)}
     if not tests or not (application := [path for path in texts if path not in tests]):
         return set()
-    top = os.path.dirname(root)
-    return tests.difference(
-        python_imports.with_imports(application, top, lambda path: texts.get(path, ""))
-    )
+    imports = Imports(texts, os.path.dirname(root), texts.__getitem__)
+    return tests.difference(imports.with_imports(application))
+
+
+def _path(source: Source) -> list[str]:
+    return source.path.split(os.sep)
+
+
+def _may_trigger(outline: Outline) -> bool:
+    return bandit_tests.may_trigger(outline.text)
 
 
 def _cause(ending: Ending, cpu_seconds: float) -> str:

@@ -2,19 +2,26 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
-from rave.check.outcome import ProgramReport, Verified
+from rave.check import sources
+from rave.check.outcome import WHOLE_FILE, ProgramReport, Verified
 from rave.core.finding import Status
 from rave.core.verdict import Verdict
 
+ELSEWHERE = "its findings that do not concern the files which were named"
 _WORST_FIRST = (
     *(Verdict.VIOLATED, Verdict.ERROR, Verdict.OUT_OF_MEMORY, Verdict.TIMEOUT, Verdict.UNSUPPORTED),
     *(Verdict.NOT_RUN, Verdict.SUSPECTED, Verdict.BOUNDED_SAFE, Verdict.SAFE, Verdict.NO_FINDING),
 )
+
+
+def failure(path: str, verdict: Verdict, why: str) -> ProgramReport:
+    language = sources.language_of(path)
+    return ProgramReport(path, language, verdict, why, why, unanalysed=[WHOLE_FILE])
 
 
 def without_entry_points(program: Linked) -> ProgramReport:
@@ -54,13 +61,17 @@ def _what_is_lacking(unit: Unit) -> str:
     return ", ".join([*sorted(unit.lost), *(f"part of {name}" for name in unit.incomplete)])
 
 
-def of_library(verified: Verified, library: Linked) -> Iterator[ProgramReport]:
+def of_library(
+    verified: Verified, library: Linked, asked: Collection[str]
+) -> Iterator[ProgramReport]:
     """What fuzzing a whole library adds to the reports of its files. The first bears the cost."""
     whole = verified.report
     proved = {each.path for each in verified.findings if each.status is Status.PROVED}
-    for unit in (module.unit for module in library.modules[: library.own]):
+    units = [module.unit for module in library.modules[: library.own]]
+    first = next((unit.path for unit in units if unit.path in asked), whole.path)
+    for unit in units:
         verdict = Verdict.VIOLATED if unit.path in proved else Verdict.NO_FINDING
-        if unit.path == whole.path:
+        if unit.path == first:
             is_unfinished = whole.problem or whole.verdict is Verdict.NOT_RUN
             reason = whole.reason if is_unfinished else ""
             verdict = whole.verdict if is_unfinished else verdict

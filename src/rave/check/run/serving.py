@@ -7,17 +7,15 @@ import os
 import pickle
 import resource
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from rave.core.errors import RaveError
+from rave.tools import system
 
 OUT_OF_MEMORY = 12
 """The exit status of a worker that has no memory left."""
-_CLOCK_OF_THE_LIMIT = -8
-"""Linux's CPUCLOCK_PROF. It counts ticks, and so drifts away from `process_time` in a long life."""
 _LARGE_REQUEST_SECONDS = 0.5
 _SECONDS_BETWEEN_COLLECTIONS = 5
 
@@ -53,8 +51,8 @@ def serve(
     orders, replies = io.BufferedReader(io.FileIO(0)), sys.stdout.buffer
     sys.stdout = sys.stderr
     sys.setrecursionlimit(recursion_limit)
-    _lower(memory, memory_bytes)
-    _lower(resource.RLIMIT_CORE, 0)
+    system.limit_memory(memory, memory_bytes, OUT_OF_MEMORY)
+    system.lower_limit(resource.RLIMIT_CORE, 0)
     gc.freeze()
     gc.set_threshold(100_000, 20, 20)
     collected = own_cpu_seconds()
@@ -73,15 +71,10 @@ def serve(
 
 
 def _reply(answer: Callable[[Any], object], order: Order) -> Reply:
-    used = time.clock_gettime(_CLOCK_OF_THE_LIMIT)
-    _lower(resource.RLIMIT_CPU, math.ceil(used + order.cpu_seconds))
+    used = system.cpu_seconds_against_limit()
+    system.lower_limit(resource.RLIMIT_CPU, math.ceil(used + order.cpu_seconds))
     try:
         result = answer(order.request)
     except RaveError as error:
         result = error
     return Reply(result, own_cpu_seconds())
-
-
-def _lower(kind: int, limit: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard), hard))

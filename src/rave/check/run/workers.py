@@ -3,7 +3,6 @@
 They stay for the next check, since starting one takes longer than most programs do.
 """
 
-import atexit
 import os
 import pickle
 import signal
@@ -12,18 +11,26 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
-from rave.check.run.serving import OUT_OF_MEMORY, Order, Reply, own_cpu_seconds
+from rave.check.run.serving import OUT_OF_MEMORY, Order, Reply
+from rave.tools import cancellation
 from rave.tools.process import Ending, ProcessGroup
 
-C = "rave.check.run.worker"
-PYTHON = "rave.check.run.python_worker"
-"""The kinds of worker, by the module that each runs. Neither loads the other's engine."""
+
+class Kind(NamedTuple):
+    module: str
+    """What it runs. A worker loads the engine of one language only."""
+    duty: str = ""
+    """Workers that run the same module keep different things loaded for different duties."""
+
+
+C, PYTHON = Kind("rave.check.run.worker"), Kind("rave.check.run.python_worker")
 KILLED = "the engine was killed from outside"
 _MOST_IDLE_BYTES = 300 * 10**6
+_LOWEST_PRIORITY = 19
 _ENDINGS = {
     -signal.SIGXCPU: Ending.CPU_LIMIT,
     -signal.SIGKILL: Ending.KILLED,
@@ -40,17 +47,19 @@ class WorkerError(Exception):
 
 
 class _Worker:
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: Kind, is_patient: bool) -> None:
         # With -P and this path it finds the same packages, and none in the folder being checked.
         path = os.pathsep.join(folder for folder in sys.path if os.path.isabs(folder))
         self._group = ProcessGroup()
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", kind],
+            [sys.executable, "-P", "-m", kind.module],
             env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             process_group=self._group.id,
         )
+        if is_patient:
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, _LOWEST_PRIORITY)
         self.kind, self.owner = kind, os.getpid()
         self.cpu_seconds = 0.0
 
@@ -74,7 +83,8 @@ class _Worker:
     def is_swollen(self) -> bool:
         """Python seldom gives memory back, and the next program is to have all of its limit."""
         with suppress(psutil.Error):
-            return psutil.Process(self.process.pid).memory_info().rss > _MOST_IDLE_BYTES
+            most = _MOST_IDLE_BYTES * (2 if self.kind != C else 1)
+            return psutil.Process(self.process.pid).memory_info().rss > most
         return True
 
     def end(self) -> None:
@@ -82,70 +92,57 @@ class _Worker:
         self.process.communicate()
 
 
-_idle: list[_Worker] = []
-_busy: set[_Worker] = set()
-_lock = threading.Lock()
+class Workers:
+    def __init__(self, *, is_patient: bool = False) -> None:
+        self._is_patient = is_patient
+        self._idle: list[_Worker] = []
+        self._is_closed = False
+        self._lock = threading.Lock()
 
+    def warm_up(self, kind: Kind) -> None:
+        """Start one, which then loads while files are read or compiled."""
+        with self._lock:
+            if not self._waiting(kind) and not self._is_closed:
+                self._idle.append(_Worker(kind, self._is_patient))
 
-def warm_up(kind: str) -> None:
-    """Start one, which then loads while files are read or compiled."""
-    with _lock:
-        if not _waiting(kind):
-            _idle.append(_Worker(kind))
+    def ask(
+        self, kind: Kind, order: Order, is_spent: Callable[[Any], bool] = lambda result: False
+    ) -> tuple[Any, float]:
+        """The answer, and the worker's CPU time since its last one. Raises `WorkerError`.
 
+        A worker is not used again after an answer of which `is_spent` holds.
+        """
+        with self._lock:
+            if worker := self._waiting(kind):
+                self._idle.remove(worker)
+        worker = worker or _Worker(kind, self._is_patient)
+        with (check := cancellation.current()).killing(worker.process.kill):
+            result, cpu_seconds = worker.ask(order)
+        is_fit = not (check.is_cancelled or is_spent(result) or worker.is_swollen)
+        with self._lock:
+            if is_kept := is_fit and not self._is_closed:
+                self._idle.append(worker)
+        if not is_kept:
+            worker.end()
+        if isinstance(result, Exception):
+            raise result
+        return result, cpu_seconds
 
-def ask(
-    kind: str,
-    order: Order,
-    stop: threading.Event,
-    is_spent: Callable[[Any], bool] = lambda result: False,
-) -> tuple[Any, float]:
-    """The answer, and the worker's CPU time since its last one. Raises `WorkerError`.
+    @property
+    def cpu_seconds(self) -> float:
+        """Of those that are waiting."""
+        return sum(worker.cpu_seconds for worker in self._own())
 
-    A worker is not used again after an answer of which `is_spent` holds.
-    """
-    with _lock:
-        if worker := _waiting(kind):
-            _idle.remove(worker)
-        worker = worker or _Worker(kind)
-        _busy.add(worker)
-    try:
-        if stop.is_set():
-            worker.process.kill()
-        result, cpu_seconds = worker.ask(order)
-    finally:
-        _busy.discard(worker)
-    if is_spent(result) or worker.is_swollen:
-        worker.end()
-    else:
-        with _lock:
-            _idle.append(worker)
-    if isinstance(result, Exception):
-        raise result
-    return result, cpu_seconds
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed, ending, self._idle = True, self._own(), []
+        for worker in ending:
+            worker.end()
 
+    def _waiting(self, kind: Kind) -> _Worker | None:
+        self._idle = [each for each in self._own() if each.process.poll() is None]
+        return next((each for each in reversed(self._idle) if each.kind == kind), None)
 
-def _waiting(kind: str) -> _Worker | None:
-    _idle[:] = [each for each in _own() if each.process.poll() is None]
-    return next((each for each in reversed(_idle) if each.kind == kind), None)
-
-
-def _own() -> list[_Worker]:
-    """A forked process inherits the list, but the workers on it are not its own."""
-    return [each for each in _idle if each.owner == os.getpid()]
-
-
-def kill_busy() -> None:
-    for worker in tuple(_busy):
-        worker.process.kill()
-
-
-def all_cpu_seconds() -> float:
-    """Of this process, its finished children, and the workers that are waiting."""
-    return own_cpu_seconds() + sum(worker.cpu_seconds for worker in _own())
-
-
-@atexit.register
-def _end_all() -> None:
-    for worker in _own():
-        worker.end()
+    def _own(self) -> list[_Worker]:
+        """A forked process inherits the list, but the workers on it are not its own."""
+        return [each for each in self._idle if each.owner == os.getpid()]

@@ -1,6 +1,7 @@
 """Mask secrets by their values. Every report, error and cached result passes through here."""
 
 import dataclasses
+import functools
 import json
 import re
 from collections import defaultdict
@@ -13,7 +14,7 @@ from typing import Any, TypeVar, cast
 from rave.check.files import Files
 from rave.check.outline import Outline
 from rave.check.secrets import names, search
-from rave.check.secrets.literals import unescaped, utf8
+from rave.check.secrets.literals import Signatures, unescaped, utf8
 from rave.core.finding import Finding, Input
 
 MASK = "****"
@@ -22,7 +23,16 @@ _SHORTEST = 4
 """Fewer bytes than these say nothing of a secret, and occur everywhere."""
 _NOT_FROM_THE_SOURCE = frozenset(
     {"path", "files", "unreached", "skipped", "rules", "fingerprint", "routes", "name"}
-    | {"language", "obligations", "suppressed", "excused", "counterexample", "replay", "unanalysed"}
+    | {
+        "language",
+        "obligations",
+        "lines",
+        "suppressed",
+        "excused",
+        "counterexample",
+        "replay",
+        "unanalysed",
+    }
 )
 _MASKED_AS_LINES = frozenset({"excerpt", "listing"})
 _EVERYDAY = frozenset(
@@ -65,6 +75,7 @@ class Secrets:
                     flagged[step.path].add(step.line)
         self._paths = list(flagged)
         known = search.signatures(files[path] for path in flagged)
+        frozen = json.dumps({name: list(each.items()) for name, each in known.items()})
         self._places: dict[str, list[_Place]] = defaultdict(list)
         macros = "".join(
             f"#define {each.replace('=', ' ', 1)}\n" for each in dict.fromkeys(defines)
@@ -72,7 +83,7 @@ class Secrets:
         found = search.secrets_in(Outline(macros, "c"), (), known)
         self.are_in_c = bool(found)
         for path, lines in flagged.items():
-            for secret in search.secrets_in(files[path], lines, known):
+            for secret in files[path].derived(_secrets_in, frozenset(lines), frozen):
                 self.are_in_c |= files[path].language == "c"
                 self._places[path] += ((span.start, span.end) for span in secret.spans)
                 found.append(secret)
@@ -251,6 +262,16 @@ class Secrets:
     @cached_property
     def _words(self) -> set[str]:
         return {word for each in self._spellings for word in re.findall(r"[^\W\d]\w{3,}", each)}
+
+
+def _secrets_in(outline: Outline, flagged: frozenset[int], known: str) -> list[search.Secret]:
+    return search.secrets_in(outline, flagged, _thawed(known))
+
+
+@functools.lru_cache(1)
+def _thawed(known: str) -> Signatures:
+    """They are passed as JSON, so that they can be part of a key."""
+    return {name: dict(pairs) for name, pairs in json.loads(known).items()}
 
 
 def _spellings(secret: search.Secret) -> set[str]:

@@ -73,8 +73,12 @@ class Secret:
 
 def signatures(outlines: Iterable[Outline]) -> Signatures:
     """Of the functions and structures that take a secret by its position."""
-    defined = (each for outline in outlines for each in _definitions(outline))
+    defined = (each for outline in outlines for each in outline.derived(_listed_definitions))
     return {**_OF_LIBRARIES, **{name: secret for name, secret in defined if secret}}
+
+
+def _listed_definitions(outline: Outline) -> list[tuple[str, dict[int, str]]]:
+    return list(_definitions(outline))
 
 
 def _definitions(outline: Outline) -> Iterator[tuple[str, dict[int, str]]]:
@@ -96,7 +100,10 @@ def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) ->
     """`flagged` has the lines on which a detector has reported a secret."""
     found = list(_inside_text(outline))
     spelled_out: dict[str, list[Constant]] = defaultdict(list)
-    known = {**known, **dict(_definitions(outline))}  # the file's own come before namesakes
+    known = {
+        **known,
+        **dict(outline.derived(_listed_definitions)),
+    }  # the file's own come before namesakes
     takers = (name.lstrip(".{") for name, secret in known.items() if secret)
     callees = [name for name in takers if name in outline.code]
     parses = bool(_PARSER.search(outline.code))

@@ -20,7 +20,7 @@ from rave.core.finding import Finding, Step
 def fingerprint(finding: Finding, files: Files) -> str:
     """Without the line's number, so that it outlasts edits elsewhere in the file."""
     code = _line(files, finding.path, finding.line)
-    return _digest(finding.cwe, _name(files.meant(finding.path)), code)
+    return _digest(finding.cwe, _name(finding.path), code)
 
 
 def route(finding: Finding, files: Files) -> str:
@@ -43,7 +43,7 @@ class Baseline:
         self._bandits_cwes: set[int] = set()
         self._taken_uses: set[tuple[str, int, int]] = set()
         try:
-            report = json.loads(Path(path).read_bytes()) if path else {"runs": []}
+            report = json.loads(files.overlay.read(os.path.abspath(path))) if path else {"runs": []}
             self.unanalysed = Unanalysed(report, Path(path or "").parent, files)
             for entry in entries(report):
                 self._entries[entry.fingerprint].append(entry)
@@ -102,7 +102,7 @@ class Baseline:
         outline = self._files[place.path]
         if outline.language != "python":
             return
-        name = _name(self._files.meant(place.path))
+        name = _name(place.path)
         for line in outline.statement(place.line):
             code = _line(self._files, place.path, line)
             for entry in (each for cwe in cwes for each in self._entries[_digest(cwe, name, code)]):
@@ -129,7 +129,7 @@ class Baseline:
         cwes = [cwe for cwe in sorted(self._old_cwes) if same_weakness(cwe, finding.cwe)]
         places: list[Finding | Step] = [finding, *reversed(finding.flow)]
         for place in places if cwes else ():
-            path, code = self._files.meant(place.path), _line(self._files, place.path, place.line)
+            path, code = place.path, _line(self._files, place.path, place.line)
             root = project.root_of(path)
             for start in [root] if root else [Path.cwd(), *Path(path).parents]:
                 yield from (_digest(cwe, os.path.relpath(path, start), code) for cwe in cwes)

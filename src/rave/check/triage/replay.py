@@ -122,10 +122,11 @@ class Replays:
             yield 'echo "It shows the flaw only if:" >&2; cat "$here/conditions" >&2\n'
         for number, unit in enumerate(module.unit for module in program.modules):
             source = shlex.quote(unit.path)
-            if unit.path in self._files.stand_ins:
-                shutil.copyfile(unit.path, folder / "source")
-                source = '"$here/source"'
             options = shlex.join(unit.options)
+            if unit.path in self._files.overlay:
+                (folder / f"source{number or ''}").write_bytes(unit.text_of(unit.path))
+                source = f'"$here/source{number or ""}"'
+                options += f" -iquote {shlex.quote(os.path.dirname(unit.path))}"
             yield f"{build} -fno-builtin {options} -c -x c {source} -o {number}.o\n"
         wraps = ""
         if given.failed_allocations:

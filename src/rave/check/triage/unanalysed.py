@@ -29,7 +29,7 @@ class Unanalysed:
         """Whether all that is dropped from `program` now was dropped then."""
         new = set(program.unanalysed)
         for path in {program.path, *program.files}:
-            known = self._names_in(self._files.meant(path))
+            known = self._names_in(path)
             if WHOLE_FILE in known:
                 new.difference_update(re.findall(r"\w+", self._files[path].code))
                 if path == program.path and len(program.files) <= 1:

@@ -1,14 +1,15 @@
 """The templates of an application. A loader may point anywhere, so all of it is searched."""
 
+import io
 import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
-from rave.core.boundary import Boundary
+from rave.core.boundary import Boundary, is_under
+from rave.core.overlay import Overlay
 
 MAX_TEMPLATE_BYTES = 2 * 2**20
 MAX_FOLDERS = 20_000
@@ -17,8 +18,8 @@ _NOT_SEARCHED = re.compile(r"\..*|node_modules|__pycache__|site-packages|venv")
 
 
 class TemplateFiles:
-    def __init__(self, root: str, boundary: Boundary) -> None:
-        self._root, self._boundary = root, boundary
+    def __init__(self, root: str, boundary: Boundary, overlay: Overlay) -> None:
+        self._root, self._boundary, self._overlay = root, boundary, overlay
         self._texts: dict[str, str] = {}
 
     def named(self, name: str) -> list[str]:
@@ -31,13 +32,15 @@ class TemplateFiles:
             self._texts[path] = ""
             with suppress(OSError):
                 if self._is_readable(path):
-                    self._texts[path] = Path(path).read_text("utf-8", "replace")
+                    self._texts[path] = _decoded(self._overlay.read(path))
         return self._texts[path]
 
     def _is_readable(self, path: str) -> bool:
         """One that is not counts as missing, which the report mentions where it is used."""
-        is_file = self._boundary.allows(path) and os.path.isfile(path) and os.access(path, os.R_OK)
-        return is_file and os.path.getsize(path) <= MAX_TEMPLATE_BYTES
+        overlay = self._overlay
+        is_file = self._boundary.allows(path) and overlay.is_file(path)
+        is_open = path in overlay or os.access(path, os.R_OK)
+        return is_file and is_open and overlay.size(path) <= MAX_TEMPLATE_BYTES
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -47,7 +50,15 @@ class TemplateFiles:
             inner[:] = sorted(searched, key=lambda name: (name != "templates", name))
             for name in sorted(filter(_TEMPLATE_NAME.fullmatch, names)):
                 found[name].append(os.path.join(folder, name))
+        for path in self._overlay.contents:
+            name = os.path.basename(path)
+            if _TEMPLATE_NAME.fullmatch(name) and is_under(path, [self._root]):
+                found[name] += [] if os.path.exists(path) else [path]
         return found
+
+
+def _decoded(content: bytes) -> str:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", "replace").read()
 
 
 def nearest(paths: Sequence[str], to: str) -> str | None:

@@ -86,6 +86,8 @@ def _tested_tools(configuration: Configuration) -> list[Tool]:
         return [imported.identify(configuration)]
     if configuration.sarif:
         return [sarif_analyser.self_test(configuration)]
+    if configuration.tool is Analyser.RAVE:
+        return blind.tools()
     if configuration.models:
         key = f"configurations.{configuration.name}.models"
         digest = external.digest_of(configuration.models, key)
@@ -99,7 +101,7 @@ def _tested_tools(configuration: Configuration) -> list[Tool]:
         return [linters.find(configuration.tool)]
     tool = esbmc.find(configuration.esbmc)
     esbmc.self_test(tool, configuration.flags.solver)
-    return blind.tools(configuration.esbmc) if configuration.tool is Analyser.RAVE else [tool]
+    return [tool]
 
 
 def _test_extra_flags(configuration: Configuration) -> None:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
-from rave.check.engine import check
+from rave.api import check, shared
 from rave.check.outcome import ScoredFinding
 from rave.check.run import workers
 from rave.check.run.verification import engine_digest
@@ -20,7 +20,7 @@ from rave.risk.priority import rps
 from rave.study.run.neutral import Copy, neutralise
 from rave.study.run.observation import Observation, observed, of_findings
 from rave.study.run.task import Task
-from rave.tools import bandit, clang, esbmc
+from rave.tools import bandit, clang
 from rave.tools.process import Ending, Execution
 from rave.tools.run import Run, Tool
 
@@ -28,21 +28,16 @@ _MODELS = ".rave-models"
 _UNREAD = (Verdict.UNSUPPORTED, Verdict.ERROR)
 
 
-def tools(executable: str | None) -> list[Tool]:
-    return [
-        Tool("rave", "check", engine_digest(), ()),
-        clang.find(),
-        esbmc.find(executable),
-        bandit.find(),
-    ]
+def tools() -> list[Tool]:
+    return [Tool("rave", "check", engine_digest(), ()), clang.find(), bandit.find()]
 
 
 def analyse(task: Task) -> Observation:
-    copy, limits, executable = neutralise(task.program), task.limits, task.configuration.esbmc
+    copy, limits = neutralise(task.program), task.limits
     timeout = task.configuration.cpu_seconds or min(Settings.timeout, limits.cpu_seconds)
     paths = (file for path in task.configuration.models for file in model_files.at(path))
     models = {f"{_MODELS}/{number}.yaml": path.read_bytes() for number, path in enumerate(paths)}
-    tool = Tool("rave", "check", "+".join(each.sha256 for each in tools(executable)), ())
+    tool = Tool("rave", "check", "+".join(each.sha256 for each in tools()), ())
     run = _Check(
         tool,
         ("check", *copy.options(), *copy.sources),
@@ -50,7 +45,7 @@ def analyse(task: Task) -> Observation:
         replace(limits, cpu_seconds=int(timeout)),
         copy=copy,
         shared=task.shared,
-        settings=Settings(timeout=timeout, jobs=1, cache=False, esbmc=executable),
+        settings=Settings(timeout=timeout, jobs=1, cache=False),
     )
     execution = task.cache.run(run)
     stored = json.loads(execution.output)
@@ -94,7 +89,7 @@ class _Check(Run):
     settings: Settings
 
     def execute(self) -> Execution:
-        """The time is all of it: our own, the compiler's, the engine's, Bandit's and ESBMC's."""
+        """The time is all of it: our own, the compiler's, the engine's and Bandit's."""
         copy = self.copy
         with self.scratch_folder() as folder, bandit.kept_loaded():
             include = [folder / each for each in copy.include_dirs]
@@ -106,9 +101,9 @@ class _Check(Run):
                 models=models,
                 readable=[folder],
             )
-            cpu, wall = workers.all_cpu_seconds(), time.monotonic()
+            cpu, wall = shared.cpu_seconds, time.monotonic()
             report = check([folder / name for name in copy.sources], settings)
-            cpu, wall = workers.all_cpu_seconds() - cpu, time.monotonic() - wall
+            cpu, wall = shared.cpu_seconds - cpu, time.monotonic() - wall
         if report.interrupted:
             raise KeyboardInterrupt
         by_path = {os.path.abspath(each.path): each for each in report.programs}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rave.core.errors import RaveError
-from rave.tools.process import die_with_parent
+from rave.tools.system import die_with_parent
 
 
 @contextmanager

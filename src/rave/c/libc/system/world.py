@@ -189,7 +189,7 @@ def _rand(process: Process) -> Value:
         path.leave_out(f"other random numbers after the first {_MOST_FREE_NUMBERS}")
         return usual
     number: Value = path.variable(
-        ("rand", generator.seed.name, generator.drawn), 0, _RAND_MAX, path.hint("rand", usual)
+        ("rand", generator.seed.name, generator.drawn), 0, _RAND_MAX, usual
     )
     generator.numbers.append((number, usual))
     path.doubt(number, lambda: (number == usual) | _can_be_seeded(process, generator))

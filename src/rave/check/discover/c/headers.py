@@ -9,32 +9,37 @@ from rave.c.frontend.text import Text
 from rave.check.discover import c_references, config_headers, other_systems
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
+from rave.check.outline import Outline
 from rave.tools import clang
 
 
 class Headers:
     def __init__(self, scope: Scope, files: Files) -> None:
         self._scope, self._files = scope, files
-        self.text = functools.cache(lambda path: Text(files[path].text.encode()))
-        self._included = functools.cache(lambda path: c_references.included(files[path].text))
         self._is_foreign = functools.cache(self._is_for_another_system)
         self._derived = functools.cache(lambda template: config_headers.derived(template, files))
+
+    def text(self, path: str) -> Text:
+        return self._files[path].derived(_parsed)
+
+    def _included(self, path: str) -> list[str]:
+        return self._files[path].derived(_included)
 
     def last_resort(self, path: str, options: Sequence[str]) -> tuple[str, ...]:
         """The project's folders that have headers, the nearest first."""
         if all(map(clang.is_standard, self._included(path))) and not _forced(options):
             return ()  # which saves searching the project
-        return tuple(_nearest_first(self._folders, self._files.meant(path)))
+        return tuple(_nearest_first(self._folders, path))
 
     def supplied(self, path: str, options: Sequence[str]) -> dict[str, Supplied]:
         """The headers to derive, and those to take instead of what a last resort would give."""
         supplied: dict[str, Supplied] = {}
         names = [*_forced(options), *self._included(path)]
-        seen, near = set(names), self._files.meant(path)
+        seen = set(names)
         for name in names:  # grows as headers are found
             if clang.is_standard(name):
                 continue
-            if header := self._instead_of(name, near):
+            if header := self._instead_of(name, path):
                 supplied[name] = header
             namesakes = self._by_name.get(os.path.basename(name), ())
             inner = [each for namesake in namesakes for each in self._included(namesake)]
@@ -129,6 +134,14 @@ class Headers:
         )
         in_c = (each for each in self._scope.project_files("c") if not c_references.is_header(each))
         return set(map(os.path.dirname, projects)).difference(map(os.path.dirname, in_c))
+
+
+def _parsed(outline: Outline) -> Text:
+    return Text(outline.text.encode())
+
+
+def _included(outline: Outline) -> list[str]:
+    return c_references.included(outline.text)
 
 
 def _forced(options: Sequence[str]) -> list[str]:

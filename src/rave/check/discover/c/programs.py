@@ -1,34 +1,41 @@
 """Turn the user's C files into programs."""
 
-import functools
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
-from rave.c.frontend.link import MAIN, Linked, Symbol, link
+from rave.c.frontend.link import MAIN, Linked, link
 from rave.c.frontend.module import Module
+from rave.c.schedule import LINES_PER_LIMIT
 from rave.check.budget import Budget
 from rave.check.discover import c_references
 from rave.check.discover.c import header_libraries, libraries
 from rave.check.discover.c.auxiliary import is_auxiliary
 from rave.check.discover.c.builds import Builds, Compiled
-from rave.check.discover.scope import Scope
+from rave.check.discover.scope import Scope, in_order
 from rave.check.files import Files
 from rave.check.settings import Settings
 from rave.core.errors import RaveError
 
 
-class Workspace:
+class CProject:
+    """The files that were asked for, with all others that decide how those are checked.
+
+    So a file is part of the same programs, whether it was named alone or with the whole project.
+    """
+
     def __init__(
         self, settings: Settings, scope: Scope, texts: Files, budget: Budget, pool: Executor
     ) -> None:
         self._settings, self._scope, self._texts, self._pool = settings, scope, texts, pool
         self._builds = Builds(settings, scope, texts, budget)
-        self._declared = functools.cache(lambda path: c_references.declared(texts[path].text))
-        self._words = functools.cache(lambda path: c_references.words(texts[path].text))
         self._tried: set[str] = set()
-        self._changed: dict[str, set[int]] = {}
-        self._users: list[str] = []
+        self._near: set[str] = set()
+        """Those that were tried as callers or as parts of what was asked for."""
+        self._members: list[str] = []
+        """Those that programs are made of."""
+        self._linked_by: dict[Module, list[Linked]] = defaultdict(list)
         self._libraries: list[Module] = []
         """The headers that are checked as libraries."""
         self.files: dict[str, Sequence[Module]] = {}
@@ -59,13 +66,13 @@ class Workspace:
         self.unfinished = [path for path in self.asked if path not in (*self.files, *self.rejected)]
         if self.asked:
             self._check_entry_points()
-        if self._scope.edited:
-            self._changed = {path: self._scope.changed_lines(path) for path in paths}
-            for path in includers:
-                self._changed |= self._changes_behind(path)
-            self._load_users()
+        self._members = list(self.asked)
+        self._scope.c_users = self._load_users(self.asked)
         self._load_libraries(headers)
         self._load_providers()
+        self._near = set(self._tried)
+        if not self._stands_alone():
+            self._load_neighbours()
         # A file that only compiles inside another has been checked there.
         included = {header for each in self.modules for header in each.unit.headers}
         self.fragments = (included & self.rejected.keys()).difference(self.files, headers)
@@ -73,17 +80,15 @@ class Workspace:
 
     def programs(self) -> Iterator[Linked]:
         """Each file with a `main`, and then each file that exports what none of those calls."""
-        first = [each for path in (*self.asked, *self._users) for each in self.files.get(path, ())]
+        first = [each for path in in_order(self._members) for each in self.files.get(path, ())]
         mains = [each for file in first if MAIN in file.exports for each in self._linked(file)]
-        needed = list(filter(self._is_needed, mains))
-        yield from needed
-        used = {file for program in needed for file in program.modules}
+        yield from mains
+        used = {file for program in mains for file in program.modules}
         if not (self._settings.entry_points or self._scope.names_its_programs):
             called = {each for main in mains if len(main.modules) > 1 for each in main.functions}
             used = {file for file in used if called.issuperset(Linked([file]).entries)}
         unused = [file for file in first if MAIN not in file.exports and file not in used]
-        linked = (next(self._linked(file)) for file in (*unused, *self._libraries))
-        yield from filter(self._is_needed, linked)
+        yield from (next(self._linked(file)) for file in (*unused, *self._libraries))
 
     def libraries(self, programs: Sequence[Linked]) -> list[Linked]:
         """Each as one program for the fuzzer, unless it is one of `programs` already.
@@ -92,12 +97,15 @@ class Workspace:
         """
         if self._scope.names_its_programs:
             return []
+        for program in programs:
+            for file in program.modules[1:]:
+                self._linked_by[file].append(program)
         files = {each.modules[0]: each for each in programs if not each.has_main}
         mains = [each for each in programs if each.has_main]
         applied = {file for each in mains if not self.is_auxiliary(each) for file in each.modules}
         linked = (file for each in mains for file in each.modules[1:] if file not in applied)
         tested = {
-            file: None for file in linked if file.unit.path in self.asked and file not in files
+            file: None for file in linked if file.unit.path in self._members and file not in files
         }
         files |= {file: next(self._linked(file)) for file in tested}
         own = [
@@ -114,7 +122,8 @@ class Workspace:
 
     def _single_headers(self) -> Iterator[Linked]:
         """With all that they offer, even what a program beside them calls already."""
-        for header in filter(c_references.is_header, self._scope.asked):
+        included = (header for each in self.modules for header in each.unit.headers)
+        for header in filter(c_references.is_header, in_order([*self._scope.asked, *included])):
             users = [
                 each for each in self.modules if header in (each.unit.path, *each.unit.headers)
             ]
@@ -131,12 +140,11 @@ class Workspace:
         )
 
     def is_auxiliary(self, program: Linked) -> bool:
-        """Whether it is a test or an example beside the code that was asked for."""
-        return is_auxiliary(program.path, self._top)
-
-    @functools.cached_property
-    def _top(self) -> str:
-        return os.path.commonpath([os.path.dirname(path) for path in self._scope.found])
+        """Whether it is a test or an example beside the code that it is linked with."""
+        linked = [program, *self._linked_by[program.modules[0]]]
+        units = (file.unit for each in linked for file in each.modules)
+        paths = (path for unit in units for path in (unit.path, *unit.headers))
+        return is_auxiliary(program.path, os.path.commonpath(list(map(os.path.dirname, paths))))
 
     def _linked(self, file: Module) -> Iterator[Linked]:
         """With the builds of the other files that are most like its own, and then with the rest.
@@ -154,30 +162,33 @@ class Workspace:
                 if build not in taken and _most_like(build, own) is file:
                     yield link(file, (chosen | {build.unit.path: build}).values())
 
-    def _is_needed(self, program: Linked) -> bool:
-        if program.path in self.asked:
-            return True
-        names = self._settings.entry_points
-        named = (Symbol(file, name) for file in program.modules for name in names)
-        entries = [*program.entries, *(each for each in named if each.module.defines(each.name))]
-        changed = self.changed(program) or {}
-        return any(program.is_affected(each, changed) for each in entries)
-
-    def changed(self, program: Linked) -> dict[str, set[int]] | None:
-        """The lines that its search is about, unless it is about all of it."""
-        if program.path in self.asked and not self._scope.is_diff:
-            return None
+    def is_needed(self, program: Linked) -> bool:
+        """Whether it is, or calls into, a file that was asked for."""
         units = [module.unit for module in program.modules]
-        paths = (path for unit in units for path in (unit.path, *unit.headers))
-        return {path: self._changed[path] for path in paths if path in self._changed}
+        if units[0].entries:  # a header's library
+            return not {units[0].path, *units[0].headers}.isdisjoint(self._scope.asked) or (
+                program.path in self.asked and c_references.is_header(program.path)
+            )
+        if any(unit.path in self.asked for unit in units[: program.own]):
+            return True
+        if all(unit.path not in self.asked for unit in units):
+            return False
+        reached = program.reached_with(self._settings.entry_points)
+        return any(path in self.asked for path in {each.module.unit.path for each in reached})
 
     def left_out(self) -> list[str]:
         """The files that would have been linked or checked too, if they compiled."""
         return [
             f"{self._texts.shown(path)}, which seems to belong with it ({why})"
             for path, why in sorted(self.rejected.items())
-            if path not in self.asked
+            if path not in self.asked and path in self._near
         ]
+
+    def _declared(self, path: str) -> set[str]:
+        return self._texts[path].derived(c_references.declared)
+
+    def _words(self, path: str) -> set[str]:
+        return self._texts[path].derived(c_references.words)
 
     def _headers_of(self, path: str) -> set[str]:
         return {header for each in self.files.get(path, ()) for header in each.unit.headers}
@@ -192,44 +203,78 @@ class Workspace:
         """A header that was deleted or that is derived is not among those that it includes."""
         supplied = (each for file in self.files[path] for each in file.unit.build.supplied.values())
         is_derived = any(each.is_derived for each in supplied) and self._scope.edits_configuration
-        return is_derived or not all(map(os.path.isfile, self._scope.edited))
-
-    def _changes_behind(self, includer: str) -> dict[str, set[int]]:
-        """The edited lines that it includes, or all its own if those cannot be told."""
-        scope = self._scope
-        if scope.is_diff and includer in self.files and not self._has_unseen_changes(includer):
-            headers = self._headers_of(includer)
-            is_linked = any(os.path.realpath(each) != each for each in headers)
-            if (included := scope.edited & headers) and not is_linked:
-                return {path: scope.changed_lines(path) for path in included}
-        return {includer: scope.all_lines(includer)}
+        return is_derived or not all(map(self._texts.overlay.is_file, self._scope.edited))
 
     def _check_entry_points(self) -> None:
         for name in self._settings.entry_points:
             if not any(name in self._words(path) for path in self._scope.project_files("c")):
                 raise RaveError(f"The entry point {name} is in none of the project's C files.")
 
-    def _load_users(self) -> None:
-        """The files that call an edited one, however indirectly."""
-        new = [path for path in self.asked if path in self._scope.edited or self._scope.is_diff]
-        new += [path for path in self.asked if path not in self._scope.asked]
+    def _stands_alone(self) -> bool:
+        """A small program is checked in the same way, whatever else its project has."""
+        asked = [each for path in self.asked for each in self.files.get(path, ())]
+        paths = {path for each in self.modules for path in (each.unit.path, *each.unit.headers)}
+        is_small = sum(len(self._texts[path].lines) for path in paths) <= LINES_PER_LIMIT
+        return is_small and not self._libraries and all(MAIN in each.exports for each in asked)
+
+    def _load_neighbours(self) -> None:
+        """The rest of each library that a file belongs to or calls, and all that call those."""
+        allowed, done = set(self._scope.possible_users), set[Module]()
+        while True:
+            roots = [each for path in self._members for each in self.files.get(path, ())]
+            linked = (file for each in roots if each not in done for file in self._parts_of(each))
+            paths = [file.unit.path for file in linked]
+            paths += (path for each in roots if each not in done for path in self._siblings(each))
+            done.update(roots)
+            new = [
+                path for path in in_order(paths) if path in allowed and path not in self._members
+            ]
+            if not new:
+                return
+            self._members += new
+            self._compile(new)
+            self._load_users(new)
+            self._load_providers()
+
+    def _parts_of(self, file: Module) -> Sequence[Module]:
+        is_complete = set(self._members).issuperset(self.files)
+        return () if is_complete else next(self._linked(file)).modules
+
+    def _siblings(self, file: Module) -> Iterator[str]:
+        """The files that seem to define what a header declares beside this one's functions."""
+        others = [
+            p for p in self._scope.possible_users if p.endswith(".c") and p not in self._members
+        ]
+        for header in file.unit.headers if others and MAIN not in file.exports else ():
+            if file.exports & (declared := self._declared(header)):
+                for path in others:
+                    if not declared.isdisjoint(each.name for each in self._texts[path].functions):
+                        yield path
+
+    def _load_users(self, paths: Sequence[str]) -> list[str]:
+        """The files that call one of these, however indirectly."""
+        among = self._scope.possible_users if paths else []
+        users: list[str] = []
+        others = [path for path in among if c_references.is_compiled(path)]
+        new = [] if set(self._members).issuperset(others) else list(paths)
         while called := [
             file for path in new for file in self.files.get(path, ()) if MAIN not in file.exports
         ]:
             names = set().union(*(file.exports for file in called))
-            among = self._scope.possible_users("c")
             # A call can be hidden in a header's macro or inline function.
             mentions = [path for path in among if not names.isdisjoint(self._words(path))]
             headers = [path for path in mentions if c_references.is_header(path)]
             found = [path for path in mentions if path not in headers]
             found += c_references.includers(headers, among, self._texts)
             found = [path for path in found if not c_references.is_header(path)]
-            new = [path for path in dict.fromkeys(found) if path not in (*self.asked, *self._users)]
+            new = [path for path in dict.fromkeys(found) if path not in self._members]
             self._compile(new)
             new = [
                 path for path in new if any(each.needs & names for each in self.files.get(path, ()))
             ]
-            self._users += new
+            self._members += new
+            users += new
+        return users
 
     def _load_providers(self) -> None:
         """For linking alone: util.c beside an included util.h, and what defines a missing name."""
@@ -237,7 +282,9 @@ class Workspace:
         while new := [file for file in self.modules if file not in done]:
             done.update(new)
             headers = (name for file in new for name in file.unit.headers if name.endswith(".h"))
-            self._compile(filter(os.path.isfile, (f"{header[:-2]}.c" for header in headers)))
+            self._compile(
+                filter(self._texts.overlay.is_file, (f"{header[:-2]}.c" for header in headers))
+            )
             if missing := self._missing(new):
                 others = (p for p in self._scope.project_files("c") if p.endswith(".c"))
                 self._compile(path for path in others if missing & self._declared(path))
@@ -271,7 +318,7 @@ class Workspace:
             macros = tuple(header_libraries.implementation_macros(text))
             users = c_references.includers([header], self._scope.project_files("c"), texts)
             is_used = not all(map(c_references.is_header, users))
-            is_part = os.path.isfile(f"{header[:-2]}.c") or self._settings.entry_points
+            is_part = self._texts.overlay.is_file(f"{header[:-2]}.c") or self._settings.entry_points
             if is_used and is_part and not macros:
                 continue
             if self._builds.headers.is_foreign(header, header):
@@ -313,8 +360,6 @@ class Workspace:
             if library := header_libraries.as_library(module, header, reached):
                 self._libraries.append(library)
                 self.asked.append(path)
-                edited = self._scope.edited.intersection((path, *library.unit.headers))
-                self._changed |= {each: self._scope.changed_lines(each) for each in edited}
 
     def _missing(self, files: Iterable[Module]) -> set[str]:
         """What they need, and the project rather than the system declares."""
@@ -331,8 +376,7 @@ class Workspace:
         return missing
 
     def _compile(self, paths: Iterable[str]) -> None:
-        meant = self._texts.stand_ins.values()
-        new = [path for path in dict.fromkeys(paths) if path not in (*self._tried, *meant)]
+        new = [path for path in dict.fromkeys(paths) if path not in self._tried]
         new = list(filter(self._texts.boundary.allows, new))
         self._tried.update(new)
         builds = self._builds

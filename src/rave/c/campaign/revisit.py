@@ -1,0 +1,170 @@
+"""After an edit, run the old inputs through the changed functions, and go on from them.
+
+Building a large program for the sandbox takes seconds, so all of this is done in the exact engine.
+"""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+
+from rave.c.campaign import blame
+from rave.c.campaign.recipes import Recipes
+from rave.c.campaign.replay import ExactEngine
+from rave.c.checked.ledger import Obligation
+from rave.c.checked.weaknesses import SURVIVED, Weakness
+from rave.c.frontend.ir import Instruction
+from rave.c.fuzz import operands
+from rave.c.fuzz.shrinking import Shrinker
+from rave.c.fuzz.structure import Structure
+from rave.c.fuzz.targets import Target, texts_to_change
+from rave.c.inputs import material
+from rave.c.inputs.case import Case
+from rave.c.inputs.experience import Experience, Visit
+from rave.c.libc.state.given import Recipe
+from rave.c.machine.decisions import Decision
+from rave.c.machine.flaws import Flaw
+from rave.c.search.concolic import Concolic
+from rave.c.search.entries import Entry
+from rave.c.search.refutation import refute
+
+_STEPS_TO_START, _STEPS_OF_A_RUN, _STEPS_OF_A_QUERY = 10_000, 2_000_000, 400_000
+_MOST_COUNTEREXAMPLES, _FIRST_CASES, _LONG_TEXTS, _TRIES_TO_SHRINK = 16, 24, 3, 24
+_EVERY_STREAM = 255
+
+
+class Revisit:
+    def __init__(
+        self,
+        target: Target,
+        entry: Entry,
+        exact: ExactEngine,
+        functions: Mapping[str, int | None],
+        steps: int,
+    ) -> None:
+        """`functions` have changed, each about so many lines below its start."""
+        self._target, self._entry, self._exact, self._functions = target, entry, exact, functions
+        self._runner, self._ledger = exact.runner, exact.ledger
+        self._recipes, self._allowed = Recipes(target), steps
+        self._concolic = Concolic(exact.runner.path, exact.solver, exact.ledger, self._is_wanted)
+        self._tried: set[Case] = set()
+        self._judged: set[Obligation] = set()
+        self.steps = 0
+
+    def repeat(self, experience: Experience) -> None:
+        """The counterexamples. They are run even if that takes more steps than it has."""
+        for each in experience.counterexamples_in(self._functions)[:_MOST_COUNTEREXAMPLES]:
+            self._try(each.read(), _EVERY_STREAM, is_small=True)
+
+    def explore(self, experience: Experience) -> None:
+        """Run the cases that came nearest to the edits, and have the solver vary them there."""
+        corpus = material.from_json(experience.corpus)
+        visits = {each.case: each for each in self._nearest(experience.visits)}.values()
+        starts = [(corpus[each.case], each.streams_used) for each in visits][:_FIRST_CASES]
+        waiting: deque[tuple[Case, int]] = deque()
+        for case, used in starts:
+            if self.steps < self._allowed // 3 and self._try(case, used):
+                waiting.append((case, used))
+        while waiting and self.steps < self._allowed:
+            case, used = waiting.popleft()
+            for other in itertools.chain(self._solved(case, used), self._longer(case, used)):
+                covered = self._covered()
+                if self.steps < self._allowed and self._try(other, used):
+                    waiting.extendleft([(other, used)] * (self._covered() > covered))
+
+    def _nearest(self, visits: Mapping[str, Sequence[Visit]]) -> Iterator[Visit]:
+        """Taking the functions in turns."""
+
+        def ranked(name: str, edited: int | None) -> list[Visit]:
+            def distance(visit: Visit) -> tuple[int, int]:
+                return 0 if edited is None else abs(visit.offset - edited - 1), visit.cost
+
+            return sorted(visits.get(name, ()), key=distance)
+
+        turns = itertools.zip_longest(*itertools.starmap(ranked, self._functions.items()))
+        return filter(None, itertools.chain.from_iterable(turns))
+
+    def _covered(self) -> int:
+        return sum(each.count(1) for each in self._runner.machine.covered.values())
+
+    def _is_wanted(self, decision: Decision) -> bool:
+        sites = filter(None, (decision.site, decision.caller))
+        if not any(self._ledger.function(each).name in self._functions for each in sites):
+            return False
+        return decision.passing is not None or self._has_new_side(decision.site)
+
+    def _has_new_side(self, site: Instruction | None) -> bool:
+        assert site and site.block
+        function = self._ledger.function(site)
+        seen = dict(zip(function.blocks, self._runner.machine.covered[function], strict=True))
+        return site.op != "br" or not all(map(seen.__getitem__, site.block.successors))
+
+    def _solved(self, case: Case, streams_used: int) -> list[Case]:
+        recipe, solver = self._recipes.with_variables(case, streams_used), self._exact.solver
+        if not recipe.free_bytes and not recipe.free_words:
+            return []
+        self._run(recipe)
+        before = solver.steps
+        solutions = list(self._concolic.solutions(_STEPS_OF_A_QUERY))
+        self.steps += solver.steps - before
+        return [self._recipes.changed(case, each) for each in solutions]
+
+    def _longer(self, case: Case, streams_used: int) -> Iterator[Case]:
+        """The solver never changes the length of a text."""
+        for index in texts_to_change(self._target, case, streams_used)[-2:]:
+            texts = operands.with_long_words(Structure(case.texts[index] or b"a"))
+            yield from (
+                case.with_text(index, each) for each in itertools.islice(texts, _LONG_TEXTS)
+            )
+
+    def _run(self, recipe: Recipe) -> None:
+        loaded = self._runner.machine.loaded_steps
+        self._runner.replay(self._entry, recipe, _STEPS_OF_A_RUN)
+        self.steps += _STEPS_TO_START + _STEPS_OF_A_RUN - self._runner.path.fuel
+        self.steps += (
+            self._runner.machine.loaded_steps - loaded
+        ) // 8  # most are translated already
+
+    def _flaws(self, case: Case) -> dict[Obligation, Flaw]:
+        self._run(self._recipes.of(case))
+        flaws = blame.reportable(self._runner, self._recipes.library, case)
+        place = self._ledger.place
+        return {Obligation(place(e.stack[0]), e.weakness): e for e in flaws if e.certain}
+
+    def _try(self, case: Case, streams_used: int, is_small: bool = False) -> bool:
+        """False if it has been tried before, or no longer fits the program."""
+        library = self._recipes.library
+        fits = (
+            case.calls and all(map(library.scripts.fits, case.calls)) if library else not case.calls
+        )
+        if case in self._tried or not fits:
+            return False
+        self._tried.add(case)
+        for obligation in [each for each in self._flaws(case) if each not in self._judged]:
+            self._judge(obligation, case, streams_used, is_small)
+        return True
+
+    def _judge(self, obligation: Obligation, case: Case, streams_used: int, is_small: bool) -> None:
+        def raises(each: Case) -> bool:
+            return obligation in self._flaws(each)
+
+        def keeps(each: Case) -> bool:
+            return self.steps < until and raises(each)
+
+        self._judged.add(obligation)
+        library, weakness, caller = self._recipes.library, obligation.weakness, ""
+        until = self.steps + _STEPS_OF_A_RUN
+        if not is_small:
+            case = Shrinker(self._target, keeps, _TRIES_TO_SHRINK).shrunk(case, streams_used, 1)
+        if library and raises(case):
+            assert self._runner.process.given
+            made, is_fatal = len(self._runner.process.given.calls), _is_fatal(weakness)
+            case, caller = blame.with_culprit(library, case, made, weakness, is_fatal, raises)
+        if flaw := self._flaws(case).get(obligation):
+            refute(self._ledger, self._exact.explainer, self._runner.process, flaw, caller)
+        if caller and self.steps < self._allowed // 2:
+            self._judged.discard(obligation)  # a sensible caller may come to it too
+
+
+def _is_fatal(weakness: Weakness) -> bool:
+    """Whether the sandbox would have ended the run there."""
+    return weakness is Weakness.DIVISION or weakness not in SURVIVED
