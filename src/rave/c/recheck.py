@@ -19,9 +19,9 @@ from rave.c.inputs.experience import Experience
 from rave.c.search import entries
 from rave.c.search.entries import Entry
 from rave.c.search.runner import Runner
-from rave.c.search.search import Search
+from rave.c.search.search import Outcome, Search
 from rave.c.search.solver import Solver
-from rave.c.search.verdict import Analysis
+from rave.c.search.verdict import Analysis, gaps_of, stretches
 from rave.core.finding import Status
 from rave.core.verdict import Verdict
 
@@ -41,13 +41,23 @@ class Recheck:
         ledger, runner = Ledger(program, is_lazy=True), Runner(program)
         ledger.covered, runner.machine.on_load = runner.machine.covered, ledger.enter
         self._exact = ExactEngine(runner, Solver(math.inf), ledger, Explainer(ledger))
+        self._outcomes: list[Outcome] = []
         self.steps = 0
 
     @property
     def analysis(self) -> Analysis:
         findings = self._exact.ledger.findings
         is_violated = any(each.status is Status.PROVED for each in findings)
-        return Analysis(Verdict.VIOLATED if is_violated else Verdict.NOT_RUN, findings=findings)
+        verdict, ledger = Verdict.VIOLATED if is_violated else Verdict.NOT_RUN, self._exact.ledger
+        changed = [each for each in self._program.functions if each.name in self._functions]
+        unreached = (
+            place
+            for module, name in changed
+            if ledger.is_entered(function := module.function(name))
+            for place in ledger.unreached(module, function)
+        )
+        gaps = [line for each in self._outcomes for line in gaps_of(ledger, each)]
+        return Analysis(verdict, findings=findings, unchecked=gaps, unreached=stretches(unreached))
 
     @property
     def experience(self) -> Experience:
@@ -60,13 +70,15 @@ class Recheck:
             if explores:
                 revisit.explore(experience)
             self.steps = revisit.steps
+            self._outcomes.append(Outcome("", revisit.gaps))
 
     def search(self) -> None:
         exact, starts = self._exact, self._nearest_entries()[:_MOST_ENTRIES]
         for index, entry in enumerate(starts):
             search = Search(exact.runner, exact.solver, exact.ledger, exact.explainer, entry)
             share = (self._allowed - self.steps) // min(2, len(starts) - index)
-            self.steps += search.run(share, math.inf).steps
+            self._outcomes.append(search.run(share, math.inf))
+            self.steps += search.outcome.steps
 
     def _nearest_entries(self) -> list[Entry]:
         """Those that reach a changed function, by the number of calls on the way."""

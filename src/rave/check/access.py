@@ -11,8 +11,13 @@ from rave.core.boundary import Boundary
 from rave.core.errors import RaveError
 
 
-def boundary_for(paths: Sequence[str | Path], settings: Settings) -> Boundary:
-    """Raises `RaveError` if a file of settings, rules or findings lies beyond it."""
+def boundary_for(
+    paths: Sequence[str | Path], settings: Settings, roots: Sequence[str] = ()
+) -> Boundary:
+    """Raises `RaveError` if a file of settings, rules or findings lies beyond it.
+
+    With `roots`, so do any paths outside those folders.
+    """
     checked = list(paths)
     if any(Path(path).name == compile_commands.NAME for path in paths):
         checked += filter(None, [project.root_of(os.curdir)])  # the build may be elsewhere
@@ -26,6 +31,8 @@ def boundary_for(paths: Sequence[str | Path], settings: Settings) -> Boundary:
     if (database := settings.compile_commands) and database in named and os.path.isfile(database):
         named.append(os.path.dirname(os.path.abspath(database)))  # for what the build generates
     boundary = project.boundary_of(checked, named)
+    if roots:
+        boundary = _confined(boundary, paths, Boundary(tuple(roots)))
     for place in map(Path, filter(None, files)):
         inside = (
             place.rglob("*.y*ml") if place in map(Path, (*settings.rules, *settings.models)) else ()
@@ -36,3 +43,14 @@ def boundary_for(paths: Sequence[str | Path], settings: Settings) -> Boundary:
                 "To use it, name its real path on the command line."
             )
     return boundary
+
+
+def _confined(boundary: Boundary, paths: Sequence[str | Path], roots: Boundary) -> Boundary:
+    for path in paths:
+        if not roots.allows(path):
+            raise RaveError(
+                f"{path} is outside the folders that may be read: {', '.join(roots.places)}."
+            )
+    inner = (*filter(roots.allows, boundary.places), *filter(boundary.allows, roots.places))
+    c_only = tuple(filter(roots.allows, boundary.c_only))
+    return Boundary(tuple(dict.fromkeys(inner)), c_only, boundary.system)

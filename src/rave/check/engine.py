@@ -28,6 +28,7 @@ from rave.check.run.verification import Means
 from rave.check.run.workers import Workers
 from rave.check.settings import Settings
 from rave.check.triage.baseline import Baseline
+from rave.check.triage.baseline_entries import Entry
 from rave.check.triage.replay import Replays
 from rave.core.detector import Detector, Scan, Source
 from rave.core.errors import RaveError
@@ -71,12 +72,12 @@ class Check:
         self._tasks: list[Future[Any]] = []
         self._lock = threading.Lock()
 
-    def run(self, paths: Sequence[str | Path]) -> Report:
+    def run(self, paths: Sequence[str | Path], known: Sequence[Entry]) -> Report:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         if self._settings.counterexamples is not None:
             require_no_escape(self._settings.counterexamples, map(str, paths))
         conclusion = Conclusion(self._gathered, self._settings, self._files)
-        baseline = Baseline(self._settings.baseline, self._files)
+        baseline = Baseline(self._settings.baseline, self._files, known)
         pool = self._cancellation.pool(self._settings.jobs)
         try:
             self._start(paths, pool)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Container
 
 from rave.check import sources
 from rave.check.memory import Memory
@@ -13,8 +14,14 @@ from rave.core.overlay import DISK, Overlay
 
 class Files:
     def __init__(
-        self, boundary: Boundary = EVERYWHERE, overlay: Overlay = DISK, memory: Memory | None = None
+        self,
+        boundary: Boundary = EVERYWHERE,
+        overlay: Overlay = DISK,
+        memory: Memory | None = None,
+        obeyed_ignores: Container[str] | None = None,
     ) -> None:
+        """With `obeyed_ignores`, any other .gitignore counts as empty."""
+        self.obeyed_ignores = obeyed_ignores
         self.boundary, self.overlay, self.memory = boundary, overlay, memory or Memory()
         self._sources: dict[str, Source] = {}
         self._outlines: dict[str, Outline] = {}

@@ -1,5 +1,6 @@
 """Where a project begins, and so what a check of it may read."""
 
+import functools
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -25,16 +26,20 @@ def repository_of(path: str | Path) -> Path | None:
 def boundary_of(checked: Iterable[str | Path], named: Iterable[str | Path] = ()) -> Boundary:
     """The projects of the `checked` paths, and whatever else the user `named`."""
     projects, c_only = [], list(_INSTALLED_LIBRARIES)
+    of_folder = functools.cache(_whole_project_of)
     for path in (Path(os.path.abspath(each)) for each in checked):
-        root = _whole_project_of(path)
+        is_plain = os.path.isfile(path) and not os.path.islink(path)
+        root = of_folder(path.parent if is_plain else path)
+        if root and str(root) in projects:
+            continue
         folder = root or (path if os.path.isdir(path) else path.parent)
-        if folder != path and _is_private(folder):
+        if folder != path and is_private(folder):
             projects += [str(path)] * (not path.is_symlink())
             c_only.append(str(folder))
         else:
             projects.append(str(folder))
         # Loose files often include `../common/x.h`, from the folder that the user works in.
-        if root is None and path.is_relative_to(Path.cwd()) and not _is_private(Path.cwd()):
+        if root is None and path.is_relative_to(Path.cwd()) and not is_private(Path.cwd()):
             c_only.append(os.getcwd())
     # What is named inside a project adds nothing, for it could be the project's link to anywhere.
     outside = (path for path in map(os.path.abspath, named) if not is_under(path, projects))
@@ -47,11 +52,11 @@ def _whole_project_of(path: Path) -> Path | None:
     links = (each.parent for each in (*reversed(path.parents), path) if os.path.islink(each))
     for start in (*links, path):
         for root in filter(None, (repository_of(start), root_of(start))):
-            if not _is_private(root):
+            if not is_private(root):
                 return root
     return None
 
 
-def _is_private(folder: Path) -> bool:
+def is_private(folder: Path) -> bool:
     """The home folder is no project, even if git tracks its settings."""
     return Path(os.path.expanduser("~")).is_relative_to(folder)

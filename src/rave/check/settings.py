@@ -12,6 +12,7 @@ from pydantic_core import SchemaValidator, core_schema
 
 from rave.check import project
 from rave.check.triage.gate import Gate
+from rave.core.boundary import Boundary
 from rave.core.detector import Detector
 from rave.core.errors import RaveError
 from rave.core.overlay import DISK, Overlay
@@ -114,10 +115,15 @@ _LIMITS = ("timeout", "budget", "jobs")
 _PATHS = {"include", "rules", "models", "seeds", "baseline", "compile_commands"}
 
 
-def from_pyproject(start: Path, overlay: Overlay = DISK) -> Settings:
-    """`[tool.rave]` of the nearest pyproject.toml that has it. Its paths are relative to it."""
+def from_pyproject(start: Path, overlay: Overlay = DISK, roots: Sequence[str] = ()) -> Settings:
+    """`[tool.rave]` of the nearest pyproject.toml that has it. Its paths are relative to it.
+
+    With `roots`, the search ends at those folders.
+    """
     start = Path(os.path.abspath(start))
     for folder in (start, *start.parents):
+        if roots and not Boundary(tuple(roots)).allows(folder / "pyproject.toml"):
+            break
         if overlay.is_file(path := str(folder / "pyproject.toml")):
             try:
                 if not (boundary := project.boundary_of([folder])).allows(path):

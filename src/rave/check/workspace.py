@@ -15,7 +15,9 @@ from rave.check.outcome import Report
 from rave.check.run.requests import Focus
 from rave.check.run.serving import own_cpu_seconds
 from rave.check.run.workers import Workers
-from rave.check.settings import Settings
+from rave.check.settings import Settings, from_pyproject
+from rave.check.triage.baseline_entries import Entry
+from rave.core.boundary import Boundary
 from rave.core.overlay import DISK, Overlay
 from rave.tools.cancellation import Cancellation
 
@@ -26,8 +28,12 @@ class Workspace:
     Several threads may check through one workspace at once.
     """
 
-    def __init__(self, *, is_patient: bool = False) -> None:
-        """If it `is_patient`, its full checks only take the CPU time that nothing else wants."""
+    def __init__(self, roots: Sequence[str | Path] = (), *, is_patient: bool = False) -> None:
+        """With `roots`, it reads nothing outside those folders but the system's headers.
+
+        If it `is_patient`, its full checks only take the CPU time that nothing else wants.
+        """
+        self.roots = tuple(map(os.path.realpath, roots))
         self.memory = Memory()
         self._workers, self._quick_workers = Workers(is_patient=is_patient), Workers()
         self._buffers: dict[str, bytes] = {}
@@ -46,6 +52,13 @@ class Workspace:
     def buffers(self) -> Overlay:
         return Overlay(dict(self._buffers))
 
+    def settings_for(self, path: str | Path, overlay: Overlay = DISK) -> Settings:
+        """Those that its project's pyproject.toml has."""
+        return from_pyproject(Path(path), overlay, self.roots)
+
+    def boundary_for(self, paths: Sequence[str | Path], settings: Settings) -> Boundary:
+        return access.boundary_for(paths, settings, self.roots)
+
     def check(
         self,
         paths: Sequence[str | Path],
@@ -55,24 +68,26 @@ class Workspace:
         cancellation: Cancellation | None = None,
         overlay: Overlay = DISK,
         focus: Focus | None = None,
+        known: Sequence[Entry] = (),
     ) -> Report:
         """Check C and Python files and folders.
 
         Raises `RaveError` for bad settings or a broken tool. On Ctrl-C, or once it is cancelled,
         it returns what it has found so far, with `interrupted` set. With a `focus` it is a quick
-        check, which gives C that has no result on record a fraction of a second.
+        check, which gives C that has no result on record a fraction of a second. `known`
+        adds to the baseline.
         """
         paths = [paths] if isinstance(paths, str | Path) else paths
         settings, cancellation = settings or Settings(), cancellation or Cancellation()
         if settings.staged:
             overlay = git.index(os.path.commonpath(list(map(os.path.abspath, paths)))) | overlay
         memory = self.memory if settings.cache else Memory()
-        files = Files(access.boundary_for(paths, settings), self.buffers | overlay, memory)
+        files = Files(self.boundary_for(paths, settings), self.buffers | overlay, memory)
         workers = self._workers if focus is None else self._quick_workers
         self._running.add(cancellation)
         try:
             with cancellation.in_force():
-                return Check(settings, files, workers, progress, focus).run(paths)
+                return Check(settings, files, workers, progress, focus).run(paths, known)
         finally:
             self._running.discard(cancellation)
 

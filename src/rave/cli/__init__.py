@@ -1,23 +1,27 @@
 """The `rave` command. Each subcommand imports only what it needs, to start quickly."""
 
-import argparse
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
-from pathlib import Path
 
-from rave.cli import check, risk
 from rave.core.errors import RaveError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    if len(words) == 2 and words[0] == "hook" and not words[1].startswith("-"):
+        from rave.serve.hooks import client  # an agent waits, so not even the parser is loaded
+
+        return client.main(words[1])
+    import signal
+
+    from rave.cli.commands import parser
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    options = _parser().parse_args(arguments)
+    options = parser().parse_args(words)
     try:
         status: int = options.run(options)
         sys.stdout.flush()
@@ -33,74 +37,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="rave", description="Risk-aware verification of C and Python."
-    )
-    parser.add_argument("--version", action="version", version=f"rave {version('rave-code')}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    check.describe(commands.add_parser("check", help="check C and Python files and folders"))
-    risk.describe(
-        commands.add_parser("risk", help="show a CWE's risk score and where it comes from")
-    )
-
-    compare = commands.add_parser(
-        "compare", help="set two results folders of the study side by side"
-    )
-    compare.epilog = "Exits 1 if a verdict differs for a reason other than a time or memory limit."
-    compare.add_argument("a", metavar="A", type=Path)
-    compare.add_argument("b", metavar="B", type=Path)
-    compare.set_defaults(run=_compare)
-
-    rerun = commands.add_parser("rerun", help="repeat one run of the study, without the cache")
-    rerun.add_argument("folder", type=Path, help="a results folder")
-    for name in ("dataset", "sample", "configuration"):
-        rerun.add_argument(name)
-    rerun.set_defaults(run=_rerun)
-
-    pack = commands.add_parser("pack", help="pack a finished study into one archive")
-    pack.add_argument("folder", type=Path, help="a results folder")
-    pack.add_argument("archive", type=Path, help="the .zip file to write")
-    pack.add_argument(
-        "--with-source", action="store_true", help="include the samples' code and the tools' logs"
-    )
-    pack.set_defaults(run=_pack)
-
-    unpack = commands.add_parser("unpack", help="verify an archive and rebuild its tables")
-    unpack.epilog = "Needs no network and no analyser. Exits 1 if a rebuilt table differs."
-    unpack.add_argument("archive", type=Path)
-    unpack.add_argument("folder", type=Path, help="a new folder")
-    unpack.set_defaults(run=_unpack)
-    return parser
-
-
-def _compare(options: argparse.Namespace) -> int:
-    from rave.study.present.compare import compare
-
-    account, disagree = compare(options.a, options.b)
-    print(account)
-    return int(disagree)
-
-
-def _pack(options: argparse.Namespace) -> int:
-    from rave.study.archive import pack
-
-    print(pack(options.folder, options.archive, with_source=options.with_source))
-    return 0
-
-
-def _unpack(options: argparse.Namespace) -> int:
-    from rave.study.archive import unpack
-
-    account, differs = unpack(options.archive, options.folder)
-    print(account)
-    return int(differs)
-
-
-def _rerun(options: argparse.Namespace) -> int:
-    from rave.study.run.rerun import rerun
-
-    print(rerun(options.folder, options.dataset, options.sample, options.configuration))
-    return 0

@@ -49,6 +49,7 @@ class Revisit:
         self._tried: set[Case] = set()
         self._judged: set[Obligation] = set()
         self.steps = 0
+        self.gaps: dict[str, Instruction | None] = {}
 
     def repeat(self, experience: Experience) -> None:
         """The counterexamples. They are run even if that takes more steps than it has."""
@@ -119,6 +120,7 @@ class Revisit:
     def _run(self, recipe: Recipe) -> None:
         loaded = self._runner.machine.loaded_steps
         self._runner.replay(self._entry, recipe, _STEPS_OF_A_RUN)
+        self.gaps |= self._runner.path.gaps
         self.steps += _STEPS_TO_START + _STEPS_OF_A_RUN - self._runner.path.fuel
         self.steps += (
             self._runner.machine.loaded_steps - loaded

@@ -75,7 +75,7 @@ class Analysis:
 
 
 def conclude(program: Linked, ledger: Ledger, outcomes: Sequence[Outcome]) -> Analysis:
-    gaps = list(dict.fromkeys(line for outcome in outcomes for line in _gaps(ledger, outcome)))
+    gaps = list(dict.fromkeys(line for outcome in outcomes for line in gaps_of(ledger, outcome)))
     gaps += _left_out_by_the_compiler(program)
     # A run ends at a flaw, so what lies behind one has not been seen either.
     complete = not gaps and not ledger.findings
@@ -113,19 +113,19 @@ def conclude(program: Linked, ledger: Ledger, outcomes: Sequence[Outcome]) -> An
         ],
         functions=len(own),
         functions_entered=sum(ledger.is_entered(function) for _, function in own),
-        unreached=_stretches(place for each in own for place in ledger.unreached(*each)),
+        unreached=stretches(place for each in own for place in ledger.unreached(*each)),
     )
 
 
-def _stretches(places: Iterable[Place]) -> dict[str, list[tuple[int, int]]]:
-    stretches: dict[str, list[tuple[int, int]]] = {}
+def stretches(places: Iterable[Place]) -> dict[str, list[tuple[int, int]]]:
+    found: dict[str, list[tuple[int, int]]] = {}
     for path, line, _ in sorted(places):
-        known = stretches.setdefault(path, [])
+        known = found.setdefault(path, [])
         if known and line <= known[-1][1] + 1:
             known[-1] = (known[-1][0], line)
         else:
             known.append((line, line))
-    return stretches
+    return found
 
 
 def _left_out_by_the_compiler(program: Linked) -> Iterator[str]:
@@ -136,7 +136,7 @@ def _left_out_by_the_compiler(program: Linked) -> Iterator[str]:
     yield from (gap for module in program.modules for gap in module.unit.gaps)
 
 
-def _gaps(ledger: Ledger, outcome: Outcome) -> Iterator[str]:
+def gaps_of(ledger: Ledger, outcome: Outcome) -> Iterator[str]:
     def where(site: Instruction) -> str:
         place = ledger.place(site)
         return f"{os.path.basename(place.path)}:{place.line}"

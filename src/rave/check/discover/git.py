@@ -27,14 +27,18 @@ def tracked(repository: Path) -> set[str]:
 def changes_since(ref: str, start: str) -> set[str]:
     """From where HEAD left `ref` to the files as they are now, with those not yet added."""
     repository = _repository(start, "--diff")
+    return differences(repository, merge_base(repository, ref))
+
+
+def merge_base(repository: Path, ref: str) -> str:
+    """The commit at which HEAD left `ref`."""
     try:
-        base = _git(repository, "merge-base", "--end-of-options", ref, "HEAD").decode().strip()
+        return _git(repository, "merge-base", "--end-of-options", ref, "HEAD").decode().strip()
     except RaveError as error:
         raise RaveError(
             f"Cannot compare with {ref!r}. {error} Name a commit that shares history with HEAD; "
             "a shallow clone needs `git fetch --unshallow`."
         ) from error
-    return differences(repository, base)
 
 
 def differences(repository: Path, commit: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Which files a project's .gitignore files leave out."""
 
 import os
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,9 +15,11 @@ if TYPE_CHECKING:
 
 
 class Ignored:
-    def __init__(self, top: str, overlay: Overlay = DISK) -> None:
+    def __init__(
+        self, top: str, overlay: Overlay = DISK, obeyed: Container[str] | None = None
+    ) -> None:
         """For a search of the folder `top`, which is searched even if it is ignored itself."""
-        self._overlay = overlay
+        self._overlay, self._obeyed = overlay, obeyed
         self._repository = project.repository_of(top)
         self._root = str(self._repository or project.root_of(top) or top)
         self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
@@ -39,7 +42,9 @@ class Ignored:
         if folder not in self._specs:
             parent = os.path.dirname(folder)
             above = [] if folder in (self._root, parent) else self._in_force(parent)
-            own = _read(os.path.join(folder, ".gitignore"), self._overlay)
+            path = os.path.join(folder, ".gitignore")
+            is_obeyed = self._obeyed is None or path in self._obeyed
+            own = _read(path, self._overlay) if is_obeyed else None
             self._specs[folder] = [(folder, own), *above] if own else above
         return self._specs[folder]
 

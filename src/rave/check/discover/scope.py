@@ -57,8 +57,12 @@ class Scope:
 
     @cached_property
     def commands(self) -> compile_commands.Commands:
-        found = self._named_databases or compile_commands.find(self._given, self._settings.exclude)
-        return compile_commands.read(found, self._files.boundary)
+        boundary = self._files.boundary
+        if self._named_databases:
+            return compile_commands.read(self._named_databases, boundary)
+        found = compile_commands.find(self._given, self._settings.exclude)
+        inside = (path for path in found if is_under(path, boundary.outline))
+        return compile_commands.read(inside, boundary)
 
     @cached_property
     def other_files(self) -> list[str]:
@@ -172,7 +176,14 @@ class Scope:
 
     @cached_property
     def _root(self) -> Path | None:
-        return project.root_of(os.path.commonpath(self._given))
+        """Or as much of the project as may be read."""
+        start, boundary = os.path.commonpath(self._given), self._files.boundary
+        if (root := project.root_of(start)) is None or boundary.allows(root):
+            return root
+        inner = (
+            each for each in boundary.places if is_under(start, [each]) and os.path.isdir(each)
+        )
+        return next(map(Path, inner), root)
 
     @cached_property
     def top(self) -> str:

@@ -27,7 +27,9 @@ class Search:
     def __init__(self, paths: Iterable[str | Path], exclude: Sequence[str], files: Files) -> None:
         self._exclude, self._boundary, self._overlay = exclude, files.boundary, files.overlay
         self._seen: set[str] = set()
-        self._ignored = functools.cache(lambda top: Ignored(top, files.overlay))
+        self._ignored = functools.cache(
+            lambda top: Ignored(top, files.overlay, files.obeyed_ignores)
+        )
         self.skipped: Counter[str] = Counter()
         """The source files that cannot be checked, by language or by cause."""
         self.passed_over: dict[str, str] = {}

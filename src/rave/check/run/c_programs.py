@@ -113,8 +113,7 @@ class CPrograms:
 
     def _gather_quick(self, job: Job, verified: Verified) -> None:
         report = self._take_findings(job, verified).report
-        if report.problem or report.verdict is Verdict.VIOLATED:
-            self._record((job, id(verified)), report)
+        self._record(object(), replace(report, reason=report.reason or quick.LEFT))
 
     def _take_findings(self, job: Job, verified: Verified) -> Verified:
         """Of a program that was not asked for, only those that concern what was."""

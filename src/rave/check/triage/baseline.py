@@ -36,7 +36,7 @@ def route(finding: Finding, files: Files) -> str:
 
 
 class Baseline:
-    def __init__(self, path: str | Path | None, files: Files) -> None:
+    def __init__(self, path: str | Path | None, files: Files, known: Iterable[Entry] = ()) -> None:
         self._files = files
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._old_cwes: set[int] = set()
@@ -45,7 +45,7 @@ class Baseline:
         try:
             report = json.loads(files.overlay.read(os.path.abspath(path))) if path else {"runs": []}
             self.unanalysed = Unanalysed(report, Path(path or "").parent, files)
-            for entry in entries(report):
+            for entry in (*entries(report), *known):
                 self._entries[entry.fingerprint].append(entry)
                 self._old_cwes.update([entry.cwe] * (entry.routes is None))
                 self._bandits_cwes.update([entry.cwe] * entry.only_bandit)

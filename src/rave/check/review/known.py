@@ -1,0 +1,92 @@
+"""The findings and problems that a project had before the edits, which are not blamed on them."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from rave.check.outcome import ProgramReport, Report, ScoredFinding
+from rave.check.review.confirm import code_of
+from rave.check.triage.baseline_entries import Entry
+
+
+class Known:
+    def __init__(self) -> None:
+        self._findings: dict[tuple[str, int, int], ScoredFinding] = {}
+        self._problems: dict[str, set[str]] = {}
+
+    def learn(self, report: Report) -> None:
+        """From a check of the project as it was."""
+        for finding in (*report.findings, *report.suppressed):
+            key = (finding.path, finding.line, finding.cwe)
+            if finding.fails or finding.suppressed:
+                routes = {*finding.routes, *self._findings.get(key, finding).routes}
+                self._findings[key] = replace(finding, routes=sorted(routes))
+        for program in report.programs:
+            if program.problem:
+                self._problems.setdefault(program.path, set()).update(program.unanalysed)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """As a baseline. A check then shows a new way to an old line, and not the old way."""
+        return [
+            Entry(each.cwe, each.fingerprint, frozenset(each.routes), False, each.advice)
+            for each in self._findings.values()
+            if each.fails and not _is_c(each)
+        ]
+
+    def new_problems(self, programs: Iterable[ProgramReport]) -> list[ProgramReport]:
+        known = self._problems
+        return [
+            each
+            for each in programs
+            if each.problem and not each.excused
+            if each.path not in known or not known[each.path].issuperset(each.unanalysed)
+        ]
+
+    def new_findings(
+        self, report: Report, has_new_caller: Callable[[ScoredFinding], bool]
+    ) -> list[ScoredFinding]:
+        """Those that fail the check, or that a new comment keeps from doing so."""
+        left = list(self._findings.values())
+        matched = Counter(e.fingerprint for e in report.suppressed if e.suppressed == "baseline")
+        left = [each for each in left if not _take(matched, each.fingerprint)]
+        counting = [each for each in report.findings if each.fails]
+        counting += (each for each in report.suppressed if each.suppressed == "inline")
+
+        def is_same(old: ScoredFinding, finding: ScoredFinding) -> bool:
+            is_old_way = set(old.routes).issuperset(finding.routes)
+            if _is_c(finding):  # which of its ways a search comes upon is chance
+                is_old_way = is_old_way or not has_new_caller(finding)
+            return old.fingerprint == finding.fingerprint and bool(is_old_way or old.suppressed)
+
+        def has_moved(old: ScoredFinding, finding: ScoredFinding) -> bool:
+            is_same_code = (old.cwe, code_of(old)) == (finding.cwe, code_of(finding))
+            is_elsewhere = old.path != finding.path and not os.path.exists(old.path)
+            return is_same_code and (is_elsewhere or old.routes == finding.routes)
+
+        for fits in (is_same, has_moved):
+            counting = [each for each in counting if not _take_first(left, each, fits)]
+        return counting
+
+
+def _is_c(finding: ScoredFinding) -> bool:
+    return finding.path.lower().endswith((".c", ".h"))
+
+
+def _take(counts: Counter[str], key: str) -> bool:
+    counts[key] -= 1
+    return counts[key] >= 0
+
+
+def _take_first(
+    known: list[ScoredFinding],
+    finding: ScoredFinding,
+    fits: Callable[[ScoredFinding, ScoredFinding], bool],
+) -> bool:
+    """An old finding that a new comment suppresses is not the same any more."""
+    for old in known:
+        if (old.suppressed or not finding.suppressed) and fits(old, finding):
+            known.remove(old)
+            return True
+    return False
