@@ -114,7 +114,8 @@ class Agent:
 
     def server(self) -> psutil.Process:
         words = ["rave.serve.hooks.server", str(self._root)]
-        return next(p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"][-2:] == words)
+        running = psutil.process_iter(["cmdline"])
+        return next(each for each in running if (each.info["cmdline"] or [])[-2:] == words)
 
     def wait_for_quiet(self) -> float:
         started, before, now = time.monotonic(), -1.0, 0.0

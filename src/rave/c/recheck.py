@@ -16,6 +16,7 @@ from rave.c.explain.findings import Explainer
 from rave.c.frontend import digests
 from rave.c.frontend.link import Linked, Symbol
 from rave.c.inputs.experience import Experience
+from rave.c.libc.shelf import MODELS
 from rave.c.search import entries
 from rave.c.search.entries import Entry
 from rave.c.search.runner import Runner
@@ -26,6 +27,7 @@ from rave.core.finding import Status
 from rave.core.verdict import Verdict
 
 _MOST_ENTRIES, _MOST_LIBRARIES = 3, 8
+_STEPS_TO_PREPARE = 100_000_000
 _HEAD = re.compile(r"[^)]*")
 _planned: dict[str, list[Operation]] = {}
 """The operations of the latest libraries, by their interfaces. Planning them takes too long."""
@@ -62,6 +64,19 @@ class Recheck:
     @property
     def experience(self) -> Experience:
         return Experience(counterexamples=self._exact.explainer.counterexamples)
+
+    def prepare(self, *, plans: bool) -> None:
+        """Translate its functions, and plan a library's calls, for the checks of later edits."""
+        if plans:
+            campaign.target_of(self._program, self._entries, _operations)
+        machine = self._exact.runner.machine
+        models = filter(None, map(MODELS.find, sorted(self._program.imports)))
+        for symbol in (*self._program.functions, *models):
+            if (
+                machine.loaded_steps < _STEPS_TO_PREPARE
+                and symbol.name in symbol.module.function_texts
+            ):
+                machine.translated(symbol)
 
     def replay(self, experience: Experience, *, explores: bool) -> None:
         if found := campaign.target_of(self._program, self._entries, _operations):

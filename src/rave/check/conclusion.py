@@ -50,6 +50,7 @@ class Gathered:
 class Conclusion:
     def __init__(self, gathered: Gathered, settings: Settings, files: Files) -> None:
         self._gathered, self._settings, self._files = gathered, settings, files
+        self._findings: dict[str, list[Finding]] = {}
 
     def report(
         self, baseline: Baseline, cache: PrivateCache, replays: Replays, interrupted: bool
@@ -57,6 +58,8 @@ class Conclusion:
         settings, files, scope = self._settings, self._files, self._gathered.scope
         secrets = self._secrets()
         cache.store(secrets)
+        for finding in self._gathered.findings:
+            self._findings.setdefault(finding.path, []).append(finding)
         suppressions = Suppressions(files, settings.require_reason)
         gate = Gate(settings.fail_on)
         triage = Triage(files, baseline, suppressions, gate, replays, secrets.lines)
@@ -131,8 +134,9 @@ class Conclusion:
         if verdict in (Verdict.SAFE, Verdict.BOUNDED_SAFE, Verdict.NO_FINDING):
             own = (
                 each
-                for each in self._gathered.findings
-                if each.path in files and (program.language == "python" or _stands_alone(each))
+                for path in files
+                for each in self._findings.get(path, ())
+                if program.language == "python" or _stands_alone(each)
             )
             if any(each.status is Status.SUSPECTED for each in own):
                 verdict, reason = Verdict.SUSPECTED, ""

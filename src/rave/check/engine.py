@@ -105,7 +105,9 @@ class Check:
             self._workers.warm_up(workers.PYTHON)
         detectors = self._detectors()
         readable = [source for path in scope.asked if (source := self._read(path))]
-        project = CProject(settings, scope, files, self._budget, pool)
+        project = CProject(
+            settings, scope, files, self._budget, pool, is_quick=self._focus is not None
+        )
         in_c = [source.path for source in readable if source.language == "c"]
         if not all(map(c_references.is_header, in_c)):
             for kind in [workers.C] if self._focus is None else quick.KINDS.values():

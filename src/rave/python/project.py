@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from sys import stdlib_module_names
 
@@ -20,7 +20,7 @@ _DEFINITION = re.compile(r"\n(?:class (\w+)|(?:async )?def |(?:    |  |\t)(?:asy
 _CONSTRUCTION = re.compile(r" = (?:await )?(?:\w+\.)?([A-Z]\w+)\(")
 _ATTRIBUTE = re.compile(r"""[.'"](\w+)(?:['"]\])?\Z""")
 _EXPORTS = re.compile(r"(?m)^__all__\b[^=]*=\s*[\[(]([^\])]*)")
-_MAX_NAME = 40
+_MAX_NAME, _REMEMBERED_FILES = 40, 4096
 _PACKAGING = ("pyproject.toml", "setup.py", "setup.cfg")
 _STANDARD = frozenset({*stdlib_module_names, *vars(builtins), "__file__"})
 
@@ -146,7 +146,7 @@ class PythonProject(Project):
         by_method: dict[str, list[str]] = defaultdict(list)
         for path, module in self.modules.items():
             owner = ""
-            for name, method in _DEFINITION.findall(f"\n{module.text}"):
+            for name, method in _defined_in(module.text):
                 if not method:
                     owner = name and f"{_stem(path)}:{name}"
                     by_name[name].append(owner)
@@ -161,12 +161,9 @@ class PythonProject(Project):
         for name in filter(None, defined):
             kept[name.lower()].update(defined[name])
         for module in self.modules.values():
-            for match in _CONSTRUCTION.finditer(module.text):
-                start = max(0, match.start() - _MAX_NAME)
-                if match[1] in defined and (
-                    found := _ATTRIBUTE.search(module.text, start, match.start())
-                ):
-                    kept[found[1].replace("_", "").lower()].update(defined[match[1]])
+            for attribute, name in _constructed_in(module.text):
+                if name in defined:
+                    kept[attribute].update(defined[name])
         return {word: list(classes) for word, classes in kept.items() if len(classes) == 1}
 
     def _exporters(self, path: str, names: list[str]) -> list[str]:
@@ -192,6 +189,21 @@ class PythonProject(Project):
         module = self._by_stem.get(stem)
         found = _EXPORTS.search(module.text) if module and "__all__" in module.text else None
         return re.findall(r"\w+", found[1]) if found else []
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _defined_in(text: str) -> list[tuple[str, str]]:
+    return _DEFINITION.findall(f"\n{text}")
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _constructed_in(text: str) -> list[tuple[str, str]]:
+    """The attributes that are given a new object, each with the name of its class."""
+    return [
+        (found[1].replace("_", "").lower(), match[1])
+        for match in _CONSTRUCTION.finditer(text)
+        if (found := _ATTRIBUTE.search(text, max(0, match.start() - _MAX_NAME), match.start()))
+    ]
 
 
 def _stem(path: str) -> str:

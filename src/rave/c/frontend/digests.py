@@ -3,9 +3,9 @@
 import hashlib
 import re
 
-from rave.c.frontend.module import NAMED_TYPE, Module
+from rave.c.frontend.module import Module
 
-_NUMBERED = re.compile(r"[!#]\d+")
+_NOTE, _ATTRIBUTES = re.compile(r"!\d+"), re.compile(r"#\d+")
 _LINE_OF_ASSERTION = re.compile(r"(@__assert_fail\([^,]*,[^,]*, i32 \w* ?)\d+")
 _LITERAL = re.compile(r"@(\.str(?:\.\d+)?)\b")
 
@@ -21,7 +21,7 @@ def of_symbols(module: Module) -> dict[str, str]:
         for name, (linkage, is_constant, rest) in module.variable_texts.items()
     }
     functions = {
-        name: _LINE_OF_ASSERTION.sub(r"\1", _NUMBERED.sub("", text))
+        name: _LINE_OF_ASSERTION.sub(r"\1", _ATTRIBUTES.sub("", _NOTE.sub("", text)))
         for name, text in module.function_texts.items()
     }
     return {
@@ -34,7 +34,7 @@ def of_symbols(module: Module) -> dict[str, str]:
 def of_interface(module: Module) -> str:
     """Of what the engine looks at in a file, whichever of its functions a program reaches."""
     names = (sorted(each) for each in (module.function_texts, module.exports, module.needs))
-    return digest(*names, module.aliases, sorted(NAMED_TYPE.findall(module.unit.ir)))
+    return digest(*names, module.aliases, sorted(module.type_texts.items()))
 
 
 def _without_notes(text: str) -> str:

@@ -5,17 +5,18 @@ import re
 
 from rave.c.frontend import ir, passes
 from rave.c.frontend.compile import Unit
-from rave.c.frontend.debug import Debug
+from rave.c.frontend.debug import Debug, notes_start
 from rave.c.frontend.flexible import allocated_with_more
 from rave.c.frontend.ir import Address, Block, Function, Type, UnsupportedError, Variable
 from rave.c.frontend.reader import Line, read_instruction, symbol
 
 _NAME = r'@(?:"[^"]*"|[-\w.$]+)'
-_FUNCTION = re.compile(rf"^define ([^@\n]*)({_NAME})\(", re.MULTILINE)
-_DECLARED = re.compile(rf"^declare [^@\n]*({_NAME})\(", re.MULTILINE)
-_VARIABLE = re.compile(rf"^({_NAME}) = ([\w ()]*?)\b(global|constant|alias) (.*)", re.MULTILINE)
-NAMED_TYPE = re.compile(r"^(%\S+) = type (.*)", re.MULTILINE)
+_FUNCTION = re.compile(rf"\ndefine ([^@\n]*)({_NAME})\(")
+_DECLARED = re.compile(rf"\ndeclare [^@\n]*({_NAME})\(")
+_VARIABLE = re.compile(rf"\n({_NAME}) = ([\w ()]*?)\b(global|constant|alias) (.*)")
+NAMED_TYPE = re.compile(r"\n(%\S+) = type (.*)")
 _REFERENCE = re.compile(rf'c"[^"]*"|({_NAME})')
+_SYMBOL = re.compile(_NAME)
 _DECLARATION = re.compile(r"\s*#dbg_declare\(ptr (%\S+), .*!(\d+)\)$")
 _NOTE = re.compile(r"!dbg !(\d+)")
 _CASES = re.compile(r"\n(?:    (?=i\d)|  (?=\]))")
@@ -26,8 +27,8 @@ _WEAK = re.compile(r"\b(?:weak|common|linkonce|available_externally)")
 class Module:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        text = unit.ir
-        self._type_texts: dict[str, str] = dict(NAMED_TYPE.findall(text))
+        text = "\n" + unit.ir[: notes_start(unit.ir) + 1]
+        self.type_texts: dict[str, str] = dict(NAMED_TYPE.findall(text))
         self._types: dict[str, Type] = {}
         self._functions: dict[str, Function] = {}
         self._references: dict[str, list[str]] = {}
@@ -40,7 +41,7 @@ class Module:
         self.weak: set[str] = set()
         for match in _FUNCTION.finditer(text):
             name = symbol(match[2])
-            self.function_texts[name] = text[match.start() : text.index("\n}\n", match.end())]
+            self.function_texts[name] = text[match.start() + 1 : text.index("\n}\n", match.end())]
             self._note_linkage(name, match[1])
         for token, linkage, kind, rest in _VARIABLE.findall(text):
             name = symbol(token)
@@ -90,7 +91,7 @@ class Module:
         """The symbols that a function or a variable names."""
         if name not in self._references:
             text = self.function_texts.get(name) or self.variable_texts[name][2]
-            tokens = dict.fromkeys(_REFERENCE.findall(text))
+            tokens = dict.fromkeys((_REFERENCE if 'c"' in text else _SYMBOL).findall(text))
             self._references[name] = [symbol(token) for token in tokens if token]
         return self._references[name]
 
@@ -143,5 +144,5 @@ class Module:
 
     def _named_type(self, name: str) -> Type:
         if name not in self._types:
-            self._types[name] = Line(self._type_texts[name], self._named_type).type()
+            self._types[name] = Line(self.type_texts[name], self._named_type).type()
         return self._types[name]

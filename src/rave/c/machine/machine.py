@@ -148,16 +148,19 @@ class Machine:
             self._functions[symbol] = self._load(symbol)
         return self._functions[symbol]
 
-    def _load(self, symbol: Symbol) -> Callable[..., Any]:
+    def translated(self, symbol: Symbol) -> Code:
         module, name = symbol
-        is_users = module in self.program.modules
         translated = _translations.setdefault(module, {})
         if name not in translated:
-            if is_users:
+            if is_users := module in self.program.modules:
                 checks.insert(module.function(name), module.flexible)
             translated[name] = translate(module.function(name), is_users)
-        code = translated[name]
-        self.loaded_steps += _STEPS_PER_INSTRUCTION * len(code.function.instructions)
+        self.loaded_steps += _STEPS_PER_INSTRUCTION * len(translated[name].function.instructions)
+        return translated[name]
+
+    def _load(self, symbol: Symbol) -> Callable[..., Any]:
+        module, code = symbol.module, self.translated(symbol)
+        is_users = module in self.program.modules
         names = {**self._helpers, CODE: code}
         for key, value in code.names.items():
             if isinstance(value, Constant):

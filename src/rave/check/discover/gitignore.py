@@ -1,17 +1,16 @@
 """Which files a project's .gitignore files leave out."""
 
 import os
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property, lru_cache
 
 from rave.check import project
 from rave.core.errors import RaveError
 from rave.core.overlay import DISK, Overlay
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+_Spec = Callable[[str], bool | None]
+"""Whether a path is ignored, if the file says."""
 
 
 class Ignored:
@@ -22,7 +21,7 @@ class Ignored:
         self._overlay, self._obeyed = overlay, obeyed
         self._repository = project.repository_of(top)
         self._root = str(self._repository or project.root_of(top) or top)
-        self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
+        self._specs: dict[str, list[tuple[str, _Spec]]] = {}
         if top != self._root and self._matches(top):
             self._root, self._specs = top, {}
 
@@ -33,11 +32,11 @@ class Ignored:
     def _matches(self, path: str) -> bool:
         for folder, spec in self._in_force(os.path.dirname(path)):
             name = path[len(folder) :].lstrip(os.sep) + "/" * self._overlay.is_folder(path)
-            if (decision := spec.check_file(name).include) is not None:
+            if (decision := spec(name)) is not None:
                 return decision
         return False
 
-    def _in_force(self, folder: str) -> "list[tuple[str, GitIgnoreSpec]]":
+    def _in_force(self, folder: str) -> list[tuple[str, _Spec]]:
         """The nearest first."""
         if folder not in self._specs:
             parent = os.path.dirname(folder)
@@ -62,16 +61,22 @@ class Ignored:
         return paths
 
 
-def _read(path: str, overlay: Overlay) -> "GitIgnoreSpec | None":
+def _read(path: str, overlay: Overlay) -> _Spec | None:
     """Like git, it follows no link."""
     is_readable = path in overlay or (os.access(path, os.R_OK) and not os.path.islink(path))
     if not (is_readable and overlay.is_file(path)):
         return None
+    return _spec(overlay.read(path))
+
+
+@lru_cache(256)
+def _spec(content: bytes) -> _Spec:
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     patterns: list[GitIgnoreSpecPattern] = []
-    for line in overlay.read(path).decode("utf-8-sig", "surrogateescape").splitlines():
+    for line in content.decode("utf-8-sig", "surrogateescape").splitlines():
         with suppress(ValueError):  # git passes over a malformed pattern too
             patterns.append(GitIgnoreSpecPattern(line))
-    return GitIgnoreSpec(patterns, backend="simple")
+    spec = GitIgnoreSpec(patterns, backend="simple")
+    return cache(lambda name: spec.check_file(name).include)

@@ -1,12 +1,15 @@
 """Which Python files import which, from their text: enough to choose the files to analyse."""
 
 import functools
+import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
+from rave.check.files import Files
+from rave.check.outline import Outline
 from rave.core.boundary import is_under
 
 _IMPORT = re.compile(
@@ -20,10 +23,9 @@ _NAME = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)", re.MULTILINE)
 
 
 class Imports:
-    def __init__(self, paths: Collection[str], root: str, text: Callable[[str], str]) -> None:
-        """Among `paths`, which lie under `root`. `text` gives a file's text."""
-        self._paths, self._known, self._root, self._text = paths, set(paths), root, text
-        self._imported = functools.cache(lambda path: sorted(set(self._find(path))))
+    def __init__(self, paths: Collection[str], root: str, files: Files) -> None:
+        """Among `paths`, which lie under `root`."""
+        self._paths, self._known, self._root, self._files = paths, frozenset(paths), root, files
 
     def with_imports(self, paths: Iterable[str]) -> list[str]:
         """`paths`, and what they import, however indirectly."""
@@ -54,26 +56,29 @@ class Imports:
                 importers[imported].append(path)
         return importers
 
-    def _find(self, path: str) -> Iterator[str]:
-        text, parents = self._text(path), list(map(str, Path(path).parents))
-        tops = [each for each in parents if is_under(each, [self._root])]
-        tops.append(os.path.join(self._root, "src"))
-        lines = _SEARCH_PATH.findall(text) if "sys.path" in text or "addsitedir" in text else ()
-        added = [name for line in lines for name in _FOLDERS.findall(line)]
-        tops += [os.path.normpath(os.path.join(top, name)) for name in added for top in tops]
-        by_name = [("", "", name) for name in _BY_NAME.findall(text)]
-        for dots, package, listed in (*_IMPORT.findall(text), *by_name):
-            folders = parents[len(dots) - 1 : len(dots)] if dots else tops
-            for name in (package, *(f"{package}.{each}" for each in _NAME.findall(listed))):
-                for folder in folders if name or dots else ():
-                    yield from self._modules(folder, list(filter(None, name.split("."))))
+    def _imported(self, path: str) -> list[str]:
+        candidates = self._files[path].derived(_candidates, path, self._root)
+        found = self._known.intersection(candidates)
+        return sorted(found.union(*(self._known.intersection(candidates[each]) for each in found)))
 
-    def _modules(self, folder: str, parts: list[str]) -> list[str]:
-        """With the packages around it, which are run too."""
-        module = os.sep.join([folder, *parts])
-        found = [each for each in (f"{module}.py", f"{module}/__init__.py") if each in self._known]
-        around = (os.sep.join([folder, *parts[:n], "__init__.py"]) for n in range(1, len(parts)))
-        return [*found, *filter(self._known.__contains__, around)] if found else []
+
+def _candidates(outline: Outline, path: str, root: str) -> dict[str, list[str]]:
+    """The files that it would import if they were there, each with the packages around it."""
+    text, parents = outline.text, list(map(str, Path(path).parents))
+    tops = [*(each for each in parents if is_under(each, [root])), os.path.join(root, "src")]
+    added = [name for line in _SEARCH_PATH.findall(text) for name in _FOLDERS.findall(line)]
+    tops += [os.path.normpath(os.path.join(top, name)) for name in added for top in tops]
+    by_name = [("", "", name) for name in _BY_NAME.findall(text)]
+    found = {}
+    for dots, package, listed in {*_IMPORT.findall(text), *by_name}:
+        folders = parents[len(dots) - 1 : len(dots)] if dots else tops
+        for name in (package, *(f"{package}.{each}" for each in _NAME.findall(listed))):
+            parts = list(filter(None, name.split(".")))
+            for folder in folders if name or dots else ():
+                stems = list(itertools.accumulate([folder, *parts], "{}/{}".format))
+                around = [f"{stem}/__init__.py" for stem in stems[1:-1]]
+                found[f"{stems[-1]}.py"] = found[f"{stems[-1]}/__init__.py"] = around
+    return found
 
 
 def _closure(start: Iterable[str], following: Callable[[str], Iterable[str]]) -> list[str]:

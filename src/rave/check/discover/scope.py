@@ -219,7 +219,7 @@ class Scope:
 
     @cached_property
     def _imports(self) -> Imports:
-        return Imports(self.project_files("python"), self.top, self._text)
+        return Imports(self.project_files("python"), self.top, self._files)
 
     @cached_property
     def _python_users(self) -> list[str]:

@@ -36,11 +36,12 @@ class Search:
         """The folders and source files that are left out on purpose, and why."""
         self.others: list[str] = []
         """The files that are no source, or only another name for one. They may be included."""
-        self.found = [file for top in map(os.path.abspath, paths) for file in self._walk(top, top)]
+        tops = map(os.path.abspath, paths)
+        self.found = [file for top in tops for file in self._walk(top, os.path.realpath(top), top)]
         """Absolute paths, each file once. A file that is named is taken whatever it is."""
 
-    def _walk(self, path: str, top: str) -> Iterator[str]:
-        if (real := os.path.realpath(path)) in self._seen:  # which also ends a loop of links
+    def _walk(self, path: str, real: str, top: str) -> Iterator[str]:
+        if real in self._seen:  # which also ends a loop of links
             self.others += [path] * os.path.isfile(path)
             return
         self._seen.add(real)
@@ -52,34 +53,35 @@ class Search:
         if names is None:
             yield path
             return
-        for entry in sorted((os.path.join(path, name) for name in names), key=os.path.islink):
-            if self._is_wanted(entry, top):
-                yield from self._walk(entry, top)
+        inside, really_inside = os.path.join(path, ""), os.path.join(real, "")
+        for is_link, name in sorted((os.path.islink(inside + name), name) for name in names):
+            if self._is_wanted(entry := inside + name, top, is_link):
+                target = os.path.realpath(entry) if is_link else really_inside + name
+                yield from self._walk(entry, target, top)
 
-    def _is_wanted(self, entry: str, top: str) -> bool:
+    def _is_wanted(self, entry: str, top: str, is_link: bool) -> bool:
         name, is_folder = os.path.basename(entry), self._overlay.is_folder(entry)
         if name in _WITHOUT_SOURCE or (name.startswith(_EDITORS_OWN) and not is_folder):
             return False
-        is_dangling = os.path.islink(entry) and _is_dangling(entry)
-        leads_outside = (
-            os.path.islink(entry) and not is_dangling and not self._boundary.allows(entry)
-        )
+        is_dangling = is_link and _is_dangling(entry)
+        leads_outside = is_link and not is_dangling and not self._boundary.allows(entry)
         # Only its name may be looked at, if it leads outside.
         known_as = os.path.join(os.devnull, name) if leads_outside else entry
-        other = "" if is_folder or language_of(known_as) else other_language_of(known_as)
-        if not (is_folder or other or language_of(known_as)):
+        is_checked = is_folder or language_of(known_as)
+        other = "" if is_checked else other_language_of(known_as)
+        if not (is_checked or other):
             self.others += [entry] * (not leads_outside)
             return False
-        if why := self._why_left_out(entry, top):
+        if why := self._why_left_out(entry, top, is_folder):
             self.passed_over[entry] = why
         elif cause := other or "dangling link" * is_dangling or LEADS_OUTSIDE * leads_outside:
             self.skipped[cause] += 1
         return not (why or cause)
 
-    def _why_left_out(self, entry: str, top: str) -> str:
+    def _why_left_out(self, entry: str, top: str, is_folder: bool) -> str:
         if is_excluded(entry, top, self._exclude):
             return "excluded"
-        if os.path.isdir(entry) and (kind := kind_of_folder(entry, top)):
+        if is_folder and (kind := kind_of_folder(entry, top)):
             return kind
         return "ignored by git" if entry in self._ignored(top) else ""
 

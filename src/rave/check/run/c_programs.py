@@ -47,7 +47,7 @@ class CPrograms:
     def tasks(self, focus: Focus | None) -> Sequence[Callable[[], None]]:
         """To be started in this order."""
         started = time.thread_time()
-        jobs = self._jobs()
+        jobs = self._jobs(focus)
         if focus is not None:
             for job in jobs:
                 left = ProgramReport(job.path, "c", Verdict.NOT_RUN, quick.LEFT)
@@ -58,18 +58,19 @@ class CPrograms:
         self._budget.charge(time.thread_time() - started)
         return [functools.partial(self._verify, job, turn) for turn, job in enumerate(jobs)]
 
-    def _jobs(self) -> list[Job]:
+    def _jobs(self, focus: Focus | None) -> list[Job]:
         """The longest come first, so that no core waits for them at the end."""
         project, means = self._project, self._means
         programs = list(project.programs())
-        for program in filter(project.is_needed, programs):
+        with_work = [each for each in programs if each.entries]
+        shares = dict(allotted(project, with_work, means.files, means.settings.timeout))
+        wanted = list(dict.fromkeys([*shares, *programs]))
+        if focus is not None:
+            wanted = quick.nearest(wanted, self._asked)
+        needed = set(filter(project.is_needed, wanted))
+        for program in filter(needed.__contains__, programs):
             self._announce(program)
-        programs = [each for each in programs if each.entries]
-        jobs = [
-            Job(program, shares, means)
-            for program, shares in allotted(project, programs, means.files, means.settings.timeout)
-            if project.is_needed(program)
-        ]
+        jobs = [Job(each, shares[each], means) for each in shares if each in needed]
         if any(each.shares.to_fuzz for each in jobs):
             means.material()  # which may raise, and is slow to do in every thread
         return sorted(jobs, key=lambda each: -each.shares.limit)

@@ -25,7 +25,6 @@ Lines = Mapping[str, Sequence[int]]
 """By file, the lines that hold the code which a result rests on."""
 _IN_A_MESSAGE = re.compile(r"`[^`]*`|(?<= on line )(\d+)(?=(?: of (\S+?))?(?:[.,]? |\.?$))")
 _IN_A_GAP = re.compile(r"(?<= at )(\S+):(\d+)")
-_ENDS_IN_ARRAY = re.compile(r"^%\S+ = type .*\] \}>?$", re.MULTILINE)
 
 
 class _Part(NamedTuple):
@@ -99,7 +98,9 @@ def _summary(module: Module, files: Files) -> _Summary:
         for remark in unit.remarks:
             if function := outlines[remark.path].function(remark.line):
                 always.add(function.name)
-        if _ENDS_IN_ARRAY.search(unit.ir):  # see `Module.flexible`
+        if any(
+            each.endswith(("] }", "] }>")) for each in module.type_texts.values()
+        ):  # see `Module.flexible`
             always.update(name for name, text in module.function_texts.items() if "alloc(" in text)
         remarks = [each.name for each in unit.remarks]
         plain = replace(unit, ir="", remarks=(), cpu_seconds=0)

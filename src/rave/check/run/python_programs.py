@@ -38,7 +38,7 @@ class PythonPrograms:
     def scan(self, sources: Sequence[Source], context: Sequence[Source]) -> Scan:
         """`context` is the rest of their application."""
         given = {each.path: each.text for each in sorted((*sources, *context), key=_path)}
-        asked, tests = {each.path for each in sources}, _tests(given)
+        asked, tests = {each.path for each in sources}, _tests(given, self._files)
         texts = {path: text for path, text in given.items() if path not in tests}
         with cancellation.current().pool(1) as beside:
             analysis = beside.submit(self._analyse, texts)
@@ -105,13 +105,13 @@ def _read_models(places: Sequence[str | Path]) -> Sequence[object]:
     return models.of_user([Path(each) for each in places])
 
 
-def _tests(texts: Mapping[str, str]) -> set[str]:
+def _tests(texts: Mapping[str, str], files: Files) -> set[str]:
     """The test code that the application does not import. If there is no other, it was meant."""
     root = testing.common_folder(texts)
     tests = {path for path, text in texts.items() if testing.is_test(path, text, root)}
     if not tests or not (application := [path for path in texts if path not in tests]):
         return set()
-    imports = Imports(texts, os.path.dirname(root), texts.__getitem__)
+    imports = Imports(texts, os.path.dirname(root), files)
     return tests.difference(imports.with_imports(application))
 
 

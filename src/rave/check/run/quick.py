@@ -4,8 +4,9 @@ One worker runs their old inputs again, while another searches from their neares
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
+from rave.c.frontend.link import Linked
 from rave.check.outcome import Verified
 from rave.check.run import workers
 from rave.check.run.requests import Duty, Focus, QuickRequest
@@ -15,10 +16,23 @@ LEFT = "left to the full check"
 STEPS = 10_000_000
 """Of the exact engine, for each of the two workers."""
 KINDS = {duty: workers.C._replace(duty=duty) for duty in Duty}
-_MOST_PROGRAMS = 3
+_MOST_PROGRAMS, _MOST_USERS = 3, 6
 _SECONDS_TO_LOAD = 60
 """A backstop. The steps end the work long before, unless a large program is new to the worker."""
 Gather = Callable[[Job, Verified], None]
+
+
+def nearest(programs: Sequence[Linked], asked: Collection[str]) -> list[Linked]:
+    """Those of the files that were asked for, and a few of the others that link them."""
+
+    def distance(program: Linked) -> tuple[bool, bool]:
+        edited = (each for each in program.modules if each.unit.path in asked)
+        is_direct = any(program.modules[0].needs & each.exports for each in edited)
+        return not program.has_main, not is_direct
+
+    own = [p for p in programs if any(each.unit.path in asked for each in p.modules[: p.own])]
+    users = (p for p in programs if p not in own and any(e.unit.path in asked for e in p.modules))
+    return [*own, *sorted(users, key=distance)[:_MOST_USERS]]
 
 
 def tasks(jobs: Sequence[Job], focus: Focus, gather: Gather) -> list[Callable[[], None]]:
@@ -33,7 +47,11 @@ def tasks(jobs: Sequence[Job], focus: Focus, gather: Gather) -> list[Callable[[]
         has_inputs = any(name in known.visits for name in functions)
         has_flaws = known.counterexamples_in(functions) and known.result != job.key
         if focus.prepares:
-            work[Duty.REPLAY].append(((not job.only_fuzzes, not job.shares.to_fuzz), job, request))
+            for duty in Duty:
+                rank = (not job.only_fuzzes, not job.shares.to_fuzz)
+                work[duty].append(
+                    (rank, job, request._replace(duty=duty, functions={}, prepares=True))
+                )
             continue
         if has_flaws or (has_inputs and not job.recorded):
             request = request._replace(explores=not job.recorded)

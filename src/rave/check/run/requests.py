@@ -56,6 +56,7 @@ class QuickRequest(NamedTuple):
     explores: bool = False
     """Whether to go on from the corpus, once the counterexamples have been run."""
     steps: int = 0
+    prepares: bool = False
 
 
 @dataclass(frozen=True)

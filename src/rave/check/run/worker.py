@@ -105,7 +105,9 @@ def _recheck(request: QuickRequest) -> tuple[Analysis, Experience, int]:
 
     program, functions = _linked(request.program), request.functions
     recheck = Recheck(program, request.program.entry_points, functions, request.steps)
-    if request.duty is Duty.SEARCH:
+    if request.prepares:
+        recheck.prepare(plans=request.duty is Duty.REPLAY)
+    elif request.duty is Duty.SEARCH:
         recheck.search()
     else:
         recheck.replay(request.experience, explores=request.explores)

@@ -119,6 +119,8 @@ class Secrets:
 
     def _masked(self, value: Any, in_pieces: bool) -> Any:
         """With `in_pieces`, the text is about an input that has a secret, maybe byte by byte."""
+        if not value:
+            return value
         if isinstance(value, str) and not isinstance(value, Enum):
             return self._prose(value, in_pieces)
         if isinstance(value, list | tuple):
@@ -133,7 +135,8 @@ class Secrets:
         texts = {each.name for each in dataclasses.fields(value)}
         texts -= _NOT_FROM_THE_SOURCE | _MASKED_AS_LINES
         changes = {name: self._masked(getattr(value, name), in_pieces) for name in texts}
-        return dataclasses.replace(value, **changes)
+        is_same = all(new == getattr(value, name) for name, new in changes.items())
+        return value if is_same else dataclasses.replace(value, **changes)
 
     def _input(self, given: Input, in_pieces: bool) -> Input:
         def data(text: str) -> str:

@@ -22,19 +22,19 @@ class Headers:
     def text(self, path: str) -> Text:
         return self._files[path].derived(_parsed)
 
-    def _included(self, path: str) -> list[str]:
+    def included(self, path: str) -> list[str]:
         return self._files[path].derived(_included)
 
     def last_resort(self, path: str, options: Sequence[str]) -> tuple[str, ...]:
         """The project's folders that have headers, the nearest first."""
-        if all(map(clang.is_standard, self._included(path))) and not _forced(options):
+        if all(map(clang.is_standard, self.included(path))) and not _forced(options):
             return ()  # which saves searching the project
         return tuple(_nearest_first(self._folders, path))
 
     def supplied(self, path: str, options: Sequence[str]) -> dict[str, Supplied]:
         """The headers to derive, and those to take instead of what a last resort would give."""
         supplied: dict[str, Supplied] = {}
-        names = [*_forced(options), *self._included(path)]
+        names = [*_forced(options), *self.included(path)]
         seen = set(names)
         for name in names:  # grows as headers are found
             if clang.is_standard(name):
@@ -42,7 +42,7 @@ class Headers:
             if header := self._instead_of(name, path):
                 supplied[name] = header
             namesakes = self._by_name.get(os.path.basename(name), ())
-            inner = [each for namesake in namesakes for each in self._included(namesake)]
+            inner = [each for namesake in namesakes for each in self.included(namesake)]
             inner += (
                 c_references.included(header.content.decode(errors="replace")) if header else []
             )
@@ -101,7 +101,7 @@ class Headers:
         One that includes itself on purpose has no guard, and does so under a condition.
         """
         name = os.path.basename(header)
-        if name not in self._included(header):
+        if name not in self.included(header):
             return False
         text = self.text(header)
         is_read_once = text.guard or any(each[:2] == ("pragma", "once") for each in text.directives)

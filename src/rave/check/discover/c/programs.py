@@ -26,8 +26,16 @@ class CProject:
     """
 
     def __init__(
-        self, settings: Settings, scope: Scope, texts: Files, budget: Budget, pool: Executor
+        self,
+        settings: Settings,
+        scope: Scope,
+        texts: Files,
+        budget: Budget,
+        pool: Executor,
+        *,
+        is_quick: bool,
     ) -> None:
+        self._is_quick = is_quick
         self._settings, self._scope, self._texts, self._pool = settings, scope, texts, pool
         self._builds = Builds(settings, scope, texts, budget)
         self._tried: set[str] = set()
@@ -60,6 +68,10 @@ class CProject:
         paths, includers = (
             [path for path in each if path not in headers] for each in (paths, users)
         )
+        if self._is_quick:
+            self._compile(paths)
+            self._tried.update(left := set(self._amalgamations()).difference(paths))
+            includers = [path for path in includers if path not in left]
         self._compile([*paths, *includers])
         includers = [path for path in includers if self._includes_edited(path)]
         self.asked = list(dict.fromkeys([*paths, *includers]))
@@ -124,10 +136,12 @@ class CProject:
         """With all that they offer, even what a program beside them calls already."""
         included = (header for each in self.modules for header in each.unit.headers)
         for header in filter(c_references.is_header, in_order([*self._scope.asked, *included])):
-            users = [
-                each for each in self.modules if header in (each.unit.path, *each.unit.headers)
-            ]
-            if users and len(self._texts[header].lines) > header_libraries.LINES_OF_A_LIBRARY:
+            outline = self._texts[header]
+            if len(outline.lines) <= header_libraries.LINES_OF_A_LIBRARY:
+                continue
+            if header not in self._scope.asked and not outline.functions:
+                continue
+            if users := [e for e in self.modules if header in (e.unit.path, *e.unit.headers)]:
                 # The header's own build comes last, and has all its functions.
                 file = max(reversed(users), key=lambda each: len(each.spans.get(header, ())))
                 if header_libraries.is_mostly(header, file):
@@ -142,9 +156,11 @@ class CProject:
     def is_auxiliary(self, program: Linked) -> bool:
         """Whether it is a test or an example beside the code that it is linked with."""
         linked = [program, *self._linked_by[program.modules[0]]]
-        units = (file.unit for each in linked for file in each.modules)
-        paths = (path for unit in units for path in (unit.path, *unit.headers))
-        return is_auxiliary(program.path, os.path.commonpath(list(map(os.path.dirname, paths))))
+        if not is_auxiliary(program.path, os.sep):
+            return False
+        units = (file.unit for file in {file for each in linked for file in each.modules})
+        paths = {path for unit in units for path in (unit.path, *unit.headers)}
+        return is_auxiliary(program.path, os.path.commonpath(set(map(os.path.dirname, paths))))
 
     def _linked(self, file: Module) -> Iterator[Linked]:
         """With the builds of the other files that are most like its own, and then with the rest.
@@ -189,6 +205,17 @@ class CProject:
 
     def _words(self, path: str) -> set[str]:
         return self._texts[path].derived(c_references.words)
+
+    def _amalgamations(self) -> Iterator[str]:
+        """They take too long for a quick check to compile, which has their parts instead."""
+        paths = list(filter(c_references.is_compiled, self._scope.project_files("c")))
+        compiled = set(map(os.path.basename, self.files))
+        for path in paths:
+            names = map(os.path.basename, self._builds.headers.included(path))
+            parts = list(filter(c_references.is_compiled, names))
+            is_main = len(parts) > 1 and MAIN in self._declared(path)
+            if len(parts) > 1 and not compiled.isdisjoint(parts) and not is_main:
+                yield path
 
     def _headers_of(self, path: str) -> set[str]:
         return {header for each in self.files.get(path, ()) for header in each.unit.headers}
