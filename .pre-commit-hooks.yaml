@@ -1,7 +1,7 @@
 - id: rave
   name: rave check
   description: Check C and Python for weaknesses, and prove what can be proved.
-  entry: rave check
+  entry: rave check --force-exclude
   language: python
   files: \.(c|h|py|pyw|wsgi|ipynb)$
   # One process sees all files, so that it can link them.

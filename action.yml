@@ -1,5 +1,5 @@
 name: RAVE-Code
-description: Check C and Python for weaknesses, and show them in code scanning.
+description: Check C and Python for weaknesses, and show them on the pull request and in code scanning.
 inputs:
   paths:
     description: Files and folders to check, one on each line.
@@ -16,7 +16,9 @@ inputs:
     description: Further words for `rave check`, one on each line.
     default: ""
   upload:
-    description: Whether to upload the report. Needs write permission for `security-events`.
+    description: >-
+      Whether to upload the report of a whole check to code scanning. Needs write permission for
+      `security-events`. An upload that fails does not fail the job.
     default: "true"
   category:
     description: Keeps these alerts apart from those of other analyses.
@@ -35,7 +37,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -57,16 +59,20 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
-        mapfile -t paths < <(grep . <<< "$PATHS")
-        mapfile -t arguments < <(grep . <<< "$ARGUMENTS")
+        paths=() arguments=()
+        while read -r line; do [ -z "$line" ] || paths+=("$line"); done <<< "$PATHS"
+        while read -r line; do [ -z "$line" ] || arguments+=("$line"); done <<< "$ARGUMENTS"
         sarif="$(mktemp -d "$RUNNER_TEMP/report.XXXXXX")/rave.sarif"
         status=0
         "$RUNNER_TEMP/rave/bin/rave" check ${DIFF:+"--diff=$DIFF"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} \
-          "${arguments[@]}" --format sarif --output "$sarif" -- "${paths[@]}" || status=$?
+          "${arguments[@]}" --annotate --format sarif --output "$sarif" -- "${paths[@]}" || status=$?
         echo "exit-code=$status" >> "$GITHUB_OUTPUT"
         if [ -s "$sarif" ]; then echo "sarif=$sarif" >> "$GITHUB_OUTPUT"; fi
     - name: Upload
-      if: inputs.upload == 'true' && steps.check.outputs.sarif != ''
+      # Code scanning would take every alert that a partial report lacks as fixed.
+      if: inputs.upload == 'true' && inputs.diff == '' && steps.check.outputs.sarif != ''
+      # A fork's pull request, or a repository without code scanning, may not upload.
+      continue-on-error: true
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.check.outputs.sarif }}

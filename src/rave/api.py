@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rave.check.engine import Progress
-from rave.check.outcome import ProgramReport, Report, ScoredFinding, Use
+from rave.check.outcome import Edit, ProgramReport, Report, ScoredFinding, Use
 from rave.check.settings import Settings
 from rave.check.workspace import Workspace
 from rave.core.detector import Detector, Scan, Source
@@ -16,6 +16,7 @@ from rave.tools.cancellation import Cancellation
 __all__ = [
     "Cancellation",
     "Detector",
+    "Edit",
     "Finding",
     "Need",
     "ProgramReport",

@@ -75,6 +75,17 @@ class Use(Step):
     status: Status
 
 
+@dataclass(frozen=True, order=True)
+class Edit:
+    """New text for a part of one line of a finding's file. Columns count characters, from 1."""
+
+    line: int
+    column: int
+    end_column: int
+    """That of the first character which stays."""
+    text: str
+
+
 @dataclass(frozen=True)
 class ScoredFinding(Finding):
     name: str = ""
@@ -100,6 +111,8 @@ class ScoredFinding(Finding):
     priority: float = 0.0
     """The score of its CWE, adjusted for its need, its evidence and who can reach it."""
     uses: Sequence[Use] = ()
+    edits: Sequence[Edit] = ()
+    """With `Settings.edits`: together they mend it, as a second check has shown."""
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,8 @@ class Settings:
     """Whether to check what is in git's index, and of that only what the next commit changes."""
     force_exclude: bool = False
     """Whether `exclude` also holds for the files that are named."""
+    edits: bool = False
+    """Whether to work out the edits that mend findings, which takes a second check."""
     fail_on: Sequence[str] = ("suspected",)
     """The findings that fail the check, each entry like `proved,high`."""
     allow_unfinished: bool = False

@@ -3,6 +3,7 @@
 import os
 import weakref
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -87,9 +88,22 @@ class Workspace:
         self._running.add(cancellation)
         try:
             with cancellation.in_force():
-                return Check(settings, files, workers, progress, focus).run(paths, known)
+                report = Check(settings, files, workers, progress, focus).run(paths, known)
         finally:
             self._running.discard(cancellation)
+        if not settings.edits or not report.findings or report.interrupted:
+            return report
+        from rave.check.fixes import trial  # which a plain check need not load
+
+        plain = replace(settings, edits=False, diff=None, staged=False, counterexamples=None)
+
+        def check(edited: Sequence[str], contents: Overlay) -> Report:
+            named = paths if settings.diff is None and not settings.staged else edited
+            return self.check(
+                named, plain, cancellation=cancellation, overlay=files.overlay | contents
+            )
+
+        return trial.with_edits(report, files, check)
 
     @property
     def cpu_seconds(self) -> float:

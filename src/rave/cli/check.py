@@ -5,6 +5,7 @@ import functools
 import importlib
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,9 +15,10 @@ from typing import Any
 from rave.check import settings, sources
 from rave.check.destination import require_no_escape
 from rave.check.outcome import Report
+from rave.core.cwe import cwe_id
 from rave.core.errors import RaveError
 from rave.core.overlay import DISK, Overlay
-from rave.tools.files import write_atomically
+from rave.tools.files import overwrite, write_atomically
 
 _LISTS = (
     "include",
@@ -80,6 +82,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--models", action="append", metavar="FOLDER", help="add sources and sinks for Python")
     add("-f", "--format", choices=("text", "json", "sarif", "html"), help="default: by -o, or text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
+    switch("--annotate", help="also print the findings, as annotations for GitHub")
+    switch("--fix", help="mend the findings that have one right answer, and report the rest")
     add("--baseline", metavar="FILE", help="do not count the findings of this JSON or SARIF report")
     switch("--require-reason", help="obey only the suppressions that give a reason")
     add("--counterexamples", metavar="FOLDER", help="write their inputs and replay scripts here")
@@ -109,9 +113,15 @@ def _run(options: argparse.Namespace) -> int:
     output: Path | None = options.output
     if output:
         _require_writable(output, [*options.paths, *filter(None, [options.stdin_name])])
-    report = _check(options)
     suffix = output.suffix.lower().lstrip(".") if output else ""
     kind = options.format or (suffix if suffix in ("json", "sarif", "html") else "text")
+    if options.annotate and not output and kind != "text":
+        raise RaveError("--annotate takes standard output. Name a file for the report with -o.")
+    report = _check(options, wants_edits=kind == "sarif")
+    if options.annotate:
+        sys.stdout.write(importlib.import_module("rave.report.github").render(report))
+        if not output:
+            return report.exit_code
     if kind == "text":
         colour = not output and sys.stdout.isatty() and "NO_COLOR" not in os.environ
         rendered = text.render(report, colour=colour)
@@ -143,7 +153,7 @@ def _require_writable(output: Path, checked: list[str]) -> None:
         )
 
 
-def _check(options: argparse.Namespace) -> Report:
+def _check(options: argparse.Namespace, *, wants_edits: bool) -> Report:
     from rave.check.discover import git, standard_input
     from rave.check.workspace import Workspace
 
@@ -154,6 +164,10 @@ def _check(options: argparse.Namespace) -> Report:
         raise RaveError("Name a file or a folder to check, as in `rave check .`")
     if options.stdin_name and _STANDARD_INPUT not in paths:
         raise RaveError("--stdin-name needs - among the paths.")
+    if options.fix and (options.staged or _STANDARD_INPUT in paths):
+        raise RaveError(
+            "--fix changes files, so it cannot be used with --staged or standard input."
+        )
     with Workspace() as workspace, _progress_bar() as progress:
         if _STANDARD_INPUT in paths:
             if options.diff is not None or options.staged:
@@ -166,7 +180,28 @@ def _check(options: argparse.Namespace) -> Report:
             workspace.edit(name, content)
         start = os.path.commonpath(list(map(os.path.abspath, paths)))
         chosen = _settings(options, Path(start), git.index(start) if options.staged else DISK)
-        return workspace.check(paths, chosen, progress)
+        chosen = replace(chosen, edits=bool(wants_edits or options.fix))
+        started = time.time_ns()
+        report = workspace.check(paths, chosen, progress)
+        if options.fix and not report.interrupted and _has_fixed(report, started):
+            return workspace.check(paths, replace(chosen, edits=wants_edits), progress)
+        return report
+
+
+def _has_fixed(report: Report, started: int) -> bool:
+    """Write the edits, unless a file has changed since the check `started`."""
+    from rave.check.fixes.trial import edited_contents
+    from rave.report import text
+
+    contents = edited_contents(report.findings, DISK)
+    for path in contents:
+        if os.stat(path).st_ctime_ns > started:
+            raise RaveError(f"{path} has changed during the check, so nothing was fixed.")
+    for path, content in contents.items():
+        overwrite(Path(path), content)
+    for each in (each for each in report.findings if each.edits):
+        print(text.printable(f"{each.path}:{each.line}: fixed {cwe_id(each.cwe)}"), file=sys.stderr)
+    return bool(contents)
 
 
 def _settings(options: argparse.Namespace, start: Path, overlay: Overlay) -> settings.Settings:

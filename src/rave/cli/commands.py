@@ -4,8 +4,7 @@ import argparse
 from importlib.metadata import version
 from pathlib import Path
 
-from rave.cli import check, risk
-from rave.serve.hooks.agents import AGENTS
+from rave.cli import check, risk, serve
 
 
 def parser() -> argparse.ArgumentParser:
@@ -18,10 +17,7 @@ def parser() -> argparse.ArgumentParser:
     risk.describe(
         commands.add_parser("risk", help="show a CWE's risk score and where it comes from")
     )
-
-    hook = commands.add_parser("hook", help="answer a coding agent's event, on standard input")
-    hook.add_argument("agent", choices=AGENTS)
-    hook.set_defaults(run=_hook)
+    serve.describe(commands)
 
     compare = commands.add_parser(
         "compare", help="set two results folders of the study side by side"
@@ -51,12 +47,6 @@ def parser() -> argparse.ArgumentParser:
     unpack.add_argument("folder", type=Path, help="a new folder")
     unpack.set_defaults(run=_unpack)
     return parser
-
-
-def _hook(options: argparse.Namespace) -> int:
-    from rave.serve.hooks import client
-
-    return client.main(options.agent)
 
 
 def _compare(options: argparse.Namespace) -> int:

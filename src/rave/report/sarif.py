@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from rave.check.outcome import ProgramReport, Report, ScoredFinding
+from rave.check.outcome import Edit, ProgramReport, Report, ScoredFinding
 from rave.check.triage.baseline_entries import FINGERPRINT
 from rave.core.cwe import cwe_id
 from rave.core.finding import Step
@@ -58,6 +58,7 @@ def render(report: Report) -> str:
             {"location": {"uri": _uri(program.path)}, "properties": _properties(program)}
             for program in report.programs
         ],
+        "columnKind": "unicodeCodePoints",
         "results": [_result(finding, hashes(finding.path)) for finding in findings],
         "properties": {
             "sinks": report.sinks,
@@ -133,10 +134,24 @@ def _result(finding: ScoredFinding, hashes: LineHashes) -> dict[str, Any]:
     if finding.flow:
         steps = [{"location": _step(step)} for step in finding.flow]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+    if finding.edits:
+        change = {
+            "artifactLocation": {"uri": _uri(finding.path)},
+            "replacements": list(map(_replacement, finding.edits)),
+        }
+        result["fixes"] = [{"description": _message(finding.fix), "artifactChanges": [change]}]
     if finding.uses:
         uses = enumerate(finding.uses, start=1)
         result["relatedLocations"] = [{"id": number, **_step(use)} for number, use in uses]
     return result
+
+
+def _replacement(edit: Edit) -> dict[str, Any]:
+    region = {"startLine": edit.line, "startColumn": edit.column, "endColumn": edit.end_column}
+    return {
+        "deletedRegion": region | {"endLine": edit.line},
+        "insertedContent": {"text": edit.text},
+    }
 
 
 def _step(step: Step) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,4 +56,13 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     with atomic(path) as scratch:
         scratch.touch(mode)
+        scratch.write_bytes(content)
+
+
+def overwrite(path: Path, content: bytes) -> None:
+    """Write a user's file atomically. A link to it stays a link, and its permissions stay."""
+    with atomic(real := path.resolve()) as scratch:
+        scratch.touch()
+        if real.exists():
+            shutil.copymode(real, scratch)
         scratch.write_bytes(content)

@@ -11,7 +11,8 @@ from rave.check.triage.baseline_entries import Entry
 
 
 class Known:
-    def __init__(self) -> None:
+    def __init__(self, exceptions: Iterable[ScoredFinding] = ()) -> None:
+        self._exceptions = {(each.path, each.line, each.cwe) for each in exceptions}
         self._findings: dict[tuple[str, int, int], ScoredFinding] = {}
         self._problems: dict[str, set[str]] = {}
 
@@ -19,7 +20,7 @@ class Known:
         """From a check of the project as it was."""
         for finding in (*report.findings, *report.suppressed):
             key = (finding.path, finding.line, finding.cwe)
-            if finding.fails or finding.suppressed:
+            if (finding.fails or finding.suppressed) and key not in self._exceptions:
                 routes = {*finding.routes, *self._findings.get(key, finding).routes}
                 self._findings[key] = replace(finding, routes=sorted(routes))
         for program in report.programs:

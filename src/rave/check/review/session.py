@@ -50,15 +50,24 @@ class _Look:
 
 
 class Session:
-    def __init__(self, workspace: Workspace, background: Background, root: str, start: State):
+    def __init__(
+        self,
+        workspace: Workspace,
+        background: Background,
+        root: str,
+        start: State,
+        earlier: Sequence[Sighting] = (),
+    ) -> None:
+        """The `earlier` findings are of the start. They are followed though they are not new."""
         self._workspace, self._background, self._root = workspace, background, root
         self._start, self._files = start, Files(memory=workspace.memory)
-        self._known, self._knows_python = Known(), False
+        self._known, self._knows_python = Known([each.finding for each in earlier]), False
         self._old_full: Future[Report] | None = None
-        self._look = _Look(start, start, review=Review())
+        unchanged = [Outcome(each, Fate.STILL_THERE, "", each.finding) for each in earlier]
+        self._look = _Look(start, start, review=Review(unchanged))
         self._settled = start
         """The latest state whose full check has ended."""
-        self._open: list[Sighting] = []
+        self._open = list(earlier)
         self._deep: set[str] = set()
         """The fingerprints of the findings that only a full check has come upon."""
         self._lock = threading.Lock()

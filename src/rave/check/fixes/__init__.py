@@ -1,0 +1,1 @@
+"""Edits for the kinds of finding that have one right answer."""
