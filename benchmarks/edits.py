@@ -46,7 +46,7 @@ WEAKENED = {
     "size": (r"(alloc\(.*\w)\s*\+\s*1\)", r"\1)"),
 }
 ADDED = {
-    "copy": (r"const char \*(\w+)[,)]", "if ({0}) {{ char label[16]; strcpy(label, {0}); }}"),
+    "copy": (r"const char \*(\w+)[,)]", "if ({0}) {{ char kept_[16]; strcpy(kept_, {0}); }}"),
     "count": (r"[(,] ?int (\w+)[,)]", "{{ static int uses[4]; uses[{0}]++; }}"),
 }
 

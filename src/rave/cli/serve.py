@@ -20,7 +20,7 @@ def describe(commands: Any) -> None:
         "targets",
         nargs="*",
         metavar="TARGET",
-        help=f"{', '.join(_TARGETS)}; by default, the agents and pre-commit if the project uses them",
+        help=f"{', '.join(_TARGETS)}; by default, those that the project uses already",
     )
     init.add_argument("--action", metavar="OWNER/REPO@REF", help="where GitHub finds the action")
     init.set_defaults(run=_init)

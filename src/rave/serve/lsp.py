@@ -136,7 +136,7 @@ class Server:
             )
 
     def _findings_in(self, path: str) -> list[tuple[ScoredFinding, Files]]:
-        """A later check of the file itself, or of one that a finding passes, outdates that finding."""
+        """A later check of any file that a finding passes through outdates that finding."""
         found: dict[tuple[int, int], tuple[ScoredFinding, Files]] = {}
         for checked_path, checked in self._checked.items():
             found = {
@@ -147,7 +147,7 @@ class Server:
         return list(found.values())
 
     def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
-        """None once the text differs from what was checked, where they would land in wrong places."""
+        """None once the text differs from what was checked, since they would miss their places."""
         uri, codec = params.text_document.uri, self._server.workspace.position_codec
         path, source = _path_of(uri), self._server.workspace.get_text_document(uri).source
         lines = range(params.range.start.line + 1, params.range.end.line + 2)

@@ -50,7 +50,7 @@ class Server:
                 self._assistant.workspace.close()
 
     async def check_changes(self, context: Call, since: str = "HEAD", folder: str = ".") -> Json:
-        """Report the flaws that are new since a git commit, with uncommitted and untracked files."""
+        """Report the flaws that are new since a git commit, in tracked and untracked files."""
         return await self._run(context, lambda own, _: own.check_changes(since, folder))
 
     async def check_paths(self, context: Call, paths: list[str]) -> Json:
@@ -58,7 +58,7 @@ class Server:
         return await self._run(context, lambda own, cancel: own.check_paths(paths, cancel))
 
     async def check_snippet(self, context: Call, code: str, name: str | None = None) -> Json:
-        """Check code that is not saved. `name`, like `src/a.c`, gives its language and its place."""
+        """Check code that is not saved. `name`, like `src/a.c`, gives its language and place."""
         return await self._run(context, lambda own, cancel: own.check_snippet(code, name, cancel))
 
     async def explain_finding(self, context: Call, id: str) -> Json:

@@ -28,6 +28,7 @@ from rave.c.search.entries import Entry
 from rave.c.search.refutation import refute
 
 _STEPS_TO_START, _STEPS_OF_A_RUN, _STEPS_OF_A_QUERY = 10_000, 2_000_000, 400_000
+_STEPS_OF_A_LONG_RUN = 12_000_000
 _MOST_COUNTEREXAMPLES, _FIRST_CASES, _LONG_TEXTS, _TRIES_TO_SHRINK = 16, 24, 3, 24
 _EVERY_STREAM = 255
 
@@ -48,13 +49,18 @@ class Revisit:
         self._concolic = Concolic(exact.runner.path, exact.solver, exact.ledger, self._is_wanted)
         self._tried: set[Case] = set()
         self._judged: set[Obligation] = set()
+        self._longest, self._has_found = _STEPS_OF_A_RUN, False
+        self._last_run = 0
         self.steps = 0
         self.gaps: dict[str, Instruction | None] = {}
 
     def repeat(self, experience: Experience) -> None:
-        """The counterexamples. They are run even if that takes more steps than it has."""
+        """The counterexamples, the newest first."""
+        self._longest = _STEPS_OF_A_LONG_RUN
         for each in experience.counterexamples_in(self._functions)[:_MOST_COUNTEREXAMPLES]:
-            self._try(each.read(), _EVERY_STREAM, is_small=True)
+            if self.steps < self._allowed:
+                self._try(each.read(), _EVERY_STREAM, is_small=True)
+        self._has_found = False
 
     def explore(self, experience: Experience) -> None:
         """Run the cases that came nearest to the edits, and have the solver vary them there."""
@@ -63,14 +69,21 @@ class Revisit:
         starts = [(corpus[each.case], each.streams_used) for each in visits][:_FIRST_CASES]
         waiting: deque[tuple[Case, int]] = deque()
         for case, used in starts:
-            if self.steps < self._allowed // 3 and self._try(case, used):
+            has_time = self._goes_on and (not waiting or self.steps < self._allowed // 3)
+            if has_time and self._try(case, used):
                 waiting.append((case, used))
-        while waiting and self.steps < self._allowed:
+        self._longest = max(_STEPS_OF_A_RUN, 2 * self._last_run)
+        while waiting and self._goes_on:
             case, used = waiting.popleft()
             for other in itertools.chain(self._solved(case, used), self._longer(case, used)):
                 covered = self._covered()
-                if self.steps < self._allowed and self._try(other, used):
+                if self._goes_on and self._try(other, used):
                     waiting.extendleft([(other, used)] * (self._covered() > covered))
+
+    @property
+    def _goes_on(self) -> bool:
+        """One new flaw is enough to send its author back, who should hear of it at once."""
+        return self.steps < self._allowed and not self._has_found
 
     def _nearest(self, visits: Mapping[str, Sequence[Visit]]) -> Iterator[Visit]:
         """Taking the functions in turns."""
@@ -119,9 +132,10 @@ class Revisit:
 
     def _run(self, recipe: Recipe) -> None:
         loaded = self._runner.machine.loaded_steps
-        self._runner.replay(self._entry, recipe, _STEPS_OF_A_RUN)
+        self._runner.replay(self._entry, recipe, self._longest)
         self.gaps |= self._runner.path.gaps
-        self.steps += _STEPS_TO_START + _STEPS_OF_A_RUN - self._runner.path.fuel
+        self._last_run = self._longest - self._runner.path.fuel
+        self.steps += _STEPS_TO_START + self._last_run
         self.steps += (
             self._runner.machine.loaded_steps - loaded
         ) // 8  # most are translated already
@@ -141,8 +155,14 @@ class Revisit:
         if case in self._tried or not fits:
             return False
         self._tried.add(case)
-        for obligation in [each for each in self._flaws(case) if each not in self._judged]:
-            self._judge(obligation, case, streams_used, is_small)
+        new = {key: flaw for key, flaw in self._flaws(case).items() if key not in self._judged}
+        self._judged.update(new)
+        if not library and (is_small or self._last_run > _STEPS_OF_A_RUN // 4):
+            for flaw in new.values():  # without another run
+                self._report(flaw, "")
+        else:
+            for obligation in new:
+                self._judge(obligation, case, streams_used, is_small)
         return True
 
     def _judge(self, obligation: Obligation, case: Case, streams_used: int, is_small: bool) -> None:
@@ -152,19 +172,23 @@ class Revisit:
         def keeps(each: Case) -> bool:
             return self.steps < until and raises(each)
 
-        self._judged.add(obligation)
         library, weakness, caller = self._recipes.library, obligation.weakness, ""
         until = self.steps + _STEPS_OF_A_RUN
-        if not is_small:
+        if not is_small and self._last_run < _STEPS_OF_A_RUN // 4:
             case = Shrinker(self._target, keeps, _TRIES_TO_SHRINK).shrunk(case, streams_used, 1)
         if library and raises(case):
             assert self._runner.process.given
             made, is_fatal = len(self._runner.process.given.calls), _is_fatal(weakness)
             case, caller = blame.with_culprit(library, case, made, weakness, is_fatal, raises)
         if flaw := self._flaws(case).get(obligation):
-            refute(self._ledger, self._exact.explainer, self._runner.process, flaw, caller)
+            self._report(flaw, caller)
         if caller and self.steps < self._allowed // 2:
             self._judged.discard(obligation)  # a sensible caller may come to it too
+
+    def _report(self, flaw: Flaw, caller: str) -> None:
+        refute(self._ledger, self._exact.explainer, self._runner.process, flaw, caller)
+        is_in_edit = any(self._ledger.function(each).name in self._functions for each in flaw.stack)
+        self._has_found |= is_in_edit and not caller and _is_fatal(flaw.weakness)
 
 
 def _is_fatal(weakness: Weakness) -> bool:

@@ -72,9 +72,11 @@ def _carry_out(work: Sequence[tuple[Job, QuickRequest]], gather: Gather) -> None
     """What one program leaves of its share goes to the next."""
     work, left = work[:_MOST_PROGRAMS], STEPS
     for index, (job, request) in enumerate(work):
+        if left <= 0:
+            break
         share = left if index == len(work) - 1 else left * 2 // 3
         verified = job.ask(KINDS[request.duty], request._replace(steps=share), _SECONDS_TO_LOAD)
-        left = max(0, left - verified.steps)
+        left -= verified.steps
         if verified.experience and verified.experience.counterexamples:
             job.remember(job.experience.with_counterexamples(verified.experience.counterexamples))
         gather(job, verified)

@@ -168,7 +168,12 @@ class CProject:
         A build is left to another of this file's, if it is more like that one.
         """
         own = self.files.get(file.unit.path, [file])
-        others = [builds for path, builds in self.files.items() if path != file.unit.path]
+        others = [
+            builds
+            for path, builds in self.files.items()
+            if path != file.unit.path
+            and not libraries.is_amalgamation(builds[0], self.files.keys())
+        ]
         chosen = {each.unit.path: each for each in (_most_like(file, builds) for builds in others)}
         yield (program := link(file, chosen.values()))
         for provider in program.modules[1:]:
