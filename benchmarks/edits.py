@@ -23,6 +23,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -118,14 +119,13 @@ class Agent:
         return next(each for each in running if (each.info["cmdline"] or [])[-2:] == words)
 
     def wait_for_quiet(self) -> float:
-        started, before, now = time.monotonic(), -1.0, 0.0
-        while abs(now - before) > 0.02:
+        """Until its processes have used no CPU time for three looks in a row."""
+        started, used = time.monotonic(), [-1.0, -2.0]
+        while len(used) < 3 or max(used[-3:]) - min(used[-3:]) > 0.02:
             time.sleep(0.3)
-            try:
+            with suppress(psutil.NoSuchProcess):
                 family = [server := self.server(), *server.children(recursive=True)]
-                before, now = now, sum(sum(each.cpu_times()) for each in family)
-            except psutil.NoSuchProcess:
-                before = -1.0
+                used.append(sum(sum(each.cpu_times()) for each in family))
         return time.monotonic() - started
 
 

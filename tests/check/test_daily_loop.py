@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 import yaml
 from conftest import ROOT
+from projects import commit, edit, git, write
 
 from rave.api import Finding, Scan, Settings, check
 from rave.cli import main
@@ -59,29 +60,6 @@ def rave(capfd):
         }
 
     return run
-
-
-def write(files):
-    for name, text in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
-
-
-def edit(name, old, new):
-    assert old in Path(name).read_text()
-    write({name: Path(name).read_text().replace(old, new)})
-
-
-def git(*arguments):
-    author = ["-c", "user.name=A", "-c", "user.email=a@example.com"]
-    subprocess.run(["git", *author, *arguments], check=True, capture_output=True)
-
-
-def commit(files):
-    write(files)
-    git("init")
-    git("add", ".")
-    git("commit", "-m", "Start")
 
 
 @pytest.mark.parametrize(
@@ -430,7 +408,10 @@ def test_the_actions_script(tmp_path):
     inputs = {"PATHS": "-a $(b).c\n", "DIFF": "", "FAIL_ON": "proved", "ARGUMENTS": "-D\nA=1 2"}
     runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_OUTPUT": str(tmp_path / "output")}
     script = next(step["run"] for step in steps if step.get("id") == "check")
-    subprocess.run(["bash", "-eo", "pipefail", "-c", script], env=os.environ | inputs | runner)
+    command, environment = ["bash", "-eo", "pipefail", "-c", script], os.environ | inputs | runner
+    log = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True).stdout
+    assert "-a $(b).c:4: CWE-369" in log
+    assert "\n::error file=-a $(b).c,line=4,title=CWE-369 Divide By Zero::" in log
     outputs = dict(line.split("=") for line in (tmp_path / "output").read_text().splitlines())
     [result] = json.loads(Path(outputs["sarif"]).read_bytes())["runs"][0]["results"]
     assert (outputs["exit-code"], result["ruleId"]) == ("1", "CWE-369")

@@ -17,7 +17,7 @@ from rave.c.search.runner import Runner
 from rave.c.search.search import STEPS_PER_SECOND, Outcome, Search
 from rave.c.search.solver import Solver
 from rave.c.search.strategy import ByRisk, Strategy, Weigh
-from rave.c.search.verdict import Analysis, conclude
+from rave.c.search.verdict import Analysis, conclude, gaps_of
 
 _STEPS_TO_READ = 800
 """For each instruction, to read it and to enter it in the ledger."""
@@ -134,4 +134,5 @@ class Engine:
             gap = f"the rarer results of {', '.join(outlines)}, which are modelled in outline"
             outcomes.append(Outcome("", {gap: None}))
         analysis = conclude(self._program, self.ledger, outcomes)
-        return replace(analysis, log=[*analysis.log, *self._log])
+        dead_ends = list(gaps_of(self.ledger, Outcome("", self._runner.path.dead_ends)))
+        return replace(analysis, log=[*analysis.log, *self._log], dead_ends=dead_ends)

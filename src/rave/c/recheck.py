@@ -22,7 +22,7 @@ from rave.c.search.entries import Entry
 from rave.c.search.runner import Runner
 from rave.c.search.search import Outcome, Search
 from rave.c.search.solver import Solver
-from rave.c.search.verdict import Analysis, gaps_of, stretches
+from rave.c.search.verdict import Analysis, gaps_of
 from rave.core.finding import Status
 from rave.core.verdict import Verdict
 
@@ -43,7 +43,6 @@ class Recheck:
         ledger, runner = Ledger(program, is_lazy=True), Runner(program)
         ledger.covered, runner.machine.on_load = runner.machine.covered, ledger.enter
         self._exact = ExactEngine(runner, Solver(math.inf), ledger, Explainer(ledger))
-        self._outcomes: list[Outcome] = []
         self.steps = 0
 
     @property
@@ -51,15 +50,8 @@ class Recheck:
         findings = self._exact.ledger.findings
         is_violated = any(each.status is Status.PROVED for each in findings)
         verdict, ledger = Verdict.VIOLATED if is_violated else Verdict.NOT_RUN, self._exact.ledger
-        changed = [each for each in self._program.functions if each.name in self._functions]
-        unreached = (
-            place
-            for module, name in changed
-            if ledger.is_entered(function := module.function(name))
-            for place in ledger.unreached(module, function)
-        )
-        gaps = [line for each in self._outcomes for line in gaps_of(ledger, each)]
-        return Analysis(verdict, findings=findings, unchecked=gaps, unreached=stretches(unreached))
+        dead_ends = list(gaps_of(ledger, Outcome("", self._exact.runner.path.dead_ends)))
+        return Analysis(verdict, findings=findings, dead_ends=dead_ends)
 
     @property
     def experience(self) -> Experience:
@@ -78,22 +70,20 @@ class Recheck:
             ):
                 machine.translated(symbol)
 
-    def replay(self, experience: Experience, *, explores: bool) -> None:
+    def replay(self, experience: Experience, explores: bool, repeats_all: bool) -> None:
         if found := campaign.target_of(self._program, self._entries, _operations):
             revisit = Revisit(*found, self._exact, self._functions, self._allowed)
-            revisit.repeat(experience)
+            revisit.repeat(experience, repeats_all)
             if explores:
                 revisit.explore(experience)
             self.steps = revisit.steps
-            self._outcomes.append(Outcome("", revisit.gaps))
 
     def search(self) -> None:
         exact, starts = self._exact, self._nearest_entries()[:_MOST_ENTRIES]
         for index, entry in enumerate(starts):
             search = Search(exact.runner, exact.solver, exact.ledger, exact.explainer, entry)
             share = (self._allowed - self.steps) // min(2, len(starts) - index)
-            self._outcomes.append(search.run(share, math.inf))
-            self.steps += search.outcome.steps
+            self.steps += search.run(share, math.inf).steps
 
     def _nearest_entries(self) -> list[Entry]:
         """Those that reach a changed function, by the number of calls on the way."""

@@ -31,6 +31,8 @@ class ProgramReport:
     checked: Sequence[str] = ()
     assumed: Sequence[str] = ()
     unchecked: Sequence[str] = ()
+    dead_ends: Sequence[str] = ()
+    """For C: those of the unchecked things that no run can get past."""
     cpu_seconds: float = 0.0
     log: Sequence[str] = ()
     obligations: Mapping[str, int] = field(default_factory=dict)

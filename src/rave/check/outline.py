@@ -34,6 +34,8 @@ class Span:
 class Function:
     name: str
     lines: range
+    symbol: str = ""
+    """In C, the name that the compiler knows. Baselines hold `name`, which can be a parameter's."""
 
 
 class Outline:
@@ -169,7 +171,9 @@ class Outline:
             if not depth:
                 if mark[0] == "}" and head.rstrip().endswith(")"):
                     name = "".join(_CALLED.findall(head)[-1:])
-                    yield Function(name, self._lines_between(code, start, mark.end()))
+                    yield Function(
+                        name, self._lines_between(code, start, mark.end()), _symbol(head)
+                    )
                 start, head = mark.end(), ""
 
     def _python_functions(self) -> Iterator[Function]:
@@ -182,6 +186,15 @@ class Outline:
                 yield Function(name, range(first, line))
             if head := _PYTHON_FUNCTION.match(text):
                 entered.append((indent, head[1], line))
+
+
+def _symbol(head: str) -> str:
+    outer = (
+        each[1]
+        for each in _CALLED.finditer(head)
+        if head.count("(", 0, each.start()) == head.count(")", 0, each.start())
+    )
+    return "".join(list(outer)[-1:])
 
 
 def _visible(code: str, start: int, end: int) -> range:

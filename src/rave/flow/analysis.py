@@ -26,6 +26,8 @@ class Analysis:
     """Those of them that are not valid in their language."""
     unchecked: Mapping[str, Sequence[str]]
     """What a limit left out, by the path of the file that it was reached from."""
+    other_ways: Sequence[Finding] = ()
+    """A finding again, with its flow from another input."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,14 @@ def analyse(front_end: FrontEnd, cache: Path | None, store: snapshot.Store) -> A
         if _complete(state.summaries, front_end) and stored:
             store.save(state.with_digests(project), stored)
         summaries = {path: state.summaries[path] for path in sorted(project.modules)}
-        findings, sinks = Linker(list(summaries.values()), library).link()
+        findings, other_ways, sinks = Linker(list(summaries.values()), library).link()
     return Analysis(
         findings,
         sinks,
         {path: each.problem for path, each in summaries.items() if each.problem},
         {path for path, each in summaries.items() if each.refused},
         {path: each.unchecked for path, each in summaries.items() if each.unchecked},
+        other_ways,
     )
 
 

@@ -43,14 +43,28 @@ class Linker:
             for registration in summary.registrations:
                 self._urls[registration.name].append(registration.url)
 
-    def link(self) -> tuple[list[Finding], Ledger]:
+    def link(self) -> tuple[list[Finding], list[Finding], Ledger]:
+        """The findings, the same again for each other input that leads to one, and the ledger."""
         table = routes.table_of(self._summaries, self._mentioned)
         raised = [alert for summary in self._summaries for alert in summary.alerts]
         raised += access.Access(table, self._summaries).alerts()
         raised += forgery.alerts(table, has_defence=any(s.guards_csrf for s in self._summaries))
         holding = [each for alert in raised if (each := self._if_it_holds(alert))]
         reported = _first_sinks(self._distinct(_once_for_each_literal(holding)))
-        return list(map(self._finding, reported)), self._ledger(holding)
+        others = list(self._other_ways(reported, holding))
+        return list(map(self._finding, reported)), others, self._ledger(holding)
+
+    def _other_ways(self, reported: Sequence[Alert], alerts: Sequence[Alert]) -> Iterator[Finding]:
+        """So that a baseline can tell a new way to an old line."""
+        by_input: dict[object, dict[tuple[Step, ...], Alert]] = defaultdict(dict)
+        for alert in (each for each in alerts if each.flow and not each.is_open):
+            by_input[alert.weakness, alert.place].setdefault(alert.flow[:1], alert)
+        for alert in (each for each in reported if not each.is_open):
+            ways = by_input[alert.weakness, alert.place]
+            first, rank = self._finding(alert), self._weakest_last(alert)
+            others = (way for start, way in ways.items() if start != alert.flow[:1])
+            as_good = (self._finding(way) for way in others if self._weakest_last(way) == rank)
+            yield from (replace(first, flow=e.flow) for e in as_good if e.line == first.line)
 
     def _ledger(self, alerts: Sequence[Alert]) -> Ledger:
         accounts = {sink: Account.CLEARED for each in self._summaries for sink in each.sinks}

@@ -142,7 +142,8 @@ class Campaign:
         for index, entry in enumerate(entries):
             for function, block in filter(None, map(blocks.get, entry.blocks)):
                 offset = ledger.offset(block.instructions[0])
-                visits[function.name].append(Visit(offset, index, entry.cost, entry.streams_used))
+                run = (entry.cost, entry.streams_used, entry.is_sound)
+                visits[function.name].append(Visit(offset, index, *run))
         return Experience(materials.to_json(each.case for each in entries), dict(visits))
 
     def summary(self) -> str:

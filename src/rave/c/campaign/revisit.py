@@ -5,7 +5,7 @@ Building a large program for the sandbox takes seconds, so all of this is done i
 
 import itertools
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rave.c.campaign import blame
 from rave.c.campaign.recipes import Recipes
@@ -29,8 +29,10 @@ from rave.c.search.refutation import refute
 
 _STEPS_TO_START, _STEPS_OF_A_RUN, _STEPS_OF_A_QUERY = 10_000, 2_000_000, 400_000
 _STEPS_OF_A_LONG_RUN = 12_000_000
-_MOST_COUNTEREXAMPLES, _FIRST_CASES, _LONG_TEXTS, _TRIES_TO_SHRINK = 16, 24, 3, 24
+_FIRST_CASES, _LONG_TEXTS, _TRIES_TO_SHRINK = 24, 3, 24
 _EVERY_STREAM = 255
+_UNSOUND = 5
+"""A case that is not sound counts as so many lines farther from an edit."""
 
 
 class Revisit:
@@ -52,25 +54,25 @@ class Revisit:
         self._longest, self._has_found = _STEPS_OF_A_RUN, False
         self._last_run = 0
         self.steps = 0
-        self.gaps: dict[str, Instruction | None] = {}
 
-    def repeat(self, experience: Experience) -> None:
-        """The counterexamples, the newest first."""
+    def repeat(self, experience: Experience, is_unlimited: bool) -> None:
+        """The counterexamples, the newest first, with up to half of its steps."""
         self._longest = _STEPS_OF_A_LONG_RUN
-        for each in experience.counterexamples_in(self._functions)[:_MOST_COUNTEREXAMPLES]:
-            if self.steps < self._allowed:
-                self._try(each.read(), _EVERY_STREAM, is_small=True)
+        for each in experience.counterexamples_in(self._functions):
+            is_needed = is_unlimited and each.functions[0] in self._functions
+            if is_needed or self.steps < self._allowed // 2:
+                self._try(each.read(), _EVERY_STREAM, lambda weakness: True)
         self._has_found = False
 
     def explore(self, experience: Experience) -> None:
         """Run the cases that came nearest to the edits, and have the solver vary them there."""
         corpus = material.from_json(experience.corpus)
         visits = {each.case: each for each in self._nearest(experience.visits)}.values()
-        starts = [(corpus[each.case], each.streams_used) for each in visits][:_FIRST_CASES]
         waiting: deque[tuple[Case, int]] = deque()
-        for case, used in starts:
-            has_time = self._goes_on and (not waiting or self.steps < self._allowed // 3)
-            if has_time and self._try(case, used):
+        for visit in list(visits)[:_FIRST_CASES]:
+            has_time = self._goes_on and (not waiting or self.steps < self._allowed // 2)
+            case, used = corpus[visit.case], visit.streams_used
+            if has_time and self._try(case, used, _ends_soundness if visit.is_sound else None):
                 waiting.append((case, used))
         self._longest = max(_STEPS_OF_A_RUN, 2 * self._last_run)
         while waiting and self._goes_on:
@@ -90,7 +92,8 @@ class Revisit:
 
         def ranked(name: str, edited: int | None) -> list[Visit]:
             def distance(visit: Visit) -> tuple[int, int]:
-                return 0 if edited is None else abs(visit.offset - edited - 1), visit.cost
+                lines = 0 if edited is None else abs(visit.offset - edited - 1)
+                return lines + _UNSOUND * (not visit.is_sound), visit.cost
 
             return sorted(visits.get(name, ()), key=distance)
 
@@ -133,7 +136,6 @@ class Revisit:
     def _run(self, recipe: Recipe) -> None:
         loaded = self._runner.machine.loaded_steps
         self._runner.replay(self._entry, recipe, self._longest)
-        self.gaps |= self._runner.path.gaps
         self._last_run = self._longest - self._runner.path.fuel
         self.steps += _STEPS_TO_START + self._last_run
         self.steps += (
@@ -146,8 +148,14 @@ class Revisit:
         place = self._ledger.place
         return {Obligation(place(e.stack[0]), e.weakness): e for e in flaws if e.certain}
 
-    def _try(self, case: Case, streams_used: int, is_small: bool = False) -> bool:
-        """False if it has been tried before, or no longer fits the program."""
+    def _try(
+        self, case: Case, streams_used: int, is_librarys: Callable[[Weakness], bool] | None = None
+    ) -> bool:
+        """False if it has been tried before, or no longer fits the program.
+
+        `is_librarys` names the flaws that cannot be the caller's fault, since the same calls did
+        not meet them before the edit, or have already been judged.
+        """
         library = self._recipes.library
         fits = (
             case.calls and all(map(library.scripts.fits, case.calls)) if library else not case.calls
@@ -157,15 +165,17 @@ class Revisit:
         self._tried.add(case)
         new = {key: flaw for key, flaw in self._flaws(case).items() if key not in self._judged}
         self._judged.update(new)
-        if not library and (is_small or self._last_run > _STEPS_OF_A_RUN // 4):
-            for flaw in new.values():  # without another run
-                self._report(flaw, "")
-        else:
-            for obligation in new:
-                self._judge(obligation, case, streams_used, is_small)
+        is_slow = self._last_run > _STEPS_OF_A_RUN // 4
+        plain = [
+            e for e in new if (is_librarys and is_librarys(e.weakness)) or (is_slow and not library)
+        ]
+        for obligation in plain:  # as it is: with a call less, the caller might be at fault
+            self._report(new.pop(obligation), "")
+        for obligation in new:
+            self._judge(obligation, case, streams_used)
         return True
 
-    def _judge(self, obligation: Obligation, case: Case, streams_used: int, is_small: bool) -> None:
+    def _judge(self, obligation: Obligation, case: Case, streams_used: int) -> None:
         def raises(each: Case) -> bool:
             return obligation in self._flaws(each)
 
@@ -174,7 +184,7 @@ class Revisit:
 
         library, weakness, caller = self._recipes.library, obligation.weakness, ""
         until = self.steps + _STEPS_OF_A_RUN
-        if not is_small and self._last_run < _STEPS_OF_A_RUN // 4:
+        if self._last_run < _STEPS_OF_A_RUN // 4:
             case = Shrinker(self._target, keeps, _TRIES_TO_SHRINK).shrunk(case, streams_used, 1)
         if library and raises(case):
             assert self._runner.process.given
@@ -188,7 +198,11 @@ class Revisit:
     def _report(self, flaw: Flaw, caller: str) -> None:
         refute(self._ledger, self._exact.explainer, self._runner.process, flaw, caller)
         is_in_edit = any(self._ledger.function(each).name in self._functions for each in flaw.stack)
-        self._has_found |= is_in_edit and not caller and _is_fatal(flaw.weakness)
+        self._has_found |= is_in_edit and not caller and _ends_soundness(flaw.weakness)
+
+
+def _ends_soundness(weakness: Weakness) -> bool:
+    return weakness is Weakness.UNINITIALISED or _is_fatal(weakness)
 
 
 def _is_fatal(weakness: Weakness) -> bool:

@@ -46,7 +46,8 @@ class Explainer:
         calls = [self._step(call, f"calls {self._code(call)}") for call in flaw.stack[:0:-1]]
         steps = _shortened(self._told(events, flaw.stack[-1])) + _shortened(calls)
         given = None if process.caller or entry_point else self._input(process, events)
-        if case := process.given.recipe.case if process.given else given and _as_case(given):
+        case = process.given.recipe.case if process.given else given and _as_case(given)
+        if case and not entry_point:
             functions = [self._ledger.function(each).name for each in flaw.stack]
             self.counterexamples.append(Counterexample.of(functions, case))
         return Finding(

@@ -31,11 +31,5 @@ def of_symbols(module: Module) -> dict[str, str]:
     }
 
 
-def of_interface(module: Module) -> str:
-    """Of what the engine looks at in a file, whichever of its functions a program reaches."""
-    names = (sorted(each) for each in (module.function_texts, module.exports, module.needs))
-    return digest(*names, module.aliases, sorted(module.type_texts.items()))
-
-
 def _without_notes(text: str) -> str:
     return re.sub(r", !dbg !\d+$", "", text)

@@ -40,6 +40,8 @@ class Entry:
     """Of its stack."""
     nests: bool = False
     """Whether it recurses more than any before it."""
+    is_sound: bool = False
+    """Whether its run has ended with no fault, and has used no value that is not set."""
     spent: int = 0
     turns: int = 0
     is_solved: bool = False
@@ -143,6 +145,7 @@ class Corpus:
         self.seen_soundly |= features if is_sound else 0
         new, known = counters_in(own), seen.to_bytes(len(coverage), "little")
         entry.blocks = [each for each in new if each and not known[each]]
+        entry.is_sound = bool(is_sound)
         entry.features = own if entry.blocks else b""
         entry.nests |= not self.frontier.recursive.isdisjoint(new)
         self.frontier.enter(entry.blocks)

@@ -82,6 +82,7 @@ class Fuzzer:
         if box[Word.STATE] != State.TIMED_OUT and box.depth > box[Word.DEPTH_RECORD] * 3 // 2:
             entry.nests, box[Word.DEPTH_RECORD] = box.depth > _DEEP_STACK, box.depth
         self.corpus.add(entry, box.coverage)
+        entry.is_sound &= box[Word.STATE] not in (State.FAULTED, State.TIMED_OUT)
         box.set_seen(self.corpus.seen, self.corpus.seen_soundly)
         if entry.blocks:
             self.last_progress = self.spent

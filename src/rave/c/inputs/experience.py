@@ -19,6 +19,8 @@ class Visit(NamedTuple):
     cost: int
     """The fuel of its run."""
     streams_used: int
+    is_sound: bool
+    """Whether its run has ended with no fault, and has used no value that is not set."""
 
 
 class Counterexample(NamedTuple):

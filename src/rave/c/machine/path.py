@@ -44,6 +44,8 @@ class Path(terms.Context):
         self.symbols = Symbols()
         self.prefix = Prefix()
         """What the next run shares with an earlier one."""
+        self.dead_ends: dict[str, Instruction | None] = {}
+        """The gaps at which any run has had to give up."""
         self.start({}, 0)
 
     def start(
@@ -348,6 +350,7 @@ class Path(terms.Context):
         self.guessed = True
 
     def give_up(self, what: str) -> NoReturn:
+        self.dead_ends[what] = self.site()
         self.leave_out(what)
         raise PathEndedError
 

@@ -67,6 +67,7 @@ class Analysis:
     checked: Sequence[str] = ()
     assumed: Sequence[str] = ()
     unchecked: Sequence[str] = ()
+    dead_ends: Sequence[str] = ()
     depth: int | None = None
     log: Sequence[str] = ()
     functions: int = 0
@@ -113,11 +114,11 @@ def conclude(program: Linked, ledger: Ledger, outcomes: Sequence[Outcome]) -> An
         ],
         functions=len(own),
         functions_entered=sum(ledger.is_entered(function) for _, function in own),
-        unreached=stretches(place for each in own for place in ledger.unreached(*each)),
+        unreached=_stretches(place for each in own for place in ledger.unreached(*each)),
     )
 
 
-def stretches(places: Iterable[Place]) -> dict[str, list[tuple[int, int]]]:
+def _stretches(places: Iterable[Place]) -> dict[str, list[tuple[int, int]]]:
     found: dict[str, list[tuple[int, int]]] = {}
     for path, line, _ in sorted(places):
         known = found.setdefault(path, [])

@@ -54,7 +54,7 @@ def _definitions(outline: Outline) -> Iterator[_Definition]:
         text = "\n".join(outline.lines[lines.start - 1 : lines.stop - 1])
         if outline.language == "c":
             function = outline.function(lines.start)
-            found = [(function.name,)] if function else _C_DEFINES.findall(text)
+            found = [(function.symbol,)] if function else _C_DEFINES.findall(text)
         elif _PYTHON_IMPORT.match(text):
             for old, new in _RENAMED.findall(text):
                 yield _Definition(lines, frozenset([new]), frozenset([old]))

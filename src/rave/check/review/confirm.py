@@ -138,12 +138,10 @@ class Confirmation:
             new = program.unchecked[len(old.unchecked if old else ()) :]
             yield from (f"it is no longer analysed: {each}" for each in new)
             return
-        stretches = program.unreached.get(earlier.finding.path, ())
-        lines = _lines_with(now, code_of(earlier.finding))
-        if lines and all(any(a <= line <= b for a, b in stretches) for line in lines):
-            for gap in filter(None, map(_GAP.fullmatch, program.unchecked)):
+        if _lines_with(now, code_of(earlier.finding)):
+            for gap in filter(None, map(_GAP.fullmatch, program.dead_ends)):
                 if self._is_edited(earlier, gap[2], int(gap[3])):
-                    yield f"no run gets past {gap[1]}"
+                    yield f"it can no longer be analysed: {gap[1]}"
 
     def _is_edited(self, earlier: Sighting, name: str, line: int) -> bool:
         paths = (each for each in self._state.contents if os.path.basename(each) == name)

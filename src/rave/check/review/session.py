@@ -13,7 +13,7 @@ from rave.check import sources
 from rave.check.discover import c_references
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
-from rave.check.review.background import Background, Order
+from rave.check.review.background import Background, Order, Result
 from rave.check.review.confirm import Confirmation, Fate, Outcome, Sighting
 from rave.check.review.known import Known
 from rave.check.review.state import State, edited_lines
@@ -44,7 +44,7 @@ class _Look:
     """The same, by the rules that hold now."""
     report: Report = _NOTHING
     focus: Focus = field(default_factory=Focus)
-    full: Future[Report] | None = None
+    full: Future[Result] | None = None
     """Until its result has been added to `report`."""
     review: Review | None = None
 
@@ -62,12 +62,12 @@ class Session:
         self._workspace, self._background, self._root = workspace, background, root
         self._start, self._files = start, Files(memory=workspace.memory)
         self._known, self._knows_python = Known([each.finding for each in earlier]), False
-        self._old_full: Future[Report] | None = None
+        self._old_full: Future[Result] | None = None
         unchanged = [Outcome(each, Fate.STILL_THERE, "", each.finding) for each in earlier]
         self._look = _Look(start, start, review=Review(unchanged))
         self._settled = start
         """The latest state whose full check has ended."""
-        self._open = list(earlier)
+        self._open, self._is_of_the_start = list(earlier), bool(earlier)
         self._deep: set[str] = set()
         """The fingerprints of the findings that only a full check has come upon."""
         self._lock = threading.Lock()
@@ -103,10 +103,11 @@ class Session:
                 review = self._reviewed(look)
             return review
 
-    def forget(self, outcomes: Iterable[Outcome]) -> None:
-        """Later reviews no longer say what has become of these."""
+    def forget(self, outcomes: Sequence[Outcome]) -> None:
+        """Later reviews no longer follow these, and take any that is still there for old."""
         with self._lock:
             done = [each.earlier for each in outcomes]
+            self._known.learn(Report((), [each.present for each in outcomes if each.present]))
             self._open = [each for each in self._open if each not in done]
             if review := self._look.review:
                 left = [each for each in review.outcomes if each.earlier not in done]
@@ -138,26 +139,30 @@ class Session:
         """Take in what the full checks have found, if they have ended."""
         if self._old_full and self._old_full.done():
             old, self._old_full = self._old_full, None
-            self._known.learn(old.result())
+            self._known.learn(old.result().report)
         if look.full and look.full.done():
             full, look.full, look.review = look.full, None, None
-            report = full.result()
+            report, before = full.result()
+            if report.interrupted or (before and before.interrupted):
+                look.full = full  # what it has found may be old, so it counts for nothing yet
+                return
+            self._known.learn(before or _NOTHING)
             quick = {each.fingerprint for each in look.report.findings}
             self._deep.update(e.fingerprint for e in report.findings if e.fingerprint not in quick)
-            look.report = _joined(look.report, report)
-            if report.interrupted:
-                look.full = full
-            else:
-                self._settled = look.state
+            look.report, self._settled = _joined(look.report, report), look.state
             self._reviewed(look)
 
     def _order(self, state: State) -> Order:
         in_c = [path for path in self._paths(state) if sources.language_of(path) == "c"]
-        return Order(in_c, state.rules.settings, state.overlay_on(self._start))
+        start, settings = self._start, state.rules.settings
+        before = Order([e for e in in_c if e in start.contents], settings, start.overlay_on(state))
+        return Order(in_c, settings, state.overlay_on(start), before)
 
     def _paths(self, state: State) -> list[str]:
         """The C that has been edited, and all the Python if any of it or its templates has."""
-        edited = state.differences(self._start).union(each.path for each in self._open)
+        if not (edited := state.differences(self._start)) and not self._is_of_the_start:
+            return []
+        edited.update(each.path for each in self._open)
         in_c = state.paths("c")
         if others := [path for path in edited.difference(in_c) if not path.endswith(".py")]:
             edited.update(c_references.includers(others, in_c, self._files_of(state)))
@@ -179,7 +184,7 @@ class Session:
             outline = after.outline(path, self._files)
             for line in sorted(edited_lines(before.outline(path, self._files), outline)):
                 if function := outline.function(line):
-                    edits.setdefault(function.name, line - function.lines.start)
+                    edits.setdefault(function.symbol, line - function.lines.start)
         return edits
 
     def _functions_of(
@@ -187,7 +192,9 @@ class Session:
     ) -> dict[str, int | None]:
         outlines = ((state.outline(os.path.abspath(e.path), self._files), e.line) for e in findings)
         places = ((each.function(line), line) for each, line in outlines if each.language == "c")
-        return {function.name: line - function.lines.start for function, line in places if function}
+        return {
+            function.symbol: line - function.lines.start for function, line in places if function
+        }
 
     def _check(self, paths: Sequence[str], state: State, disk: State, focus: Focus) -> Report:
         if not paths:
@@ -222,7 +229,7 @@ class Session:
             )
         path = outcome.earlier.path
         is_undone = look.state.contents.get(path) == self._start.contents.get(path)
-        is_gone = outcome.fate in (Fate.EMPTIED, Fate.REMOVED)
+        is_gone = outcome.fate in (Fate.EMPTIED, Fate.REMOVED) and not self._is_of_the_start
         return Outcome(outcome.earlier, Fate.MENDED) if is_undone and is_gone else outcome
 
     def _new(self, look: _Look) -> tuple[list[ScoredFinding], list[ProgramReport]]:
@@ -252,7 +259,9 @@ class Session:
         if functions or any(each.language == "c" for each in problems):
             paths = [each for each in self._order(look.state).paths if each in self._start.contents]
             paths += {os.path.abspath(each.path) for each in doubtful} & set(self._start.paths("c"))
-            self._learn(paths, Focus({**look.focus.functions, **functions}), look.state)
+            self._learn(
+                paths, Focus({**functions, **look.focus.functions}, repeats_all=True), look.state
+            )
         return known.new_findings(report, has_new_caller), known.new_problems(report.programs)
 
     def _by_present_rules(

@@ -49,6 +49,7 @@ _summaries: weakref.WeakKeyDictionary[Module, _Summary] = weakref.WeakKeyDiction
 class Identity:
     def __init__(self, program: Linked, entry_points: Sequence[str], files: Files) -> None:
         self._summaries = {each: _summary(each, files) for each in program.modules}
+        self._program = program
         self._reached: dict[Module, set[str]] = defaultdict(set)
         for module, name in program.reached_with(entry_points):
             self._reached[module].add(name)
@@ -59,7 +60,17 @@ class Identity:
             (each.rest, [each.symbols.get(name) for name in sorted(self._reached[module])])
             for module, each in self._summaries.items()
         ]
-        return digests.digest(code, [(path, each.digest) for path, each in self._parts])
+        return digests.digest(
+            self._interface, code, [(path, each.digest) for path, each in self._parts]
+        )
+
+    @property
+    def _interface(self) -> list[list[str]]:
+        """What is called from outside. A library's own files have a say in which that is."""
+        program = self._program
+        entries = [each.name for each in program.entries]
+        inner = [sorted(each.needs.intersection(entries)) for each in program.modules]
+        return [entries, list(program.modules[0].function_texts), *inner]
 
     @functools.cached_property
     def functions(self) -> dict[str, str]:
@@ -97,7 +108,7 @@ def _summary(module: Module, files: Files) -> _Summary:
         }
         for remark in unit.remarks:
             if function := outlines[remark.path].function(remark.line):
-                always.add(function.name)
+                always.add(function.symbol)
         if any(
             each.endswith(("] }", "] }>")) for each in module.type_texts.values()
         ):  # see `Module.flexible`
@@ -105,8 +116,9 @@ def _summary(module: Module, files: Files) -> _Summary:
         remarks = [each.name for each in unit.remarks]
         plain = replace(unit, ir="", remarks=(), cpu_seconds=0)
         supplied = sorted((name, each.content) for name, each in unit.build.supplied.items())
+        types = sorted(module.type_texts.items())
         stated = preconditions.written_in(unit)
-        rest = digests.digest(plain, remarks, supplied, stated, digests.of_interface(module))
+        rest = digests.digest(plain, remarks, supplied, stated, module.aliases, types)
         parts = {path: each.derived(_parts) for path, each in outlines.items()}
         _summaries[module] = _Summary(digests.of_symbols(module), rest, parts, always)
     return _summaries[module]
@@ -119,7 +131,7 @@ def _parts(outline: Outline) -> list[_Part]:
     def part(name: str, numbers: list[int]) -> _Part:
         return _Part(name, digests.digest([lines[each - 1].strip() for each in numbers]), numbers)
 
-    own = [part(each.name, sorted(left.intersection(each.lines))) for each in outline.functions]
+    own = [part(each.symbol, sorted(left.intersection(each.lines))) for each in outline.functions]
     return [*own, part("", sorted(left.difference(*(each.lines for each in own))))]
 
 
@@ -142,10 +154,13 @@ class Relocation:
             path: [(self._line(path, first), self._line(path, last)) for first, last in stretches]
             for path, stretches in report.unreached.items()
         }
-        unchecked = [_IN_A_GAP.sub(self._place_in_gap, each) for each in report.unchecked]
+        unchecked, dead_ends = (
+            [_IN_A_GAP.sub(self._place_in_gap, each) for each in gaps]
+            for gaps in (report.unchecked, report.dead_ends)
+        )
         return replace(
             verified,
-            report=replace(report, unreached=unreached, unchecked=unchecked),
+            report=replace(report, unreached=unreached, unchecked=unchecked, dead_ends=dead_ends),
             findings=list(map(self._finding, verified.findings)),
         )
 

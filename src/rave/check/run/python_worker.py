@@ -51,7 +51,7 @@ def scan(
     if analysis.problems and system.has_reached_memory_limit():
         raise MemoryError
     found = Scan(
-        analysis.findings,
+        [*analysis.findings, *analysis.other_ways],
         dict(analysis.problems),
         unchecked=analysis.unchecked,
         unsupported=analysis.refused,

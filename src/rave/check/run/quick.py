@@ -54,7 +54,7 @@ def tasks(jobs: Sequence[Job], focus: Focus, gather: Gather) -> list[Callable[[]
                 )
             continue
         if has_flaws or (has_inputs and not job.recorded):
-            request = request._replace(explores=not job.recorded)
+            request = request._replace(explores=not job.recorded, repeats_all=focus.repeats_all)
             work[Duty.REPLAY].append(((not has_flaws, not job.only_fuzzes), job, request))
         if not (job.recorded or job.only_fuzzes):
             is_own = not functions.keys().isdisjoint(job.program.modules[0].function_texts)
@@ -72,9 +72,9 @@ def _carry_out(work: Sequence[tuple[Job, QuickRequest]], gather: Gather) -> None
     """What one program leaves of its share goes to the next."""
     work, left = work[:_MOST_PROGRAMS], STEPS
     for index, (job, request) in enumerate(work):
-        if left <= 0:
-            break
-        share = left if index == len(work) - 1 else left * 2 // 3
+        if left < STEPS // 3 and not request.experience.counterexamples_in(request.functions):
+            continue
+        share = max(STEPS // 3, left if index == len(work) - 1 else left * 2 // 3)
         verified = job.ask(KINDS[request.duty], request._replace(steps=share), _SECONDS_TO_LOAD)
         left -= verified.steps
         if verified.experience and verified.experience.counterexamples:

@@ -76,7 +76,9 @@ def of_library(
             reason = whole.reason if is_unfinished else ""
             verdict = whole.verdict if is_unfinished else verdict
             report = ProgramReport(unit.path, "c", verdict, reason, whole.problem)
-            yield replace(report, cpu_seconds=whole.cpu_seconds, log=whole.log)
+            yield replace(
+                report, cpu_seconds=whole.cpu_seconds, log=whole.log, dead_ends=whole.dead_ends
+            )
         elif unit.path in proved:
             yield ProgramReport(unit.path, "c", verdict)
 
@@ -104,6 +106,7 @@ def merged(reports: Sequence[ProgramReport]) -> ProgramReport:
         checked=worst.checked or largest.checked,
         unreached=worst.unreached or largest.unreached,
         unchecked=union("unchecked"),
+        dead_ends=union("dead_ends"),
         log=[line for each in reports for line in each.log],
         cpu_seconds=round(sum(each.cpu_seconds for each in reports), 3),
         obligations=dict(obligations),

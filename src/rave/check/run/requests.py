@@ -41,6 +41,8 @@ class Focus:
     """By name, the most urgent first. Each has how far from its start it was edited, if it was."""
     prepares: bool = False
     """Whether it only loads the programs and stores its results, for the checks that follow."""
+    repeats_all: bool = False
+    """Whether to run all counterexamples that fail in those functions, however long that takes."""
 
 
 class Duty(StrEnum):
@@ -57,6 +59,7 @@ class QuickRequest(NamedTuple):
     """Whether to go on from the corpus, once the counterexamples have been run."""
     steps: int = 0
     prepares: bool = False
+    repeats_all: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,7 @@ def verify(request: CRequest | QuickRequest) -> Verified:
         checked=analysis.checked,
         assumed=analysis.assumed,
         unchecked=analysis.unchecked,
+        dead_ends=analysis.dead_ends,
         cpu_seconds=round(own_cpu_seconds() - started + compiling, 3),
         log=analysis.log,
         obligations=analysis.obligations,
@@ -110,7 +111,7 @@ def _recheck(request: QuickRequest) -> tuple[Analysis, Experience, int]:
     elif request.duty is Duty.SEARCH:
         recheck.search()
     else:
-        recheck.replay(request.experience, explores=request.explores)
+        recheck.replay(request.experience, request.explores, request.repeats_all)
     return recheck.analysis, recheck.experience, recheck.steps
 
 

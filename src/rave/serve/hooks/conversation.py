@@ -14,6 +14,7 @@ from rave.check.review.confirm import Fate, Outcome
 from rave.check.review.session import Review, Session
 from rave.check.review.state import State
 from rave.check.workspace import Workspace
+from rave.core.errors import RaveError
 from rave.report import brief
 from rave.serve.hooks import places
 from rave.serve.hooks.events import Answer, Moment
@@ -66,7 +67,7 @@ class Conversation:
             return answer
 
     def _prepare(self) -> None:
-        with suppress(Exception):  # the next review fails in the same way, and says so
+        with suppress(RaveError):  # the next review fails in the same way, and says so
             self._session.prepare()
 
     def _in_passing(self, is_heard: bool) -> Answer:
@@ -85,16 +86,15 @@ class Conversation:
         review = self._session.review(
             0 if self._is_prepared else _SECONDS_IF_COLD, _SECONDS_TO_CONFIRM
         )
-        unresolved = [
-            each
-            for each in review.outcomes
-            if each.fate in _UNRESOLVED and _key(each) not in self._given_up
-        ]
+        unresolved = [each for each in review.outcomes if each.fate in _UNRESOLVED]
         problems = [
             each for each in map(brief.problem, review.problems) if each not in self._given_up
         ]
         resolved = [each for each in review.outcomes if each.fate not in _UNRESOLVED]
         self._session.forget(resolved)
+        self._mentioned.difference_update(
+            f"{each.earlier.finding.fingerprint} {fate}" for each in resolved for fate in Fate
+        )
         news = [each for each in resolved if each.earlier.finding.fingerprint in self._blocked_for]
         lines = list(map(brief.summary, news))
         self._is_open = bool(unresolved or problems) or not review.is_complete
@@ -107,7 +107,8 @@ class Conversation:
         self._rounds, self._blocked_for = 0, set()
         if not (unresolved or problems):
             return Answer(to_person=_for_person(review, news))
-        self._given_up.update(map(_key, unresolved), problems)
+        self._session.forget(unresolved)
+        self._given_up.update(problems)
         head = f"RAVE-Code has let the agent go after {MAX_ROUNDS} rounds. These need your review:"
         return Answer(to_person=_listed(head, [*map(brief.summary, unresolved), *problems, *lines]))
 

@@ -39,7 +39,9 @@ def _merge(present: Any, wanted: Any, name: str) -> None:
 
 
 def into_toml(text: str, table: tuple[str, str], values: dict[str, Any]) -> str | None:
-    if table[1] in tomllib.loads(text).get(table[0], {}):
+    if not isinstance(present := tomllib.loads(text).get(table[0], {}), dict):
+        raise ValueError(f"{table[0]} is not a table")
+    if table[1] in present:
         return None
     lines = [
         f"[{'.'.join(table)}]",

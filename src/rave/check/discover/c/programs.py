@@ -280,7 +280,7 @@ class CProject:
         for header in file.unit.headers if others and MAIN not in file.exports else ():
             if file.exports & (declared := self._declared(header)):
                 for path in others:
-                    if not declared.isdisjoint(each.name for each in self._texts[path].functions):
+                    if not declared.isdisjoint(each.symbol for each in self._texts[path].functions):
                         yield path
 
     def _load_users(self, paths: Sequence[str]) -> list[str]:
