@@ -50,7 +50,7 @@ class Linker:
         raised += access.Access(table, self._summaries).alerts()
         raised += forgery.alerts(table, has_defence=any(s.guards_csrf for s in self._summaries))
         holding = [each for alert in raised if (each := self._if_it_holds(alert))]
-        reported = _first_sinks(self._distinct(_once_for_each_literal(holding)))
+        reported = list(_first_sinks(self._distinct(_once_for_each_literal(holding))))
         others = list(self._other_ways(reported, holding))
         return list(map(self._finding, reported)), others, self._ledger(holding)
 
