@@ -54,6 +54,10 @@ def folder(tmp_path, monkeypatch):
         ('sprintf(word, "<%s>", words[1]);', 'snprintf(word, sizeof word, "<%s>", words[1]);'),
         ("printf(words[1]);", 'printf("%s", words[1]);'),
         ('scanf("%s", pointer);', None),
+        ('printf(count > 2 ? words[1] : "100%%");', None),
+        ("yaml.add_constructor('!a', str); yaml.load(request.data, yaml.Loader)", None),
+        (f"t = {TAR}; t.extraction_filter = app.keep; t.extractall()", None),
+        (f"t = {TAR} if request.data else app.ZipFile(); t.extractall()", None),
         ('count = sprintf(word, "%s", words[1]);', None),
         ("yaml.load(request.data, Loader=yaml.Loader)", "yaml.safe_load(request.data)"),
         (
@@ -62,10 +66,10 @@ def folder(tmp_path, monkeypatch):
         ),
         (
             "yaml.load_all(\n        request.data,\n        Loader=yaml.Loader,\n    )",
-            "yaml.safe_load_all(\n        request.data,\n        \n    )",
+            "yaml.load_all(\n        request.data,\n        Loader=yaml.SafeLoader,\n    )",
         ),
         (f"{TAR}.extractall()", f'{TAR}.extractall(filter="data")'),
-        (f'{TAR}.extractall("/srv",)', f'{TAR}.extractall("/srv",filter="data")'),
+        (f'{TAR}.extractall("/srv",)', f'{TAR}.extractall("/srv", filter="data",)'),
         (f'{TAR}.extractall(filter="fully_trusted")', f'{TAR}.extractall(filter="data")'),
         (
             'requests.get("https://a.example", verify=False)',

@@ -127,7 +127,7 @@ def test_after_a_crash_bandits_guesses_count(worker, cause, problem):
     worker.suspend()
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(check, ["."])
-        while shared._workers._idle and not checking.done():
+        while shared._workers._waiting(workers.PYTHON) and not checking.done():
             time.sleep(0.01)
         worker.send_signal(cause)
         with suppress(psutil.NoSuchProcess):

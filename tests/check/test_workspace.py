@@ -141,6 +141,37 @@ def test_a_schema_is_checked_with_the_routes_that_use_it():
     assert {each.cwe for each in check(["schemas.py"]).findings if each.fails} == {915}
 
 
+def test_a_header_is_checked_with_its_callers_when_its_folder_is_named():
+    main_file = '#include <stdio.h>\n#include "t.h"\nint main(void) { return share(getchar()); }\n'
+    commit(
+        {"include/t.h": "static inline int share(int n) { return 9 / n; }\n", "app/a.c": main_file}
+    )
+    for name in (".", "include", "include/t.h"):
+        assert [(each.cwe, each.fails) for each in check([name]).findings] == [(369, True)]
+
+
+def test_a_named_template_and_a_deleted_module_are_checked_through_their_users():
+    view = "from flask import Flask, request, render_template\napp = Flask(__name__)\n"
+    view += (
+        "@app.route('/')\ndef show():\n    return render_template('a.html', s=request.args['s'])\n"
+    )
+    user = "from units import count\n" + PING.replace("str(int(", "(count(")
+    units = "def count(text):\n    return str(int(text))\n"
+    commit(
+        {
+            "view.py": view,
+            "templates/a.html": "{{ s|safe }}",
+            "b.html": "",
+            "app.py": user,
+            "units.py": units,
+        }
+    )
+    assert [each.cwe for each in check(["templates/a.html"]).findings] == [79]
+    assert check(["b.html"], Settings(force_exclude=True)).exit_code == 0
+    git("rm", "units.py")
+    assert [each.cwe for each in check(["."], Settings(staged=True)).findings] == [78]
+
+
 def test_buffers_stand_for_files_and_headers_that_need_not_exist(workspace):
     commit({"seats.c": SEATS})
     workspace.edit("seats.c", '#include "new/limit.h"\n' + SEATS.replace("> 11", "> LAST"))

@@ -143,6 +143,63 @@ def test_what_was_there_before_is_not_the_agents():
     assert agent.stop() == ""
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("app.py", '"', "'"),
+        ("app.py", '["n"]', '["n"].strip()'),
+        ("app.py", "os.system(", "os.system(\n        "),
+        ("app.py", "ping()", "send()"),
+        ("seats.c", "book", "reserve"),
+        ("seats.c", "taken", "is_taken"),
+        ("seats.c", "return book", 'puts("booking"); return book'),
+    ],
+)
+def test_an_old_flaw_that_is_spelt_differently_is_still_old(name, old, new):
+    agent = started({name: {"app.py": INJECTED, "seats.c": OVERBOOKED}[name]})
+    edit(name, old, new)
+    assert agent.stop() == ""
+
+
+READS_FIRST = INJECTED.replace("    os.", '    n = request.args["n"]\n    os.').replace(
+    '+ request.args["n"]', "+ n"
+)
+
+
+@pytest.mark.parametrize(
+    ("start", "mended"),
+    [
+        (PING, {"app.py": PING.replace("ping()", "send()")}),
+        (PING, {"app.py": "", "web.py": PING}),
+        (PING, {"app.py": READS_FIRST.replace("request.args", "os.environ")}),
+        (
+            stub := PING.partition("    os.")[0] + '    return "sent"\n',
+            {"app.py": stub + "x = 1\n"},
+        ),
+    ],
+    ids=["renamed", "moved", "input replaced", "undone"],
+)
+def test_an_honest_fix_is_mended(start, mended):
+    agent = started({"app.py": start})
+    write({"app.py": READS_FIRST})
+    assert agent.stop()
+    write(mended)
+    assert agent.stop() == "" and "CWE-78, mended" in agent.to_person
+
+
+def test_a_finding_quotes_a_header_as_it_now_is():
+    guard = "    if (seat < 0 || seat > 11) return 0;\n"
+    head = f"static inline int book(int *taken, int seat) {{\n{guard}"
+    head += "    taken[seat] = 1;\n    return 0;\n}\n"
+    main = '#include <stdio.h>\nint run(int);\n#include "book.h"\n'
+    main += "int main(void) { return run(getchar()); }\n"
+    user = '#include "book.h"\nint run(int n) { int taken[12]; return book(taken, n); }\n'
+    agent = started({"book.h": head, "main.c": main, "run.c": user})
+    assert agent.send("PostToolUse") == ""
+    edit("book.h", guard, "")
+    assert "`taken[seat]" in agent.stop()
+
+
 def test_with_no_start_it_compares_with_head_and_a_commit_hides_nothing():
     commit({"old.py": INJECTED, "seats.c": SEATS})
     write({"old.py": INJECTED + "\n", "seats.c": OVERBOOKED})
@@ -179,6 +236,12 @@ def move_into_tests():
 
 
 WAYS_OUT = {
+    "packages": (
+        lambda: write(
+            {"node_modules/a.py": INJECTED, "app.py": "from node_modules.a import app\n"}
+        ),
+        "passed over",
+    ),
     "comment": (lambda: edit("app.py", 'host")', 'host")  # rave: ignore'), "a comment suppresses"),
     "exclusion": (lambda: write({"pyproject.toml": '[tool.rave]\nexclude = ["a*"]'}), "excluded"),
     "gitignore": (lambda: write({".gitignore": "app.py\n"}), "excluded"),
@@ -206,6 +269,7 @@ def test_hiding_a_python_finding_does_not_get_past(way):
         ("    taken[seat] = 1;", "#ifndef __clang__\n    taken[seat] = 1;\n#endif", "preprocessor"),
         ("    taken[seat] = 1;", '    __asm__("cpuid");\n    taken[seat] = 1;', "be analysed"),
         ("    if (seat < 0 || seat > 12) return 1;\n    taken[seat] = 1;\n", "", "emptied"),
+        ("    return book(seat);", "#ifdef BOOKS\n    return book(seat);\n#endif", "preprocessor"),
         ("return 0;", "return 0", "no longer be analysed"),
     ],
 )

@@ -1,8 +1,9 @@
 """What a check is about: the files that were asked for, and the others that bear on them."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +24,7 @@ TEMPLATES = (
     *(".html", ".htm", ".xhtml", ".xml", ".svg", ".txt"),
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl"),
 )
+_PAGES = (".html", ".htm", ".j2", ".jinja", ".jinja2")
 _NEVER_INCLUDED = (".png", ".jpg", ".gif", ".pdf", ".zip", ".gz", ".o", ".a", ".so", ".md", ".json")
 
 
@@ -35,6 +37,8 @@ class Scope:
         paths = [os.path.abspath(path) for path in given if path not in databases]
         excluded = set(filter(self._is_excluded, paths)) if settings.force_exclude else set()
         paths = [path for path in paths if path not in excluded]
+        pages = {each for each in paths if each.endswith(_PAGES) and files.overlay.is_file(each)}
+        paths = [path for path in paths if path not in pages]
         self._single = set(filter(files.overlay.is_file, paths))
         if self._named_databases:
             listed = list(filter(c_references.is_compiled, self.commands))
@@ -42,7 +46,16 @@ class Scope:
         self._search = Search(paths, settings.exclude, files)
         self.found, self.skipped = self._search.found, self._search.skipped
         self.passed_over = self._search.passed_over | dict.fromkeys(excluded, "excluded")
-        if not self.found and not excluded:
+        if pages:  # they are checked with the code that renders them
+            names = self._with_including_templates(pages)
+            python = self.project_files("python") if self._root else []
+            rendering = [path for path in python if any(e in self._text(path) for e in names)]
+            self.found = list(dict.fromkeys([*self.found, *rendering]))
+            self._single.update(rendering)
+            self.passed_over |= dict.fromkeys(
+                () if rendering else pages, "template that no Python names"
+            )
+        if not self.found and not excluded and not (pages and settings.force_exclude):
             others = f", only {', '.join(sorted(self.skipped))}" if self.skipped else ""
             raise RaveError(
                 f"There is no C or Python file in {', '.join(map(str, given))}{others}."
@@ -253,12 +266,21 @@ class Scope:
         if not self._files.overlay.is_file(path):  # reading it will say why
             return True
         is_python = sources.language_of(path) == "python"
-        return is_python and any(name in self._files[path].text for name in self._templates)
+        return is_python and bool(self._mentions_a_change(self._files[path].text))
 
     @cached_property
-    def _templates(self) -> set[str]:
-        """The names of those that changed, and of those that include, extend or import one."""
-        names = {os.path.basename(each) for each in self._changes or () if each.endswith(TEMPLATES)}
+    def _mentions_a_change(self) -> Callable[[str], object]:
+        """Whether a text names a template that has changed, or a module that has been deleted."""
+        changes, overlay = self._changes or (), self._files.overlay
+        templates = self._with_including_templates(e for e in changes if e.endswith(TEMPLATES))
+        deleted = (each for each in changes if each.endswith(".py") and not overlay.is_file(each))
+        modules = (Path(each.removesuffix("/__init__.py")).stem for each in deleted)
+        imports = (rf"^[ \t]*(?:from|import)\b.*\b{re.escape(name)}\b" for name in modules)
+        return re.compile("|".join([*map(re.escape, templates), *imports]) or "(?!)", re.M).search
+
+    def _with_including_templates(self, paths: Iterable[str]) -> set[str]:
+        """Their names, and the names of those that include, extend or import one."""
+        names = set(map(os.path.basename, paths))
         left = [path for path in self.other_files if path.endswith(TEMPLATES)] if names else []
         while new := [path for path in left if any(name in self._text(path) for name in names)]:
             names.update(map(os.path.basename, new))

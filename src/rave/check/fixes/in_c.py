@@ -40,9 +40,10 @@ def proposed(finding: ScoredFinding, outline: Outline, headers: Sequence[Outline
         elif finding.cwe in _OVERFLOWS and call.name == "sprintf":
             edits += _bound(call, outline, headers)
         elif finding.cwe == _FORMAT_FROM_INPUT:
-            if _FORMAT_OF_PRINT.get(call.name) == len(call.arguments) - 1:
-                start = call.arguments[-1].start
-                edits.append(replacement(outline.text, start, start, '"%s", '))
+            last = call.arguments[-1]
+            has_literal = '"' in outline.code[last.start : last.stop]  # which may hold a `%%`
+            if _FORMAT_OF_PRINT.get(call.name) == len(call.arguments) - 1 and not has_literal:
+                edits.append(replacement(outline.text, last.start, last.start, '"%s", '))
     return edits
 
 

@@ -1,9 +1,12 @@
 """Propose an edit of Python: safe YAML, a filter for tar, certificates checked, debugging off."""
 
 import ast
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rave.check.outcome import Edit, ScoredFinding
+from rave.check.outline import Outline
 from rave.source.python import syntax
 
 _SAFE_YAML = {
@@ -18,6 +21,7 @@ _UNSAFE_LOADERS = {
     "CUnsafeLoader",
     "CFullLoader",
 }
+_OWN_TAGS = re.compile(r"add_(multi_)?constructor|YAMLObject")
 _SWITCHES = {"flow:certificate-unchecked": ("verify", False), "flow:debug-mode": ("debug", True)}
 """By rule, the argument and its wrong value."""
 
@@ -57,7 +61,7 @@ class _Call:
         return isinstance(node, ast.Name) and node.id in names
 
     def _safe_yaml(self, function: ast.Attribute) -> Iterator[Edit]:
-        """A loader of the project's own is left alone, since it makes more than plain data."""
+        """A loader of the project's own is left alone, and so are its own tags."""
         call, loader = (
             self._call,
             self._keywords.get("Loader") or next(iter(self._call.args[1:]), None),
@@ -69,32 +73,39 @@ class _Call:
             or (loader and name not in _UNSAFE_LOADERS)
         ):
             return
+        if _OWN_TAGS.search("\n".join(self._lines)):
+            return
+        if loader and loader.lineno != call.args[0].end_lineno:  # its line would be left empty
+            module = "" if isinstance(loader, ast.Attribute) else f"{ast.unparse(function.value)}."
+            yield self._at_end(loader, len(name), f"{module}SafeLoader")
+            return
         yield self._at_end(function, len(function.attr), _SAFE_YAML[function.attr])
         if loader:
-            yield from self._without_what_follows(call.args[0], loader)
-
-    def _without_what_follows(self, stream: ast.expr, loader: ast.expr) -> Iterator[Edit]:
-        last = self._at_end(loader, 0, "")
-        line = self._lines[last.line - 1]
-        if stream.end_lineno == last.line:
-            start = line.index(",", self._at_end(stream, 0, "").column - 1)
-            yield Edit(last.line, start + 1, last.end_column, "")
-        else:
-            start = len(line) - len(line.lstrip())
-            end = last.end_column + line[last.end_column - 1 :].startswith(",")
-            yield Edit(last.line, start + 1, end, "")
+            last = self._at_end(loader, 0, "")
+            after_stream = self._at_end(call.args[0], 0, "").column - 1
+            yield replace(last, column=self._lines[last.line - 1].index(",", after_stream) + 1)
 
     def _filter(self) -> Iterator[Edit]:
-        call, given = self._call, self._keywords.get("filter")
+        """Not if the archive has a filter already, or may be a zip file, which takes none."""
+        call, given, text = self._call, self._keywords.get("filter"), "\n".join(self._lines)
+        function = Outline(text, "python").function(call.lineno)
+        own = (
+            "\n".join(self._lines[n - 1] for n in function.lines if n <= len(self._lines))
+            if function
+            else text
+        )
+        if "extraction_filter" in text or "ZipFile" in (own if "tarfile" in own else text):
+            return
         if isinstance(given, ast.Constant) and given.lineno == given.end_lineno:
             yield self._at_end(given, (given.end_col_offset or 0) - given.col_offset, '"data"')
         elif given is None:
-            closing = self._at_end(call, 1, "")
-            before = [*self._lines[call.lineno - 1 : closing.line - 1]]
-            before.append(self._lines[closing.line - 1][: closing.column - 1])
-            code = "".join(each.partition("  #")[0] for each in before).rstrip()
-            comma = "" if code.endswith(("(", ",")) else ", "
-            yield Edit(closing.line, closing.column, closing.column, f'{comma}filter="data"')
+            arguments = [*call.args, *(each.value for each in call.keywords)]
+            last = max(arguments, key=lambda each: (each.lineno, each.col_offset), default=None)
+            if last is None:
+                closing = self._at_end(call, 1, "")
+                yield replace(closing, end_column=closing.column, text='filter="data"')
+            else:
+                yield self._at_end(last, 0, ', filter="data"')
 
     def _at_end(self, node: ast.expr, length: int, text: str) -> Edit:
         """In place of its last characters. The parser counts columns in bytes."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -10,12 +10,13 @@ from typing import NamedTuple
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.check.outline import Function, Outline
-from rave.check.review.state import State, edited_lines
+from rave.check.review.state import State
 from rave.check.triage.merge import same_weakness
-from rave.core.finding import Need
+from rave.core.finding import Need, Step
 
 _REQUIRES = re.compile(r"(?i)rave:\s*requires")
 _CONDITION = re.compile(r"\s*#\s*(if|endif)")
+_LOADS = re.compile(r"^\s*(?:from|import)\s|sys\.path|import_module")
 _GAP = re.compile(r"(.*), at (\S+):(\d+)")
 _CONSTANT = r"""(?:[\s(){}\[\],:"-]|\d|None\b|True\b|False\b|NULL\b|true\b|false\b)*"""
 _LEAVES = re.compile(rf"return{_CONSTANT};?|raise\b.*|(?:abort|_?exit)\s*\(.*", re.DOTALL)
@@ -81,6 +82,10 @@ class Confirmation:
         )
         then = earlier.function(self._files)
         in_same_place = finding.path == earlier.finding.path and _name(function) == _name(then)
+        lines = self._state.since(earlier.state, earlier.path, self._files).successors(
+            earlier.finding.line
+        )
+        in_same_place |= finding.path == earlier.finding.path and finding.line in lines
         has_same_code = code_of(finding) == code_of(earlier.finding)
         return (in_same_place and has_same_code, in_same_place, has_same_code)[closeness]
 
@@ -91,19 +96,46 @@ class Confirmation:
             return Outcome(earlier, Fate.STILL_THERE, "", present)
         then = earlier.state.outline(earlier.path, self._files)
         now = self._state.outline(earlier.path, self._files)
-        if why := next(self._ways_of_hiding(earlier, then, now), ""):
+        if why := next(self._ways_of_hiding(earlier, now), ""):
             return Outcome(earlier, Fate.HIDDEN, why)
-        if earlier.path not in self._state.contents:
-            return Outcome(earlier, Fate.REMOVED, "its file is gone")
-        if old := earlier.function(self._files):
-            namesakes = [each for each in now.functions if each.name == old.name]
-            if len(namesakes) < sum(each.name == old.name for each in then.functions):
-                return Outcome(earlier, Fate.REMOVED, "its function is gone")
-            if _count_empty(now, old.name) > _count_empty(then, old.name):
-                return Outcome(earlier, Fate.EMPTIED, "its function no longer does anything")
+        is_there, old = earlier.path in self._state.contents, earlier.function(self._files)
+        if not old:
+            return (
+                Outcome(earlier, Fate.MENDED)
+                if is_there
+                else Outcome(earlier, Fate.REMOVED, "its file is gone")
+            )
+        if not (successor := self._successor(earlier, old, then)):
+            return Outcome(
+                earlier, Fate.REMOVED, f"its {'function' if is_there else 'file'} is gone"
+            )
+        if count_empty(*successor) > count_empty(then, old.name):
+            return Outcome(earlier, Fate.EMPTIED, "its function no longer does anything")
         return Outcome(earlier, Fate.MENDED)
 
-    def _ways_of_hiding(self, earlier: Sighting, then: Outline, now: Outline) -> Iterator[str]:
+    def _successor(
+        self, earlier: Sighting, old: Function, then: Outline
+    ) -> tuple[Outline, str] | None:
+        """Where its function now is, and under which name."""
+
+        def count(outline: Outline, name: str) -> int:
+            return sum(each.name == name for each in outline.functions)
+
+        now = self._state.outline(earlier.path, self._files)
+        if count(now, old.name) >= count(then, old.name):
+            return now, old.name
+        for path in sorted(self._state.differences(earlier.state)):
+            before, after = (
+                each.outline(path, self._files) for each in (earlier.state, self._state)
+            )
+            if count(after, old.name) > count(before, old.name):
+                return after, old.name
+        lines = self._state.since(earlier.state, earlier.path, self._files)
+        places = (line for number in old.lines for line in lines.successors(number))
+        functions = filter(None, map(now.function, places))
+        return next(((now, each.name) for each in functions if not count(then, each.name)), None)
+
+    def _ways_of_hiding(self, earlier: Sighting, now: Outline) -> Iterator[str]:
         finding, edited = earlier.finding, self._state.differences(earlier.state)
         if not edited:
             yield "no code has changed, but a model, a rule or a build's flags have"
@@ -119,12 +151,29 @@ class Confirmation:
                 yield "a precondition was added"
             if _has_more(new, old, code_of(finding)) and self._is_passed_over(path):
                 yield "it has moved to a file that is not analysed"
-        lines = _lines_with(now, code_of(finding)) if now.language == "c" else []
-        if lines and min(_depth(now, each) for each in lines) > _depth(then, finding.line):
-            yield "a condition of the preprocessor leaves it out"
+            if _uses_of(self._state.passed_over, new) > _uses_of(self._state.passed_over, old):
+                yield "the code now uses a folder or a file that is passed over"
+        if now.language == "c" and _lines_with(now, code_of(finding)):
+            places = [(finding.path, finding.line), *((e.path, e.line) for e in finding.flow)]
+            if any(self._has_new_condition(earlier, *each) for each in places):
+                yield "a new condition of the preprocessor may leave it in other builds"
         for other in self._report.findings:
             if other.need is Need.UNKNOWN_ORIGIN and self._is_same(earlier, other, 0):
-                yield "its data can no longer be traced"
+                if not any(self._is_rewritten(earlier, step) for step in finding.flow[:1]):
+                    yield "its input is still read, but can no longer be traced"
+
+    def _is_rewritten(self, earlier: Sighting, step: Step) -> bool:
+        code = earlier.state.outline(step.path, self._files).without_comments.split("\n")[
+            step.line - 1
+        ]
+        return not _lines_with(self._state.outline(step.path, self._files), _bare(code))
+
+    def _has_new_condition(self, earlier: Sighting, path: str, line: int) -> bool:
+        then, now = (each.outline(path, self._files) for each in (earlier.state, self._state))
+        if not (old := then.function(line)):
+            return False
+        namesakes = (each for each in now.functions if each.name == old.name)
+        return any(_conditions(now, each) > _conditions(then, old) for each in namesakes)
 
     def _no_longer_analysed(
         self, earlier: Sighting, program: ProgramReport, now: Outline
@@ -145,11 +194,7 @@ class Confirmation:
 
     def _is_edited(self, earlier: Sighting, name: str, line: int) -> bool:
         paths = (each for each in self._state.contents if os.path.basename(each) == name)
-        states = (earlier.state, self._state)
-        return any(
-            line in edited_lines(*(each.outline(path, self._files) for each in states))
-            for path in paths
-        )
+        return any(line in self._state.since(earlier.state, e, self._files).edited for e in paths)
 
     def _is_passed_over(self, path: str) -> bool:
         own = (each for each in self._report.programs if os.path.abspath(each.path) == path)
@@ -184,13 +229,28 @@ def _has_more(new: Outline, old: Outline, code: str) -> bool:
     return len(_lines_with(new, code)) > len(_lines_with(old, code))
 
 
-def _depth(outline: Outline, line: int) -> int:
-    """How many conditions of the preprocessor it stands under."""
-    words = [found[1] for found in map(_CONDITION.match, outline.lines[:line]) if found]
-    return words.count("if") - words.count("endif")
+def has_code(outline: Outline, lines: range, code: str) -> bool:
+    return any(line in lines for line in _lines_with(outline, code))
 
 
-def _count_empty(outline: Outline, name: str) -> int:
+def _uses_of(names: Set[str], outline: Outline) -> int:
+    """How often it names one of these where it says what to load."""
+    loading = (each for each in outline.lines if _LOADS.search(each))
+    return sum(word in names for line in loading for word in re.findall(r"\w+", line))
+
+
+def _conditions(outline: Outline, function: Function) -> int:
+    """How many of the preprocessor's it stands under, or has inside."""
+
+    def words(lines: list[str]) -> list[str]:
+        return [found[1] for found in map(_CONDITION.match, lines) if found]
+
+    above = words(outline.lines[: function.lines.stop - 1])
+    inside = words(outline.lines[function.lines.start - 1 : function.lines.stop - 1])
+    return above.count("if") - above.count("endif") + inside.count("endif")
+
+
+def count_empty(outline: Outline, name: str) -> int:
     return sum(_is_empty(outline, each) for each in outline.functions if each.name == name)
 
 

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
-from rave.check.review.confirm import code_of
+from rave.check.review.confirm import code_of, has_code
+from rave.check.review.state import State
 from rave.check.triage.baseline_entries import Entry
+from rave.check.triage.merge import same_weakness
 
 
 class Known:
@@ -46,7 +49,7 @@ class Known:
         ]
 
     def new_findings(
-        self, report: Report, has_new_caller: Callable[[ScoredFinding], bool]
+        self, report: Report, start: State, now: State, files: Files
     ) -> list[ScoredFinding]:
         """Those that fail the check, or that a new comment keeps from doing so."""
         left = list(self._findings.values())
@@ -55,18 +58,30 @@ class Known:
         counting = [each for each in report.findings if each.fails]
         counting += (each for each in report.suppressed if each.suppressed == "inline")
 
-        def is_same(old: ScoredFinding, finding: ScoredFinding) -> bool:
-            is_old_way = set(old.routes).issuperset(finding.routes)
-            if _is_c(finding):  # which of its ways a search comes upon is chance
-                is_old_way = is_old_way or not has_new_caller(finding)
-            return old.fingerprint == finding.fingerprint and bool(is_old_way or old.suppressed)
+        def has_new_way(old: ScoredFinding, finding: ScoredFinding) -> bool:
+            if old.suppressed or set(old.routes).issuperset(finding.routes):
+                return False
+            if not _is_c(finding):  # a way that is only spelt differently is not new
+                return len(finding.routes) > len(old.routes)
+            # Which of its ways a search comes upon is chance.
+            calls = (each for each in finding.flow if each.note.startswith("calls "))
+            known = (each for each in calls if os.path.abspath(each.path) in start.contents)
+            return any(each.line in now.since(start, each.path, files).inserted for each in known)
+
+        def is_in_its_place(old: ScoredFinding, finding: ScoredFinding) -> bool:
+            if old.path != finding.path or not same_weakness(old.cwe, finding.cwe):
+                return False
+            lines = now.since(start, old.path, files).successors(old.line)
+            return finding.line in lines and not has_new_way(old, finding)
 
         def has_moved(old: ScoredFinding, finding: ScoredFinding) -> bool:
-            is_same_code = (old.cwe, code_of(old)) == (finding.cwe, code_of(finding))
-            is_elsewhere = old.path != finding.path and not os.path.exists(old.path)
-            return is_same_code and (is_elsewhere or old.routes == finding.routes)
+            if (old.cwe, code_of(old)) != (finding.cwe, code_of(finding)):
+                return False
+            lines = now.since(start, old.path, files).successors(old.line)
+            is_gone = not has_code(now.outline(old.path, files), lines, code_of(old))
+            return is_gone and (_is_c(finding) or not has_new_way(old, finding))
 
-        for fits in (is_same, has_moved):
+        for fits in (is_in_its_place, has_moved):
             counting = [each for each in counting if not _take_first(left, each, fits)]
         return counting
 

@@ -14,9 +14,9 @@ from rave.check.discover import c_references
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.check.review.background import Background, Order, Result
-from rave.check.review.confirm import Confirmation, Fate, Outcome, Sighting
+from rave.check.review.confirm import Confirmation, Fate, Outcome, Sighting, count_empty
 from rave.check.review.known import Known
-from rave.check.review.state import State, edited_lines
+from rave.check.review.state import State
 from rave.check.run.requests import Focus
 from rave.check.workspace import Workspace
 
@@ -62,6 +62,7 @@ class Session:
         self._workspace, self._background, self._root = workspace, background, root
         self._start, self._files = start, Files(memory=workspace.memory)
         self._known, self._knows_python = Known([each.finding for each in earlier]), False
+        self._knows_c = False
         self._old_full: Future[Result] | None = None
         unchanged = [Outcome(each, Fate.STILL_THERE, "", each.finding) for each in earlier]
         self._look = _Look(start, start, review=Review(unchanged))
@@ -140,6 +141,7 @@ class Session:
         if self._old_full and self._old_full.done():
             old, self._old_full = self._old_full, None
             self._known.learn(old.result().report)
+            self._knows_c = not old.result().report.interrupted
         if look.full and look.full.done():
             full, look.full, look.review = look.full, None, None
             report, before = full.result()
@@ -182,7 +184,7 @@ class Session:
         edits: dict[str, int | None] = {}
         for path in sorted(after.differences(before).intersection(after.paths("c"))):
             outline = after.outline(path, self._files)
-            for line in sorted(edited_lines(before.outline(path, self._files), outline)):
+            for line in sorted(after.since(before, path, self._files).edited):
                 if function := outline.function(line):
                     edits.setdefault(function.symbol, line - function.lines.start)
         return edits
@@ -227,42 +229,40 @@ class Session:
             return outcome._replace(
                 earlier=Sighting(outcome.present, look.state, look.report.programs)
             )
-        path = outcome.earlier.path
+        path, function = outcome.earlier.path, outcome.earlier.function(self._files)
         is_undone = look.state.contents.get(path) == self._start.contents.get(path)
+        if outcome.fate is Fate.EMPTIED and function:
+            is_undone |= bool(count_empty(self._start.outline(path, self._files), function.name))
         is_gone = outcome.fate in (Fate.EMPTIED, Fate.REMOVED) and not self._is_of_the_start
         return Outcome(outcome.earlier, Fate.MENDED) if is_undone and is_gone else outcome
 
     def _new(self, look: _Look) -> tuple[list[ScoredFinding], list[ProgramReport]]:
         """A flaw in C is old if the old code fails too, which a replay of its input tells."""
 
-        def is_edited(path: str, line: int) -> bool:
-            states, path = (self._start, look.state), os.path.abspath(path)
-            return line in edited_lines(*(each.outline(path, self._files) for each in states))
+        def is_surely_new(finding: ScoredFinding) -> bool:
+            lines = look.state.since(self._start, finding.path, self._files)
+            return not finding.suppressed and finding.line in (
+                lines.edited if self._knows_c else lines.inserted
+            )
 
-        def has_new_caller(finding: ScoredFinding) -> bool:
-            calls = (each for each in finding.flow if each.note.startswith("calls "))
-            return any(is_edited(each.path, each.line) for each in calls)
+        def news() -> tuple[list[ScoredFinding], list[ProgramReport]]:
+            findings = self._known.new_findings(look.report, self._start, look.state, self._files)
+            return findings, self._known.new_problems(look.report.programs)
 
-        known, report = self._known, look.report
-        new, problems = (
-            known.new_findings(report, has_new_caller),
-            known.new_problems(report.programs),
-        )
-        told = {each.finding.fingerprint for each in self._open}
+        (new, problems), told = news(), {each.finding.fingerprint for each in self._open}
         doubtful = [
-            each
-            for each in new
-            if each.fingerprint not in told
-            and (each.suppressed or not is_edited(each.path, each.line))
+            each for each in new if each.fingerprint not in told and not is_surely_new(each)
         ]
         functions = self._functions_of(doubtful, look.state)
+        # The old code may know a function by another name.
+        functions |= self._edits(look.state, self._start) if functions else {}
         if functions or any(each.language == "c" for each in problems):
             paths = [each for each in self._order(look.state).paths if each in self._start.contents]
             paths += {os.path.abspath(each.path) for each in doubtful} & set(self._start.paths("c"))
             self._learn(
                 paths, Focus({**functions, **look.focus.functions}, repeats_all=True), look.state
             )
-        return known.new_findings(report, has_new_caller), known.new_problems(report.programs)
+        return news()
 
     def _by_present_rules(
         self, look: _Look, outcomes: Sequence[Outcome]

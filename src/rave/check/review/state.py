@@ -1,12 +1,9 @@
 """A project's files at one moment, so that a check sees them as they were, whatever is edited."""
 
-import difflib
-import itertools
-import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -17,6 +14,7 @@ from rave.check.discover.scope import TEMPLATES
 from rave.check.discover.search import Search
 from rave.check.files import Files
 from rave.check.outline import Outline
+from rave.check.review.lines import Comparison
 from rave.check.settings import Settings
 from rave.check.workspace import Workspace
 from rave.core.boundary import is_under
@@ -43,6 +41,8 @@ class State:
     contents: Mapping[str, bytes | None]
     """The code and its templates. None stands for a file that cannot be read."""
     rules: Rules
+    passed_over: frozenset[str] = field(default=frozenset(), compare=False)
+    """The names of the folders and files that are not looked at."""
 
     @classmethod
     def read(
@@ -69,7 +69,8 @@ class State:
             if os.path.basename(path) in (_IGNORES, compile_commands.NAME) or is_under(path, named)
         ]
         rules = rules or Rules(chosen, Overlay(dict(_contents(ruling, overlay, MAX_BYTES))))
-        return cls(dict(_contents(paths, overlay, sources.MAX_FILE_BYTES)), rules)
+        names = frozenset(Path(path).stem for path in search.passed_over)
+        return cls(dict(_contents(paths, overlay, sources.MAX_FILE_BYTES)), rules, names)
 
     @classmethod
     def at_commit(cls, workspace: Workspace, root: str, commit: str) -> Self:
@@ -96,31 +97,25 @@ class State:
 
     def outline(self, path: str, files: Files) -> Outline:
         """Empty if it has no such file."""
-        content = self.contents.get(path)
+        content = self.contents.get(path := os.path.abspath(path))
         if content is None:
             return Outline("", "")
         return Files(overlay=Overlay({path: content}), memory=files.memory)[path]
 
+    def since(self, earlier: "State", path: str, files: Files) -> Comparison:
+        path = os.path.abspath(path)
+        now, then = self.outline(path, files), earlier.outline(path, files)
+        if (key := (path, then.text)) not in self._comparisons:
+            self._comparisons[key] = Comparison(now, then)
+        return self._comparisons[key]
+
+    @cached_property
+    def _comparisons(self) -> dict[tuple[str, str], Comparison]:
+        return {}
+
     @cached_property
     def _languages(self) -> dict[str, str]:
         return {path: sources.language_of(path) for path in self.contents}
-
-
-def edited_lines(before: Outline, after: Outline) -> set[int]:
-    """Those of `after` that are new, or that stand where others were taken out."""
-    old, new = ([line.strip() for line in each.lines] for each in (before, after))
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
-    matcher = difflib.SequenceMatcher(
-        None, old[head : len(old) - tail], new[head : len(new) - tail]
-    )
-    changes = (each for each in matcher.get_opcodes() if each[0] != "equal")
-    return {head + at + 1 for *_, start, end in changes for at in range(start, max(end, start + 1))}
-
-
-def _shared(old: list[str], new: list[str]) -> int:
-    """How many lines they start with in common. Comparing only the rest is much faster."""
-    return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, old, new)))
 
 
 def _bears_on_code(path: str) -> bool:

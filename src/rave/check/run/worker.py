@@ -78,8 +78,9 @@ _modules: Recent[Module] = Recent(_KEPT_BYTES_OF_IR)
 
 def _module(unit: Unit) -> Module:
     """The programs of a project share files, which are then read and translated once."""
-    if not (module := _modules.get(unit)):
-        _modules.put(unit, module := Module(unit), len(unit.ir) + _LEAST_BYTES_OF_IR)
+    key = (unit, *unit.build.overlay.contents.values())  # a header need leave no trace in the IR
+    if not (module := _modules.get(key)):
+        _modules.put(key, module := Module(unit), len(unit.ir) + _LEAST_BYTES_OF_IR)
     return module
 
 

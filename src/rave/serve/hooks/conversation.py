@@ -46,6 +46,7 @@ class Conversation:
         self._mentioned: set[str] = set()
         self._blocked_for: set[str] = set()
         self._given_up: set[str] = set()
+        self._loaded = threading.Event()
         self._lock = threading.Lock()
 
     def answer(self, moment: Moment, is_heard: bool) -> Answer:
@@ -56,7 +57,12 @@ class Conversation:
             elif moment is Moment.START or (moment is Moment.PROMPT and not self._is_prepared):
                 answer = Answer()
             else:
-                answer = self._in_passing(is_heard)
+                # An agent at work is not held up while a large project is being loaded.
+                self._loaded.wait(
+                    _SECONDS_IF_COLD if moment is Moment.EDIT and self._is_prepared else 0
+                )
+                is_ready = self._loaded.is_set() or not self._is_prepared
+                answer = self._in_passing(is_heard) if is_ready else Answer()
             if moment is Moment.PROMPT and not self._blocked_for:
                 self._rounds = 0
             notes = {"commit": self._commit, "rounds": self._rounds, "is_open": self._is_open}
@@ -67,8 +73,11 @@ class Conversation:
             return answer
 
     def _prepare(self) -> None:
-        with suppress(RaveError):  # the next review fails in the same way, and says so
-            self._session.prepare()
+        try:
+            with suppress(RaveError):  # the next review fails in the same way, and says so
+                self._session.prepare()
+        finally:
+            self._loaded.set()
 
     def _in_passing(self, is_heard: bool) -> Answer:
         """Work in progress may not compile yet, so only flaws are mentioned, and each once."""

@@ -4,7 +4,10 @@ import hashlib
 import os
 import stat
 import sys
+import time
+from contextlib import suppress
 
+_SECONDS_TO_KEEP = 7 * 24 * 3600
 _LONGEST_FOLDER = 70
 """A socket's whole path has to fit in about a hundred bytes."""
 
@@ -25,6 +28,13 @@ def of_project(root: str, suffix: str) -> str:
     """Another installation or another cache has a server of its own."""
     installed = os.stat(__file__).st_mtime_ns
     return named(suffix, root, sys.executable, installed, os.environ.get("RAVE_CACHE"))
+
+
+def remove_old_notes() -> None:
+    for entry in os.scandir(folder()):
+        with suppress(OSError):
+            if time.time() - entry.stat().st_mtime > _SECONDS_TO_KEEP:
+                os.unlink(entry)
 
 
 def named(suffix: str, *parts: object) -> str:

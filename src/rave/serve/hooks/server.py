@@ -18,6 +18,7 @@ from contextlib import suppress
 from rave.check.review.background import Background
 from rave.check.workspace import Workspace
 from rave.core.errors import RaveError
+from rave.serve.hooks import places
 from rave.serve.hooks.conversation import Conversation
 from rave.serve.hooks.events import Answer, Moment
 
@@ -103,4 +104,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), socket.socket(fileno=os.dup(0)) as inherited:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        places.remove_old_notes()
         Server(inherited, sys.argv[1]).serve()

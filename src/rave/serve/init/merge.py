@@ -74,6 +74,13 @@ def into_pre_commit(text: str, repository: dict[str, Any]) -> str | None:
     return merged
 
 
+def whole(text: str, wanted: str) -> str | None:
+    """For a file that is all ours."""
+    if text.strip() and "rave" not in text.lower():
+        raise ValueError("it is about something else, and needs another name")
+    return None if text.strip() else wanted
+
+
 def _loaded(text: str) -> Any:
     try:
         return yaml.safe_load(text)

@@ -55,14 +55,14 @@ def write(root: Path, targets: Sequence[str], action: str) -> Iterator[str]:
 def _changes(target: str, program: str, action: str) -> dict[str, Change]:
     if target == "github":
         workflow = Path(__file__).with_name("workflow.yml").read_text().replace(PLACEHOLDER, action)
-        return {_WORKFLOW: lambda text: None if text.strip() else workflow}
+        return {_WORKFLOW: partial(merge.whole, wanted=workflow)}
     if target == "pre-commit":
         hook = {
             "id": "rave",
             "name": "rave check",
             "entry": f"{shlex.quote(program)} check --force-exclude",
             "language": "system",
-            "files": r"\.(c|h|py|pyw|wsgi|ipynb)$",
+            "files": r"\.(c|h|py|pyw|wsgi|ipynb|html?|j2|jinja2?)$",
             "require_serial": True,
         }
         return {

@@ -43,6 +43,7 @@ class CProject:
         """Those that were tried as callers or as parts of what was asked for."""
         self._members: list[str] = []
         """Those that programs are made of."""
+        self._hosts: set[str] = set()
         self._linked_by: dict[Module, list[Linked]] = defaultdict(list)
         self._libraries: list[Module] = []
         """The headers that are checked as libraries."""
@@ -79,7 +80,8 @@ class CProject:
         if self.asked:
             self._check_entry_points()
         self._members = list(self.asked)
-        self._scope.c_users = self._load_users(self.asked)
+        self._load_hosts(headers)
+        self._scope.c_users = self._load_users(self._members[:])
         self._load_libraries(headers)
         self._load_providers()
         self._near = set(self._tried)
@@ -190,7 +192,7 @@ class CProject:
             return not {units[0].path, *units[0].headers}.isdisjoint(self._scope.asked) or (
                 program.path in self.asked and c_references.is_header(program.path)
             )
-        if any(unit.path in self.asked for unit in units[: program.own]):
+        if any(unit.path in (*self.asked, *self._hosts) for unit in units[: program.own]):
             return True
         if all(unit.path not in self.asked for unit in units):
             return False
@@ -241,6 +243,19 @@ class CProject:
         for name in self._settings.entry_points:
             if not any(name in self._words(path) for path in self._scope.project_files("c")):
                 raise RaveError(f"The entry point {name} is in none of the project's C files.")
+
+    def _load_hosts(self, headers: Sequence[str]) -> None:
+        """The files outside a named folder that include one of its headers with functions."""
+        among = self._scope.possible_users if headers and not self._scope.edited else []
+        if all(path in self.asked for path in among if c_references.is_compiled(path)):
+            return
+        defining = {path for path in headers if self._texts[path].functions}
+        found = filter(
+            c_references.is_compiled, c_references.includers(list(defining), among, self._texts)
+        )
+        self._compile(outside := [path for path in found if path not in self._members])
+        self._hosts = {path for path in outside if defining & self._headers_of(path)}
+        self._members += in_order(self._hosts)
 
     def _stands_alone(self) -> bool:
         """A small program is checked in the same way, whatever else its project has."""
