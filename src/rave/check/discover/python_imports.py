@@ -16,7 +16,9 @@ _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]*(\([^)]*|(?:\\\n|[^\n;#])*)",
     re.MULTILINE,
 )
-_BY_NAME = re.compile(r"""(?:import_module|__import__|include|from_object)\(\s*["']([\w.]+)""")
+_BY_NAME = re.compile(
+    r"""(?:(?:import_module|__import__|include|from_object)\(|_MODULE["'],)\s*["']([\w.]+)"""
+)
 _SEARCH_PATH = re.compile(r"sys\.path\b.*|addsitedir\(.*")
 _FOLDERS = re.compile(r"""["'](?:\./)?(\w[\w/-]*)["']""")
 _NAME = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)", re.MULTILINE)

@@ -148,8 +148,8 @@ class Scope:
         asked = self._python_asked
         if not asked or len(asked) == len(self.project_files("python")):
             return []
-        if not any(map(os.path.exists, asked)) and not any(map(self._imports.is_tied, asked)):
-            return []  # a snippet
+        if self.edited and not any(map(self._imports.is_tied, asked)):
+            return []  # scripts that stand alone, perhaps beside other applications
         return [path for path in self._imports.application_of(asked) if path not in self._asked]
 
     def needs(self, path: str) -> bool:
