@@ -141,6 +141,21 @@ def test_a_schema_is_checked_with_the_routes_that_use_it():
     assert {each.cwe for each in check(["schemas.py"]).findings if each.fails} == {915}
 
 
+@pytest.mark.parametrize(("lines", "programs"), [(0, ["app/a.c"]), (3000, ["app/a.c", "lib/b.c"])])
+def test_a_large_library_is_checked_in_its_own_right_though_a_program_calls_it(lines, programs):
+    library = "int half(int n) { return n / 2; }\n" + "\n" * lines
+    commit({"lib/b.c": library, "app/a.c": "int half(int);\nint main(void) { return half(4); }\n"})
+    for name in (".", "lib"):
+        assert [each.path for each in check([name]).programs] == programs
+
+
+def test_the_tests_outside_a_named_folder_are_not_run():
+    caller = "int half(int);\nint main(void) { return half(4); }\n"
+    library = "int half(int n) { return n / 2; }\n"
+    commit({"lib/b.c": library, "tests/a.c": caller, "apps/testHalf.c": caller})
+    assert [each.path for each in check(["lib"]).programs] == ["lib/b.c"]
+
+
 def test_a_header_is_checked_with_its_callers_when_its_folder_is_named():
     main_file = '#include <stdio.h>\n#include "t.h"\nint main(void) { return share(getchar()); }\n'
     commit(

@@ -7,8 +7,10 @@ _WORDS = re.compile(
     r"(^|[^a-z])((unit)?test(s|ing|suite|data|cases?)?|examples?|samples?|demos?|bench(marks?)?"
     r"|fuzz\w*|corpus|corpora|seeds?|fixtures?|regress\w*)([^a-z]|$)"
 )
+_IN_CAMEL_CASE = re.compile(r"(^|/)[tT]est[A-Z]")
 
 
 def is_auxiliary(path: str, top: str) -> bool:
     """What `top` itself is called does not count."""
-    return bool(_WORDS.search(os.path.relpath(path, top).lower()))
+    inside = os.path.relpath(path, top)
+    return bool(_WORDS.search(inside.lower()) or _IN_CAMEL_CASE.search(inside))

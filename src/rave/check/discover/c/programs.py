@@ -16,6 +16,7 @@ from rave.check.discover.c.builds import Builds, Compiled
 from rave.check.discover.scope import Scope, in_order
 from rave.check.files import Files
 from rave.check.settings import Settings
+from rave.core.boundary import is_under
 from rave.core.errors import RaveError
 
 
@@ -97,7 +98,7 @@ class CProject:
         first = [each for path in in_order(self._members) for each in self.files.get(path, ())]
         mains = [each for file in first if MAIN in file.exports for each in self._linked(file)]
         yield from mains
-        used = {file for program in mains for file in program.modules}
+        used = {file for program in mains for file in self._own_files(program)}
         if not (self._settings.entry_points or self._scope.names_its_programs):
             called = {each for main in mains if len(main.modules) > 1 for each in main.functions}
             used = {file for file in used if called.issuperset(Linked([file]).entries)}
@@ -116,7 +117,9 @@ class CProject:
                 self._linked_by[file].append(program)
         files = {each.modules[0]: each for each in programs if not each.has_main}
         mains = [each for each in programs if each.has_main]
-        applied = {file for each in mains if not self.is_auxiliary(each) for file in each.modules}
+        applied = {
+            file for each in mains if not self.is_auxiliary(each) for file in self._own_files(each)
+        }
         linked = (file for each in mains for file in each.modules[1:] if file not in applied)
         tested = {
             file: None for file in linked if file.unit.path in self._members and file not in files
@@ -133,6 +136,14 @@ class CProject:
         )
         several = [each for each in found if each.own > 1 or each.modules[0] in tested]
         return [*several, *self._single_headers()]
+
+    def _own_files(self, main: Linked) -> Sequence[Module]:
+        """What it links from outside its folder is a library in its own right, if that is much."""
+        folder = os.path.dirname(main.path)
+        inside = [each for each in main.modules if is_under(each.unit.path, [folder])]
+        outside = (each.unit.path for each in main.modules if each not in inside)
+        is_much = sum(len(self._texts[path].lines) for path in outside) > LINES_PER_LIMIT
+        return inside if is_much else main.modules
 
     def _single_headers(self) -> Iterator[Linked]:
         """With all that they offer, even what a program beside them calls already."""
