@@ -16,7 +16,7 @@ from rave.check.conclusion import Conclusion, Gathered
 from rave.check.destination import require_no_escape
 from rave.check.discover import c_references
 from rave.check.discover.c import material
-from rave.check.discover.c.programs import CProject
+from rave.check.discover.c.project import CProject
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report

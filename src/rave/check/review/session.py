@@ -129,8 +129,8 @@ class Session:
             self._learn(self._start.paths("python"), Focus(prepares=True), state)
             self._knows_python = True
         look.report = self._check(paths, state, state, look.focus)
-        self._look = look
         self._reviewed(look)
+        self._look = look
         if (order := self._order(state)).paths:
             look.full = self._background.check(order)
             look.review = look.review and replace(look.review, is_complete=False)

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from rave.c import schedule
 from rave.c.frontend.link import Linked
 from rave.c.schedule import Role, Shares
-from rave.check.discover.c.programs import CProject
+from rave.check.discover.c.programs import Assembly
 from rave.check.files import Files
 
 
 def allotted(
-    project: CProject, programs: Sequence[Linked], texts: Files, timeout: float
+    assembly: Assembly, programs: Sequence[Linked], texts: Files, timeout: float
 ) -> Iterator[tuple[Linked, Shares]]:
     """With the libraries that they make up. A file's lines count only for its first user."""
 
     def lines(paths: set[str]) -> int:
         return sum(len(texts[path].lines) for path in paths)
 
-    libraries = project.libraries(programs)
+    libraries = assembly.libraries(programs)
     parts = {file for each in libraries for file in each.modules[: each.own]}
     headers = {each.path for each in libraries if each.modules[0].unit.entries}
     counted: set[str] = set()
@@ -27,11 +27,11 @@ def allotted(
             role = Role.LIBRARY
         elif (
             first in parts
-            or (parts and project.is_amalgamation(program))
+            or (parts and assembly.is_amalgamation(program))
             or (first.unit.entries and program.path in headers)
         ):
             role = Role.PART_OF_LIBRARY
-        elif project.is_auxiliary(program) and not program.is_harness:
+        elif assembly.is_auxiliary(program) and not program.is_harness:
             role = Role.TEST
         yield program, schedule.shares(role, lines(_paths(program) - counted), timeout)
         counted |= _paths(program) if role in (Role.LIBRARY, Role.PROGRAM) else set()

@@ -9,7 +9,8 @@ from dataclasses import replace
 from rave.c.frontend.link import Linked
 from rave.check.budget import RAN_OUT, Budget
 from rave.check.conclusion import Gathered
-from rave.check.discover.c.programs import CProject
+from rave.check.discover.c.programs import Assembly
+from rave.check.discover.c.project import CProject
 from rave.check.discover.scope import Scope
 from rave.check.outcome import ProgramReport, Verified
 from rave.check.run import quick, reports
@@ -60,14 +61,15 @@ class CPrograms:
 
     def _jobs(self, focus: Focus | None) -> list[Job]:
         """The longest come first, so that no core waits for them at the end."""
-        project, means = self._project, self._means
-        programs = list(project.programs())
+        means = self._means
+        assembly = Assembly(self._project, means.settings, self._scope, means.files)
+        programs = list(assembly.programs())
         with_work = [each for each in programs if each.entries]
-        shares = dict(allotted(project, with_work, means.files, means.settings.timeout))
+        shares = dict(allotted(assembly, with_work, means.files, means.settings.timeout))
         wanted = list(dict.fromkeys([*shares, *programs]))
         if focus is not None:
             wanted = quick.nearest(wanted, self._asked)
-        needed = set(filter(project.is_needed, wanted))
+        needed = set(filter(assembly.is_needed, wanted))
         for program in filter(needed.__contains__, programs):
             self._announce(program)
         jobs = [Job(each, shares[each], means) for each in shares if each in needed]
