@@ -167,7 +167,8 @@ def main() -> None:
         shutil.copytree(
             options.folder, root, ignore=shutil.ignore_patterns(".git"), dirs_exist_ok=True
         )
-        subprocess.run(["git", "init", "--quiet", root], check=True)
+        for words in (["init", "--quiet"], ["add", "--force", "."]):  # as in a checkout
+            subprocess.run(["git", *words], cwd=root, check=True)
         agent, edits = Agent(root), drawn(root, options.language, options.edits, options.seed)
         started = agent.send("SessionStart")[1]
         print(

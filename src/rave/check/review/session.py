@@ -259,9 +259,10 @@ class Session:
         if functions or any(each.language == "c" for each in problems):
             paths = [each for each in self._order(look.state).paths if each in self._start.contents]
             paths += {os.path.abspath(each.path) for each in doubtful} & set(self._start.paths("c"))
-            self._learn(
-                paths, Focus({**functions, **look.focus.functions}, repeats_all=True), look.state
-            )
+            focus = replace(look.focus, functions={**look.focus.functions, **functions})
+            searches_again = not all(map(_can_be_replayed, doubtful))
+            focus = replace(focus, repeats_all=True, searches_again=searches_again)
+            self._learn(paths, focus, look.state)
         return news()
 
     def _by_present_rules(
@@ -289,6 +290,11 @@ class Session:
         problems = self._known.new_problems(look.report.programs)
         solved = {each.path for each in report.programs if not each.problem}
         return list(map(judged, outcomes)), [each for each in problems if each.path not in solved]
+
+
+def _can_be_replayed(finding: ScoredFinding) -> bool:
+    given = finding.input
+    return given is not None and not given.conditions and not given.failed_allocations
 
 
 def _joined(quick: Report, full: Report) -> Report:

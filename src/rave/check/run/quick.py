@@ -56,7 +56,7 @@ def tasks(jobs: Sequence[Job], focus: Focus, gather: Gather) -> list[Callable[[]
         if has_flaws or (has_inputs and not job.recorded):
             request = request._replace(explores=not job.recorded, repeats_all=focus.repeats_all)
             work[Duty.REPLAY].append(((not has_flaws, not job.only_fuzzes), job, request))
-        if not (job.recorded or job.only_fuzzes):
+        if (not job.recorded or (focus.searches_again and functions)) and not job.only_fuzzes:
             is_own = not functions.keys().isdisjoint(job.program.modules[0].function_texts)
             request = QuickRequest(request.program, Duty.SEARCH, functions)
             work[Duty.SEARCH].append(((not functions, not is_own), job, request))

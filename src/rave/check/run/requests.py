@@ -43,6 +43,8 @@ class Focus:
     """Whether it only loads the programs and stores its results, for the checks that follow."""
     repeats_all: bool = False
     """Whether to run all counterexamples that fail in those functions, however long that takes."""
+    searches_again: bool = False
+    """Whether to search even a program that has a result on record."""
 
 
 class Duty(StrEnum):
