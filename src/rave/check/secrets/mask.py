@@ -98,12 +98,8 @@ class Secrets:
     def lines(self, path: str) -> list[str]:
         """A file's lines, masked."""
         if path not in self._lines:
-            outline = self._files[path]
-            places = list(self._places.get(path, ()))
-            texts = [(span.start, span.end) for span in (*outline.literals, *outline.comments)]
-            for start, end in texts if outline.language else [(0, len(outline.text))]:
-                places += (each.span() for each in self._rare.finditer(outline.text, start, end))
-            self._lines[path] = Outline(_hide(outline.text, places), "").lines
+            places = tuple(self._places.get(path, ()))
+            self._lines[path] = self._files[path].derived(_masked_lines, places, self._rare)
         return self._lines[path]
 
     def occur_in(self, text: str) -> bool:
@@ -249,7 +245,7 @@ class Secrets:
         Elsewhere it is an ordinary word, and a mask in its place would give it away.
         """
         patterns = []
-        for spelling in sorted(self._spellings, key=len, reverse=True):
+        for spelling in sorted(self._spellings, key=lambda each: (-len(each), each)):
             if spelling.isdigit():
                 patterns.append(rf"(?<!\d){spelling}(?!\d)")
             elif not names.is_plain_word(spelling):
@@ -265,6 +261,14 @@ class Secrets:
     @cached_property
     def _words(self) -> set[str]:
         return {word for each in self._spellings for word in re.findall(r"[^\W\d]\w{3,}", each)}
+
+
+def _masked_lines(outline: Outline, own: Iterable[_Place], rare: re.Pattern[str]) -> list[str]:
+    places = list(own)
+    texts = [(span.start, span.end) for span in (*outline.literals, *outline.comments)]
+    for start, end in texts if outline.language else [(0, len(outline.text))]:
+        places += (each.span() for each in rare.finditer(outline.text, start, end))
+    return Outline(_hide(outline.text, places), "").lines
 
 
 def _secrets_in(outline: Outline, flagged: frozenset[int], known: str) -> list[search.Secret]:

@@ -77,8 +77,13 @@ class Suppressions:
     def _in(self, path: str) -> list[_Comment]:
         if path not in self._comments:
             outline = self._files[path]
-            self._comments[path] = list(_read(outline)) if "rave" in outline.text.lower() else []
+            self._comments[path] = list(_read(outline)) if outline.derived(_may_have_one) else []
         return self._comments[path]
+
+
+def _may_have_one(outline: Outline) -> bool:
+    """A word such as `traverse` is no attempt at one."""
+    return bool(re.search(r"(?i)(?<![a-z])rave", outline.text))
 
 
 def _read(outline: Outline) -> Iterator[_Comment]:

@@ -70,7 +70,7 @@ class CProject:
         paths, includers = (
             [path for path in each if path not in headers] for each in (paths, users)
         )
-        if self._is_quick:
+        if self._is_quick and paths:
             self._compile(paths)
             self._tried.update(left := set(self._amalgamations()).difference(paths))
             includers = [path for path in includers if path not in left]
