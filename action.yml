@@ -1,5 +1,5 @@
 name: RAVE-Code
-description: Check C and Python for weaknesses, and show them on the pull request and in code scanning.
+description: Check C, Python and JavaScript for weaknesses, and show them on the pull request and in code scanning.
 inputs:
   paths:
     description: Files and folders to check, one on each line.

@@ -16,7 +16,7 @@ def local_clone(name: str, clones: Path) -> Path:
     """The git directory of `owner/name`, in any of the usual layouts."""
     owner, project = name.split("/")
     for folder in (name, f"{owner}+{project}", project, f"{project}.git"):
-        for inner in (".git", "repo", "."):
+        for inner in (".git", "repo", "repo/.git", "."):
             if (clones / folder / inner / "HEAD").is_file():
                 return clones / folder / inner
     raise SystemExit(f"{clones} has no clone of {name}.")

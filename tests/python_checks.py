@@ -4,7 +4,7 @@ import functools
 import sys
 import textwrap
 
-from rave.check.run.python_worker import _RECURSION_LIMIT
+from rave.check.run.flow_worker import _RECURSION_LIMIT
 from rave.python import analysis
 from rave.python.analysis import analyse
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rave.check.budget import RAN_OUT
+from rave.check.discover.languages import FLOW_LANGUAGES
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
 from rave.check.outcome import WHOLE_FILE, ProgramReport, Report, sum_of_sinks
@@ -30,9 +31,9 @@ class Gathered:
     scope: Scope | None = None
     in_c: set[str] = field(default_factory=set)
     """The C files and headers that were read."""
-    context: Sequence[str] = ()
-    """The Python files that were only read for their bearing on others."""
-    elsewhere: Sequence[Finding] = ()
+    context: list[str] = field(default_factory=list)
+    """The files that were only read for their bearing on others."""
+    elsewhere: list[Finding] = field(default_factory=list)
     """With the findings in those, which are not reported but may point at a secret."""
     left_out: list[str] = field(default_factory=list)
     programs: dict[str, ProgramReport] = field(default_factory=dict)
@@ -44,7 +45,7 @@ class Gathered:
     """By file, the counts of each detector that keeps a ledger."""
     scans_left: dict[str, int] = field(default_factory=dict)
     cpu_seconds: dict[str, float] = field(default_factory=dict)
-    """Each Python file's share of the application's analysis."""
+    """Each file's share of its application's analysis."""
 
 
 class Conclusion:
@@ -136,7 +137,7 @@ class Conclusion:
                 each
                 for path in files
                 for each in self._findings.get(path, ())
-                if program.language == "python" or _stands_alone(each)
+                if program.language != "c" or _stands_alone(each)
             )
             if any(each.status is Status.SUSPECTED for each in own):
                 verdict, reason = Verdict.SUSPECTED, ""
@@ -152,7 +153,7 @@ class Conclusion:
             problem=program.problem or problem,
             cpu_seconds=round(self._gathered.cpu_seconds.get(program.path, program.cpu_seconds), 6),
             unanalysed=program.unanalysed or [WHOLE_FILE] * (verdict is Verdict.UNSUPPORTED),
-            sinks=sum_of_sinks(ledgers) if program.language == "python" else {},
+            sinks=sum_of_sinks(ledgers) if program.language in FLOW_LANGUAGES else {},
             unchecked=[
                 *program.unchecked,
                 *self._gathered.unchecked.get(program.path, ()),

@@ -17,6 +17,7 @@ from rave.check.destination import require_no_escape
 from rave.check.discover import c_references
 from rave.check.discover.c import material
 from rave.check.discover.c.project import CProject
+from rave.check.discover.languages import FLOW_LANGUAGES, language_of_code
 from rave.check.discover.scope import Scope
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report
@@ -37,7 +38,7 @@ from rave.patterns.c import CPatterns
 from rave.tools import cancellation
 
 if TYPE_CHECKING:
-    from rave.check.run.python_programs import PythonPrograms
+    from rave.check.run.flow_programs import FlowPrograms
 
 Progress = Callable[[int, int], None]
 """Told how many tasks are done, and of how many."""
@@ -101,8 +102,8 @@ class Check:
     def _start(self, given: Sequence[str | Path], pool: ThreadPoolExecutor) -> None:
         settings, files = self._settings, self._files
         self._gathered.scope = scope = Scope(given, settings, files)
-        if any(sources.language_of(path) == "python" for path in scope.asked):
-            self._workers.warm_up(workers.PYTHON)
+        for language in set(map(language_of_code, scope.asked)).intersection(FLOW_LANGUAGES):
+            self._workers.warm_up(workers.FLOW[language])
         detectors = self._detectors()
         readable = [source for path in scope.asked if (source := self._read(path))]
         project = CProject(
@@ -121,22 +122,31 @@ class Check:
         self._gathered.in_c.update(*(each.unit.headers for each in project.modules))
         readable = [replace(each, compiles=each.path not in project.rejected) for each in readable]
         self._gathered.scans_left = {source.path: len(detectors) for source in readable}
-        if python := [source for source in readable if source.language == "python"]:
-            # Imported late, so that a check of C alone does not pay for loading it.
-            from rave.check.run.python_programs import PythonPrograms
-
-            stores = self._focus is None or self._focus.prepares
-            application = PythonPrograms(settings, files, self._cache, self._workers, stores)
-            context = [Source(path, "python", files[path].text) for path in scope.python_context]
-            self._gathered.context = scope.python_context
-            self._gathered.scans_left |= {source.path: len(detectors) + 1 for source in python}
-            self._tasks.append(pool.submit(self._scan_python, application, python, context, scope))
+        for language in FLOW_LANGUAGES:
+            if asked := [source for source in readable if source.language == language]:
+                self._start_flow(language, asked, scope, pool)
         for detector in detectors:
             batches = (
                 readable[start : start + _BATCH] for start in range(0, len(readable), _BATCH)
             )
             self._tasks += (pool.submit(self._scan, detector, batch) for batch in batches)
         self._tasks += map(pool.submit, programs.tasks(self._focus))
+
+    def _start_flow(
+        self, language: str, asked: list[Source], scope: Scope, pool: ThreadPoolExecutor
+    ) -> None:
+        # Imported late, so that a check of C alone does not pay for loading it.
+        from rave.check.run.flow_programs import FlowPrograms
+
+        files, stores = self._files, self._focus is None or self._focus.prepares
+        application = FlowPrograms(
+            language, self._settings, files, self._cache, self._workers, stores
+        )
+        context = [Source(path, language, files[path].text) for path in scope.context(language)]
+        self._gathered.context += [each.path for each in context]
+        for source in asked:
+            self._gathered.scans_left[source.path] += 1
+        self._tasks.append(pool.submit(self._scan_flow, application, asked, context, scope))
 
     def _detectors(self) -> list[Detector]:
         detectors: list[Detector] = [CPatterns()]
@@ -159,10 +169,10 @@ class Check:
         except sources.UnreadableError as error:
             self._fail(path, Verdict.UNSUPPORTED, str(error))
             return None
-        if source.language == "python":
+        if source.language in FLOW_LANGUAGES:
             self._gathered.programs[path] = ProgramReport(
                 path,
-                "python",
+                source.language,
                 Verdict.NO_FINDING,
                 "scanned, not verified",
                 unchecked=source.left_out,
@@ -174,19 +184,19 @@ class Check:
     def _fail(self, path: str, verdict: Verdict, why: str) -> None:
         self._gathered.programs[path] = reports.failure(path, verdict, why)
 
-    def _scan_python(
+    def _scan_flow(
         self,
-        application: "PythonPrograms",
+        application: "FlowPrograms",
         asked: list[Source],
         context: list[Source],
         scope: Scope,
     ) -> None:
-        from rave.check.run.python_programs import cpu_shares
+        from rave.check.run.flow_programs import cpu_shares
 
         def of_application(batch: Sequence[Source]) -> Scan:
             scan = application.scan(batch, context)
             self._gathered.cpu_seconds |= cpu_shares(scan, asked)
-            self._gathered.elsewhere = scan.findings
+            self._gathered.elsewhere += scan.findings
             return replace(
                 scan,
                 findings=list(filter(scope.concerns, scan.findings)),

@@ -10,6 +10,7 @@ from rave.check.outline import Outline
 from rave.core.boundary import EVERYWHERE, Boundary
 from rave.core.detector import Source
 from rave.core.overlay import DISK, Overlay
+from rave.source.javascript.pages import COMPONENTS
 
 
 class Files:
@@ -36,7 +37,7 @@ class Files:
     def outline(self, text: str, language: str) -> Outline:
         """The same one as in earlier checks, with all that has been derived from it."""
         if not (outline := self.memory.outlines.get((text, language))):
-            outline = Outline(text, language)
+            outline = _outline(text, language)
             self.memory.outlines.put((text, language), outline, len(text))
         return outline
 
@@ -53,12 +54,21 @@ class Files:
             if path not in self._sources and not self.boundary.allows(path):
                 return "", ""
             if language := sources.language_of(path):
-                return self.source(path).text, language
+                is_markup = path.lower().endswith(COMPONENTS)
+                return self.source(path).text, "" if is_markup else language
             if overlay.is_file(path) and overlay.size(path) <= sources.MAX_FILE_BYTES:
                 return sources.decoded(overlay.read(path)), ""
         except (sources.UnreadableError, OSError, ValueError):
             pass
         return "", ""
+
+
+def _outline(text: str, language: str) -> Outline:
+    if language != "javascript":
+        return Outline(text, language)
+    from rave.check.script_outline import ScriptOutline  # not for a check without such files
+
+    return ScriptOutline(text, language)
 
 
 def shown(path: str) -> str:

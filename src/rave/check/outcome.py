@@ -11,6 +11,8 @@ from rave.risk.score import Tier
 
 WHOLE_FILE = "*"
 
+_WITH_SINKS = {"python": "Python", "javascript": "JavaScript"}
+
 
 def sum_of_sinks(ledgers: Sequence[Mapping[str, int]]) -> dict[str, int]:
     return {state: sum(each.get(state, 0) for each in ledgers) for state in SINK_STATES}
@@ -133,15 +135,21 @@ class Report:
 
     @property
     def sinks(self) -> dict[str, int]:
-        """The totals of the Python programs. Empty if there is none."""
-        ledgers = [program.sinks for program in self.programs if program.language == "python"]
+        """The totals of the Python and JavaScript programs. Empty if there is none."""
+        ledgers = [program.sinks for program in self.programs if program.language in _WITH_SINKS]
         return sum_of_sinks(ledgers) if ledgers else {}
 
     @property
     def unchecked(self) -> list[str]:
         """What is left out of every program of a language, and so is listed with none of them."""
-        has_python = any(program.language == "python" for program in self.programs)
-        return ["Crashes and types are not checked in Python."] * has_python
+        names = self.scanned_languages
+        return [f"Crashes and types are not checked in {names}."] if names else []
+
+    @property
+    def scanned_languages(self) -> str:
+        """The names of those among its languages that have a ledger of sinks."""
+        present = {program.language for program in self.programs}
+        return " and ".join(name for each, name in _WITH_SINKS.items() if each in present)
 
     @property
     def exit_code(self) -> int:

@@ -108,9 +108,9 @@ class Outline:
         else:
             code, ends = self.code, self._line_ends
         pairs = itertools.pairwise([0, *ends, len(code)])
-        found = [_visible(code, start, end) for start, end in pairs]
+        found = [visible(code, start, end) for start, end in pairs]
         for directive in _DIRECTIVE.finditer(self.code) if self.language == "c" else ():
-            found.append(_visible(self.code, *directive.span()))
+            found.append(visible(self.code, *directive.span()))
         return [extent for extent in found if extent]
 
     def statement(self, line: int) -> range:
@@ -155,7 +155,7 @@ class Outline:
         return _DIRECTIVE.sub(lambda directive: " " * len(directive[0]), self.code)
 
     def _lines_between(self, code: str, start: int, end: int) -> range:
-        extent = _visible(code, start, end)
+        extent = visible(code, start, end)
         return self.lines_of(extent) if extent else range(0)
 
     @cached_property
@@ -197,7 +197,7 @@ def _symbol(head: str) -> str:
     return "".join(list(outer)[-1:])
 
 
-def _visible(code: str, start: int, end: int) -> range:
+def visible(code: str, start: int, end: int) -> range:
     """The offsets from `start` to `end`, without the blanks that they begin with."""
     first = _VISIBLE.search(code, start, end)
     return range(first.start(), end) if first else range(0)

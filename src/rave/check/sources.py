@@ -4,6 +4,7 @@ import importlib.util
 import os
 
 from rave.check.discover.languages import language_of as language_of
+from rave.check.discover.languages import language_of_code
 from rave.core.boundary import Boundary
 from rave.core.detector import Source
 from rave.core.overlay import DISK, Overlay
@@ -24,8 +25,8 @@ def read(path: str, boundary: Boundary, overlay: Overlay = DISK) -> Source:
             if os.path.isdir(path):
                 os.listdir(path)
             raise UnreadableError("it is not a regular file")
-        if not (language := language_of(path)):
-            raise UnreadableError("it is neither C (.c, .h) nor Python (.py, .ipynb, or a script)")
+        if not (language := language_of_code(path)):
+            raise UnreadableError("it is not C, Python, JavaScript or TypeScript")
         if size > MAX_FILE_BYTES:
             raise UnreadableError("it is larger than the limit of 2 MiB")
         content = overlay.read(path)
@@ -33,7 +34,7 @@ def read(path: str, boundary: Boundary, overlay: Overlay = DISK) -> Source:
         raise UnreadableError(error.strerror) from error
     if b"\0" in content:
         raise UnreadableError("it is binary, or UTF-16; save it as UTF-8 text")
-    if language == "c":
+    if language != "python":
         return Source(path, language, decoded(content))
     return _python_source(path, content)
 

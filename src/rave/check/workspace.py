@@ -71,7 +71,7 @@ class Workspace:
         focus: Focus | None = None,
         known: Sequence[Entry] = (),
     ) -> Report:
-        """Check C and Python files and folders.
+        """Check files and folders.
 
         Raises `RaveError` for bad settings or a broken tool. On Ctrl-C, or once it is cancelled,
         it returns what it has found so far, with `interrupted` set. With a `focus` it is a quick

@@ -79,7 +79,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     switch("--force-exclude", help="pass over an excluded file even if it is named")
     add("--seeds", action="append", metavar="PATH", help="sample inputs for the C fuzzer")
     add("--rules", action="append", metavar="FOLDER", help="add rules in Semgrep's format")
-    add("--models", action="append", metavar="FOLDER", help="add sources and sinks for Python")
+    add("--models", action="append", metavar="FOLDER", help="add your own sources and sinks")
     add("-f", "--format", choices=("text", "json", "sarif", "html"), help="default: by -o, or text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
     switch("--annotate", help="also print the findings, as annotations for GitHub")

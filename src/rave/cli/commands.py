@@ -9,11 +9,11 @@ from rave.cli import check, risk, serve
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="rave", description="Risk-aware verification of C and Python."
+        prog="rave", description="Risk-aware verification of C, Python and JavaScript."
     )
     parser.add_argument("--version", action="version", version=f"rave {version('rave-code')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    check.describe(commands.add_parser("check", help="check C and Python files and folders"))
+    check.describe(commands.add_parser("check", help="check files and folders"))
     risk.describe(
         commands.add_parser("risk", help="show a CWE's risk score and where it comes from")
     )

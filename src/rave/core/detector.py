@@ -14,7 +14,7 @@ SINK_STATES = ("reached", "cleared", "open")
 class Source:
     path: str
     language: str
-    """`c` or `python`."""
+    """`c`, `python` or `javascript`, which includes TypeScript and pages with scripts."""
     text: str
     """Decoded, with LF line ends."""
     compiles: bool = True

@@ -48,6 +48,10 @@ class Mark(StrEnum):
     """It is input only if a guess about who calls a function is right."""
     FROM_WIDGET = "from widget"
     """It was typed into an interface that is mostly run on its user's own machine."""
+    IN_BROWSER = "in browser"
+    """It is read in the user's own browser, so what it leads to is not done by a server."""
+    TESTED_AS_TEXT = "tested as text"
+    """It passed a test that says nothing if it is a list."""
     EXPORTED = "exported"
     """It is the parameter of a function whose callers cannot all be seen."""
     PART = "part"
@@ -62,6 +66,8 @@ class Mark(StrEnum):
     LEADING = "leading"
     """Nothing comes before it, not even a folder."""
     BARE = "bare"
+    AFTER_NAME = "after name"
+    """In a URL, it follows a part of the host's name, which a slash would end."""
     IN_SINGLE_QUOTES = "in '"
     IN_DOUBLE_QUOTES = 'in "'
     IN_BACKTICKS = "in `"
@@ -108,7 +114,7 @@ ONE_LINE = just(Lacks("\n"))
 ALTERED = just(Mark.ALTERED)
 INDIRECT = just(Mark.ALTERED, Mark.INDIRECT)
 _MARKS: dict[str, Fact] = {mark.value: mark for mark in Mark}
-_TELLING = frozenset([*"\n <>'\"`$;&|()*/.:\\{[+-_", "..", "../", "//", "://", "**"])
+_TELLING = frozenset([*"\n <>'\"`$;&|()*/.:\\{[+-_", "..", "../", "//", "://", "**", "__proto__"])
 
 
 def without(absent: Iterable[str]) -> Facts:

@@ -28,6 +28,7 @@ class Constant(Expression):
 @dataclass(eq=False, slots=True)
 class Variable(Expression):
     name: str
+    """What follows a space only tells it from others. The front end's own have nothing before."""
 
 
 @dataclass(eq=False, slots=True)
@@ -220,6 +221,8 @@ class Procedure:
     accessor: Accessor = Accessor.NONE
     is_abstract: bool = False
     is_async: bool = False
+    is_lenient: bool = False
+    """It takes any number of arguments, and a parameter that gets none is null."""
 
     @cached_property
     def body(self) -> Block:

@@ -1,14 +1,23 @@
 """The machine with the meaning of the intermediate language. A front end adds its own part."""
 
 from rave.flow import il
-from rave.flow.interpret import attributes, calls, expressions, statements, subscripts
+from rave.flow.interpret import (
+    attributes,
+    calls,
+    expressions,
+    parameters,
+    statements,
+    subscripts,
+    variables,
+)
 from rave.flow.machine import Loaded, Machine
 from rave.flow.models.library import Library
 from rave.flow.program import OUTLINE, InvalidCodeError, Module, Project
 from rave.flow.summary import Medium, Store, Summary
 from rave.flow.tracking import stores
-from rave.flow.values.values import Call, Scope, Value
+from rave.flow.values.values import Call, External, Function, Scope, Value
 from rave.flow.visit import RESERVE, ROUTE_FUEL, OutOfFuelError, UnreachableError, Visit
+from rave.flow.web import records
 
 MAX_IMPORT_DEPTH = 60
 _MODULE_ALLOWANCE = 60
@@ -54,6 +63,15 @@ class Interpreter(Machine):
 
     def item(self, value: Value, key: Value) -> Value:
         return subscripts.read(self, value, key)
+
+    def member(self, stem: str, name: str, depth: int = 0) -> Value:
+        return variables.member(self, stem, name, depth)
+
+    def query(self, callee: External, receiver: Value, call: Call) -> Value | None:
+        return records.query(self, callee, call, receiver)
+
+    def from_caller(self, function: Function) -> Call:
+        return parameters.from_caller(self, function)
 
     def load(self, module: Module) -> Loaded:
         if loaded := self._loaded.get(module):

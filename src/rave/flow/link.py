@@ -78,6 +78,8 @@ class Linker:
 
     def _if_it_holds(self, alert: Alert) -> Alert | None:
         store, weakness = alert.store, self._library.weaknesses[alert.weakness]
+        if alert.unless_registered in self._urls:
+            return None
         if store is None:
             return alert
         word = store.name.rpartition(".")[2]

@@ -14,10 +14,12 @@ from rave.flow.program import INDEX, Module, Project, Question
 from rave.flow.summary import Place, Summary
 from rave.flow.values.heap import Heap
 from rave.flow.values.values import (
+    UNKNOWN,
     Atom,
     Call,
     Class,
     External,
+    Function,
     Instance,
     Method,
     Scope,
@@ -40,6 +42,8 @@ class SpecialNames:
     descriptor: str
     next_element: tuple[str, ...]
     iterator: tuple[str, ...]
+    anonymous: str
+    """What messages call a function that has no name."""
     common: frozenset[str]
     """The methods of its own types, which say nothing of the class of an unknown object."""
 
@@ -62,25 +66,28 @@ class Language(ABC):
     def intrinsic(self, name: str, operands: list[Value]) -> Value: ...
 
     @abstractmethod
-    def call_built_in(self, callee: External, call: Call) -> Value | None:
+    def call_built_in(self, callee: External, receiver: Value, call: Call) -> Value | None:
         """None if it is not one of the language's own functions that models cannot describe."""
 
     @abstractmethod
     def call_method(self, method: Method, callee: Value, call: Call) -> Value: ...
 
-    @abstractmethod
     def call_as_plain_data(self, callee: External, receiver: Value, call: Call) -> Value | None:
         """None unless the method's name shows that its object is a string or a mapping."""
+        return None
 
     @abstractmethod
-    def special_attribute(self, holder: Atom, name: str) -> Value | None: ...
+    def special_attribute(
+        self, holder: Atom, whole: Value, name: str, calling: bool
+    ) -> Value | None:
+        """`holder` is one of the things that `whole` may be."""
 
     @abstractmethod
     def render(self, callee: External, call: Call) -> None:
         """Follow the arguments into the template that the call names."""
 
-    @abstractmethod
-    def cleaned_data(self, form: Class) -> Value: ...
+    def cleaned_data(self, form: Class) -> Value:
+        return UNKNOWN
 
     @abstractmethod
     def note_variable(self, name: str, value: Value) -> None:
@@ -169,6 +176,18 @@ class Machine(Language):
 
     @abstractmethod
     def item(self, value: Value, key: Value) -> Value: ...
+
+    @abstractmethod
+    def member(self, stem: str, name: str, depth: int = 0) -> Value:
+        """What a module offers under this name. `depth` counts the re-exports that led here."""
+
+    @abstractmethod
+    def query(self, callee: External, receiver: Value, call: Call) -> Value | None:
+        """The result, if this call builds or runs a query of an ORM."""
+
+    @abstractmethod
+    def from_caller(self, function: Function) -> Call:
+        """The arguments of a function whose caller is not known."""
 
     @abstractmethod
     def load(self, module: Module) -> Loaded:

@@ -109,6 +109,10 @@ class Question(StrEnum):
     """Of a path, a colon and a function's name: the package that offers it to its users."""
     TEMPLATES = auto()
     """The paths of the templates whose names end like this."""
+    MENTIONS = auto()
+    """The paths of the modules whose text has a match of this regular expression."""
+    IMPORTS = auto()
+    """What the imports of the module at this path mean, where settings decide that."""
 
 
 class Project(ABC):

@@ -73,6 +73,8 @@ class Alert:
     """If they also lie in the same function, which this then names."""
     fix: str = ""
     """What to change, if that is more particular than its weakness says."""
+    unless_registered: str = ""
+    """The function that was taken for a route by its shape alone."""
 
 
 @dataclass(frozen=True)
@@ -195,6 +197,10 @@ class Gate:
     """It holds only if the project uses this name, as it must to install a middleware."""
     by_path: Traits = NO_TRAITS
     """What it asks for some paths only, which are taken to be the administrative ones."""
+    prefix: str = ""
+    """What it puts before the URLs of its router."""
+    urls: str = ""
+    """A regular expression for the start of the URLs that it guards, if not all."""
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,8 @@ class Visit:
     """The calls that gave a library one of the project's functions, classes or routers."""
     view: Function | None = None
     place_in_view: Place | None = None
+    passed_on: Jumps | None = None
+    """The paths on which a middleware has handed the request to what follows it."""
     on_return: Callable[[Value], None] | None = None
     url: str | None = None
     traits: set[Trait] = field(default_factory=set)

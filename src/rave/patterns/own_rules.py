@@ -13,12 +13,13 @@ from rave.core.errors import RaveError
 from rave.core.finding import Finding, Step
 from rave.patterns import helpers
 from rave.patterns.rulebook import Rule
+from rave.source.javascript import pages
 from rave.tools import semgrep
 from rave.tools.cache import Cache
 from rave.tools.process import Ending, Limits
 
 _LIMITS = Limits(cpu_seconds=600, memory_mib=4096)
-_SUFFIXES = {"python": "py", "c": "c"}
+_SUFFIXES = {"python": "py", "c": "c", "javascript": "tsx"}
 _MAX_STATEMENT_LINES = 12
 
 
@@ -74,6 +75,9 @@ class OwnRules:
         return Scan(_first_sinks(findings), unread, cpu_seconds)
 
     def _targets(self, source: Source, number: int, suffix: str) -> dict[str, _Target]:
+        if source.language == "javascript":
+            source = replace(source, text=pages.code_of(source.text, source.path))
+            suffix = "ts" if source.path.endswith("ts") else suffix
         if source.language != "python":
             return {f"{number}.{suffix}": _Target(source)}
         source = replace(source, text=self._in_older_syntax(source.text))

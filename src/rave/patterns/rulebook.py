@@ -10,7 +10,11 @@ from rave.core.cwe import parse_cwe
 from rave.core.errors import RaveError
 from rave.tools.yaml_file import read_yaml
 
-_LANGUAGES = {"python": "python", "python3": "python", "py": "python", "c": "c"}
+_LANGUAGES = {
+    "c": "c",
+    **dict.fromkeys(("python", "python3", "py"), "python"),
+    **dict.fromkeys(("javascript", "js", "typescript", "ts"), "javascript"),
+}
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,14 @@ def _read(path: Path) -> Iterator[Rule]:
             cwe = metadata["cwe"][0] if isinstance(metadata["cwe"], list) else metadata["cwe"]
             languages = {_LANGUAGES[name.lower()] for name in listed if name.lower() in _LANGUAGES}
             if not languages:
-                raise ValueError("its languages include neither c nor python")
+                raise ValueError(
+                    "its languages include none of c, python, javascript and typescript"
+                )
             for language in sorted(languages):
                 definition = {
                     "severity": "WARNING",
                     **entry,
-                    "languages": [language],
+                    "languages": ["typescript" if language == "javascript" else language],
                     "metadata": {},
                 }
                 near = definition.pop("near", "")

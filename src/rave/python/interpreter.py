@@ -55,6 +55,7 @@ class PythonInterpreter(Interpreter):
         descriptor="__get__",
         next_element=("__next__", "__anext__"),
         iterator=("__iter__", "__aiter__"),
+        anonymous="lambda",
         common=frozenset(_OF_FILES_AND_HANDLERS).union(*map(dir, (str, bytes, dict, list, set))),
     )
 
@@ -86,7 +87,7 @@ class PythonInterpreter(Interpreter):
                 return of(rest)
         return UNKNOWN
 
-    def call_built_in(self, callee: External, call: Call) -> Value | None:
+    def call_built_in(self, callee: External, receiver: Value, call: Call) -> Value | None:
         return built_in(self, call) if (built_in := functions.FUNCTIONS.get(callee.name)) else None
 
     def call_method(self, method: Method, callee: Value, call: Call) -> Value:
@@ -129,7 +130,9 @@ class PythonInterpreter(Interpreter):
         convert = call.named.get("type")
         return self.call(convert, Call(call.place, [found])) if convert else found
 
-    def special_attribute(self, holder: Atom, name: str) -> Value | None:
+    def special_attribute(
+        self, holder: Atom, whole: Value, name: str, calling: bool
+    ) -> Value | None:
         return objects.special_attribute(self, holder, name)
 
     def render(self, callee: External, call: Call) -> None:

@@ -12,8 +12,8 @@ from sys import stdlib_module_names
 from rave.core.boundary import Boundary
 from rave.core.overlay import DISK, Overlay
 from rave.flow.program import Module, Project, Question
+from rave.flow.templates import TemplateFiles, nearest
 from rave.python.module import PythonModule
-from rave.python.templates.files import TemplateFiles, nearest
 from rave.python.testing import common_folder
 
 _DEFINITION = re.compile(r"\n(?:class (\w+)|(?:async )?def |(?:    |  |\t)(?:async )?def (\w+))")

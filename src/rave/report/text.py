@@ -75,11 +75,11 @@ def summary(report: Report) -> str:
 
 
 def ledger(report: Report) -> str:
-    """A sentence on the Python programs' sinks, if there is such a program."""
+    """A sentence on the sinks, if there is a program that has a ledger of them."""
     if not (sinks := report.sinks):
         return ""
     return (
-        f"The Python code has {_counted(sum(sinks.values()), 'sink', {})}: "
+        f"The {report.scanned_languages} code has {_counted(sum(sinks.values()), 'sink', {})}: "
         f"{sinks['reached']} reached by input, {sinks['cleared']} cleared by evidence "
         f"and {sinks['open']} open."
     )
@@ -152,7 +152,7 @@ def _counted(total: int, noun: str, kinds: Mapping[Any, int]) -> str:
 
 def _is_quiet(program: ProgramReport) -> bool:
     """Whether its line would say nothing that the findings do not."""
-    is_scanned = program.language == "python" and program.verdict is Verdict.SUSPECTED
+    is_scanned = program.language != "c" and program.verdict is Verdict.SUSPECTED
     has_remarks = program.problem or program.unchecked or program.fails
     return (is_scanned or program.verdict is Verdict.NO_FINDING) and not has_remarks
 

@@ -15,7 +15,8 @@ from rave.serve.assistant import Assistant, Json
 from rave.tools.cancellation import Cancellation
 
 _INSTRUCTIONS = (
-    "RAVE-Code finds security flaws and crashes in C and Python, without running the code. "
+    "RAVE-Code finds security flaws in C, Python, JavaScript and TypeScript, without running "
+    "the code. "
     "Call check_changes after editing, mend what it reports, then call confirm_fix."
 )
 _READS_ONLY = ToolAnnotations(readOnlyHint=True, openWorldHint=False)

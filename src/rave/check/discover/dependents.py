@@ -15,6 +15,10 @@ _PYTHON_DEFINES = re.compile(
     r"^(?:async +)?(?:def|class) +(\w+)|^(?!(?:if|for|try|with|while)\b)(\w+)", re.MULTILINE
 )
 _RENAMED = re.compile(r"(\w+)\s+as\s+(\w+)")
+_SCRIPT_DEFINES = re.compile(
+    r"^(?:export |default |async |abstract )*(?:(?:function\*?|class|enum) +(\w+)"
+    r"|(?:const|let|var) ([^=]*)|import ([^'\"]*)|(?:module\.)?exports\.(\w+))"
+)
 _C_DEFINES = re.compile(r"#\s*define\s+(\w+)|(\w+)\s*(?:\[[^]]*\]\s*)*[=;]")
 
 
@@ -23,6 +27,7 @@ class _Definition:
     lines: range
     names: frozenset[str]
     mentions: frozenset[str]
+    is_import: bool = False
 
 
 class Dependents:
@@ -43,10 +48,14 @@ class Dependents:
 
 
 def _offered(path: str, outline: Outline) -> set[str]:
-    module = os.path.basename(os.path.splitext(path)[0].removesuffix(f"{os.sep}__init__"))
+    stem = os.path.splitext(path)[0].removesuffix(f"{os.sep}__init__")
+    module = os.path.basename(
+        stem.removesuffix(f"{os.sep}index") if outline.language == "javascript" else stem
+    )
     if outline.language == "c" and path.lower().endswith(".h"):
         return set(_NAME.findall(outline.code))
-    return {module, *(name for each in _definitions(outline) for name in each.names)} - {"main"}
+    own = (name for each in _definitions(outline) if not each.is_import for name in each.names)
+    return {*_NAME.findall(module)[:1], *own} - {"main"}
 
 
 def _definitions(outline: Outline) -> Iterator[_Definition]:
@@ -55,6 +64,12 @@ def _definitions(outline: Outline) -> Iterator[_Definition]:
         if outline.language == "c":
             function = outline.function(lines.start)
             found = [(function.symbol,)] if function else _C_DEFINES.findall(text)
+        elif outline.language != "python":
+            named = _NAME.findall(" ".join(map(" ".join, _SCRIPT_DEFINES.findall(text))))
+            is_import = text.startswith("import") or "require(" in text.partition("\n")[0]
+            names = frozenset(named) - {"from", "as", "type"}
+            yield _Definition(lines, names, frozenset(_NAME.findall(text)), is_import)
+            continue
         elif _PYTHON_IMPORT.match(text):
             for old, new in _RENAMED.findall(text):
                 yield _Definition(lines, frozenset([new]), frozenset([old]))

@@ -3,11 +3,20 @@
 import os
 import re
 
-_CHECKED = {".c": "c", ".h": "c", **dict.fromkeys((".py", ".pyw", ".wsgi", ".ipynb"), "python")}
+from rave.source.javascript import SUFFIXES
+from rave.source.javascript.pages import COMPONENTS, PAGES
+
+FLOW_LANGUAGES = ("python", "javascript")
+"""Those that the flow engine analyses. TypeScript counts as JavaScript."""
+_CHECKED = {
+    **dict.fromkeys((".c", ".h"), "c"),
+    **dict.fromkeys((".py", ".pyw", ".wsgi", ".ipynb"), "python"),
+    **dict.fromkeys((*SUFFIXES, *COMPONENTS), "javascript"),
+}
 _SCRIPTS = ("", ".cgi", ".fcgi")
 _PYTHON = re.compile(rb"#!.*[/ !](?:python|pypy)[\d.]*\b|#!.*\buv run\b")
+_JAVASCRIPT = re.compile(rb"#!.*[/ !](?:node|deno|bun|tsx|ts-node)\b")
 _INTERPRETERS = {
-    "JavaScript": rb"node|deno",
     "Perl": rb"perl",
     "PHP": rb"php",
     "Ruby": rb"ruby",
@@ -27,7 +36,6 @@ _SUFFIXES = {
     "Go": "go",
     "Haskell": "hs",
     "Java": "java",
-    "JavaScript": "js jsx mjs cjs vue svelte",
     "Julia": "jl",
     "Kotlin": "kt kts",
     "Lex or Yacc": "l y",
@@ -44,15 +52,30 @@ _SUFFIXES = {
     "Shell": "sh bash zsh",
     "Solidity": "sol",
     "Swift": "swift",
-    "TypeScript": "ts tsx",
     "Zig": "zig",
 }
 _BY_SUFFIX = {f".{each}": name for name, listed in _SUFFIXES.items() for each in listed.split()}
 
 
 def language_of(path: str) -> str:
-    """`c`, `python`, or empty. A script is known by its first line."""
-    return _CHECKED.get(_suffix(path)) or ("python" if _PYTHON.match(_first_line(path)) else "")
+    """`c`, `python`, `javascript` or empty. A script is known by its first line."""
+    if known := _CHECKED.get(_suffix(path)):
+        return known
+    line = _first_line(path)
+    return "python" if _PYTHON.match(line) else "javascript" if _JAVASCRIPT.match(line) else ""
+
+
+def language_of_code(path: str) -> str:
+    """The same, but a page is checked for its scripts."""
+    return language_of(path) or ("javascript" if is_page(path) else "")
+
+
+def is_page(path: str) -> bool:
+    return path.lower().endswith(PAGES)
+
+
+def is_c(path: str) -> bool:
+    return _CHECKED.get(_suffix(path)) == "c"
 
 
 def other_language_of(path: str) -> str:

@@ -9,28 +9,35 @@ from pathlib import Path
 
 from rave.check import project, sources
 from rave.check.discover import c_references, compile_commands, config_headers, git
+from rave.check.discover.application import Application
 from rave.check.discover.c.auxiliary import is_auxiliary
 from rave.check.discover.dependents import Dependents
-from rave.check.discover.python_imports import Imports
-from rave.check.discover.search import Search, lies_in_excluded
+from rave.check.discover.imports import Imports
+from rave.check.discover.languages import FLOW_LANGUAGES, is_page, language_of_code
+from rave.check.discover.search import Search, has_script, kind_of_file, lies_in_excluded
 from rave.check.files import Files
 from rave.check.settings import Settings
 from rave.core.boundary import is_under
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Step
+from rave.source.javascript import SUFFIXES
+from rave.source.javascript.pages import PAGES
 
 _DECIDE_EVERYTHING = ("pyproject.toml", compile_commands.NAME)
 TEMPLATES = (
     *(".html", ".htm", ".xhtml", ".xml", ".svg", ".txt"),
     *(".j2", ".jinja", ".jinja2", ".tpl", ".tmpl"),
+    *(".ejs", ".pug", ".hbs", ".handlebars"),
 )
-_PAGES = (".html", ".htm", ".j2", ".jinja", ".jinja2")
+_PAGES = (*PAGES, ".pug")
+_WITHOUT_SUFFIX = (".ejs", ".pug", ".hbs", ".handlebars")
 _NEVER_INCLUDED = (".png", ".jpg", ".gif", ".pdf", ".zip", ".gz", ".o", ".a", ".so", ".md", ".json")
 
 
 class Scope:
     def __init__(self, given: Sequence[str | Path], settings: Settings, files: Files) -> None:
         self._settings, self._files = settings, files
+        self._applications: dict[str, Application] = {}
         self._given = list(map(os.path.abspath, given))
         databases = [path for path in given if Path(path).name == compile_commands.NAME]
         self._named_databases = databases or list(filter(None, [settings.compile_commands]))
@@ -38,7 +45,7 @@ class Scope:
         excluded = set(filter(self._is_excluded, paths)) if settings.force_exclude else set()
         paths = [path for path in paths if path not in excluded]
         pages = {each for each in paths if each.endswith(_PAGES) and files.overlay.is_file(each)}
-        paths = [path for path in paths if path not in pages]
+        paths = [path for path in paths if path not in pages or has_script(path, files)]
         self._single = set(filter(files.overlay.is_file, paths))
         if self._named_databases:
             listed = list(filter(c_references.is_compiled, self.commands))
@@ -47,18 +54,22 @@ class Scope:
         self.found, self.skipped = self._search.found, self._search.skipped
         self.passed_over = self._search.passed_over | dict.fromkeys(excluded, "excluded")
         if pages:  # they are checked with the code that renders them
-            names = self._with_including_templates(pages)
-            python = self.project_files("python") if self._root else []
-            rendering = [path for path in python if any(e in self._text(path) for e in names)]
+            names_one = _naming(self._with_including_templates(pages))
+            code = (
+                [p for each in FLOW_LANGUAGES for p in self.project_files(each)]
+                if self._root
+                else []
+            )
+            rendering = [path for path in code if not is_page(path) and names_one(self._text(path))]
             self.found = list(dict.fromkeys([*self.found, *rendering]))
             self._single.update(rendering)
-            self.passed_over |= dict.fromkeys(
-                () if rendering else pages, "template that no Python names"
-            )
+            unused = () if rendering else pages.difference(self.found)
+            self.passed_over |= dict.fromkeys(unused, "template that no code names")
         if not self.found and not excluded and not (pages and settings.force_exclude):
             others = f", only {', '.join(sorted(self.skipped))}" if self.skipped else ""
             raise RaveError(
-                f"There is no C or Python file in {', '.join(map(str, given))}{others}."
+                "There is no C, Python, JavaScript or TypeScript file in "
+                f"{', '.join(map(str, given))}{others}."
             )
         self._changes = self._changes_that_matter()
         self.asked = [path for path in self.found if self._is_asked(path)]
@@ -128,7 +139,7 @@ class Scope:
 
     def includers(self) -> list[str]:
         """The C files and headers that seem to include an edited file, however indirectly."""
-        edited = [path for path in self.edited if not path.endswith(".py")]
+        edited = [path for path in self.edited if sources.language_of(path) not in FLOW_LANGUAGES]
         if not self.is_diff:
             edited = [path for path in edited if c_references.is_header(path)]
         if not edited or not (among := self.possible_users):
@@ -142,21 +153,15 @@ class Scope:
             found += [path] * (not names.isdisjoint(map(os.path.basename, words)))
         return sorted(set(found).intersection(among))
 
-    @cached_property
-    def python_context(self) -> list[str]:
-        """The rest of the application that the Python which was asked for is part of."""
-        asked = self._python_asked
-        if not asked or len(asked) == len(self.project_files("python")):
-            return []
-        if self.edited and not any(map(self._imports.is_tied, asked)):
-            return []  # scripts that stand alone, perhaps beside other applications
-        return [path for path in self._imports.application_of(asked) if path not in self._asked]
+    def context(self, language: str) -> list[str]:
+        """The rest of the application that the code which was asked for is part of."""
+        return self._application(language).context(names_files=bool(self.edited))
 
     def needs(self, path: str) -> bool:
-        """Whether the answer is incomplete without this Python file."""
+        """Whether the answer is incomplete without this file of Python or JavaScript."""
         if path in self._asked or not self.edited:
             return path in self._asked
-        return path in self._imports.with_imports(self._python_users)
+        return path in self._application(language_of_code(path)).needed
 
     def concerns(self, finding: Finding) -> bool:
         """Whether it touches a file that was asked for, or code that rests on an edited one."""
@@ -165,17 +170,16 @@ class Scope:
             return True
         if not self.edited:
             return False
-        is_python = sources.language_of(finding.path) != "c"
-        dependents = self._python_dependents if is_python else self._c_dependents
-        return any(dependents.include(each.path, each.line) for each in places)
+        languages = {language_of_code(each.path) for each in places}
+        if "c" in languages:
+            dependents = [self._c_dependents]
+        else:
+            dependents = [self._application(e).dependents for e in FLOW_LANGUAGES if e in languages]
+        return any(own.include(each.path, each.line) for own in dependents for each in places)
 
     @cached_property
     def _asked(self) -> set[str]:
         return set(self.asked)
-
-    @cached_property
-    def _python_dependents(self) -> Dependents:
-        return Dependents(self._python_asked, self._python_users, self._files)
 
     @cached_property
     def _c_dependents(self) -> Dependents:
@@ -185,7 +189,8 @@ class Scope:
 
     def _is_excluded(self, path: str) -> bool:
         top = str(project.root_of(path) or os.path.dirname(path))
-        return lies_in_excluded(path, top, self._settings.exclude)
+        is_built = bool(kind_of_file(path, top, self._files))
+        return is_built or lies_in_excluded(path, top, self._settings.exclude)
 
     @cached_property
     def _root(self) -> Path | None:
@@ -223,21 +228,16 @@ class Scope:
     def _by_language(self) -> dict[str, list[str]]:
         files: dict[str, list[str]] = defaultdict(list)
         for path in self._project:
-            files[sources.language_of(path)].append(path)
+            files[language_of_code(path)].append(path)
         return files
 
-    @cached_property
-    def _python_asked(self) -> list[str]:
-        return [path for path in self.asked if sources.language_of(path) == "python"]
-
-    @cached_property
-    def _imports(self) -> Imports:
-        return Imports(self.project_files("python"), self.top, self._files)
-
-    @cached_property
-    def _python_users(self) -> list[str]:
-        edited = (path for path in self._python_asked if self.is_diff or path in self.edited)
-        return self._imports.with_importers(edited)
+    def _application(self, language: str) -> Application:
+        if language not in self._applications:
+            asked = [path for path in self.asked if language_of_code(path) == language]
+            edited = [path for path in asked if self.is_diff or path in self.edited]
+            imports = Imports(language, self.project_files(language), self.top, self._files)
+            self._applications[language] = Application(asked, edited, imports, self._files)
+        return self._applications[language]
 
     def _changes_that_matter(self) -> set[str] | None:
         start = os.path.commonpath(self._given)
@@ -265,27 +265,40 @@ class Scope:
             return True
         if not self._files.overlay.is_file(path):  # reading it will say why
             return True
-        is_python = sources.language_of(path) == "python"
-        return is_python and bool(self._mentions_a_change(self._files[path].text))
+        is_flow = sources.language_of(path) in FLOW_LANGUAGES
+        return is_flow and bool(self._mentions_a_change(self._files[path].text))
 
     @cached_property
     def _mentions_a_change(self) -> Callable[[str], object]:
         """Whether a text names a template that has changed, or a module that has been deleted."""
         changes, overlay = self._changes or (), self._files.overlay
         templates = self._with_including_templates(e for e in changes if e.endswith(TEMPLATES))
-        deleted = (each for each in changes if each.endswith(".py") and not overlay.is_file(each))
-        modules = (Path(each.removesuffix("/__init__.py")).stem for each in deleted)
-        imports = (rf"^[ \t]*(?:from|import)\b.*\b{re.escape(name)}\b" for name in modules)
-        return re.compile("|".join([*map(re.escape, templates), *imports]) or "(?!)", re.M).search
+        deleted = [each for each in changes if not overlay.is_file(each)]
+        modules = (Path(e.removesuffix("/__init__.py")).stem for e in deleted if e.endswith(".py"))
+        imports = [rf"^[ \t]*(?:from|import)\b.*\b{re.escape(name)}\b" for name in modules]
+        scripts = (Path(each).with_suffix("") for each in deleted if each.endswith(SUFFIXES))
+        stems = (each.parent.name if each.name == "index" else each.name for each in scripts)
+        imports += (rf"""/{re.escape(stem)}(?:/index)?(?:\.\w+)?["']""" for stem in stems)
+        return _naming(templates, imports)
 
     def _with_including_templates(self, paths: Iterable[str]) -> set[str]:
         """Their names, and the names of those that include, extend or import one."""
         names = set(map(os.path.basename, paths))
         left = [path for path in self.other_files if path.endswith(TEMPLATES)] if names else []
-        while new := [path for path in left if any(name in self._text(path) for name in names)]:
+        while new := [path for path in left if _naming(names)(self._text(path))]:
             names.update(map(os.path.basename, new))
             left = [path for path in left if path not in new]
         return names
+
+
+def _naming(templates: Iterable[str], others: Iterable[str] = ()) -> Callable[[str], object]:
+    """A search for these templates, or other patterns. JavaScript's engines need no suffix."""
+    patterns = [*map(re.escape, templates), *others]
+    short = (os.path.splitext(each)[0] for each in templates if each.endswith(_WITHOUT_SUFFIX))
+    patterns += (
+        rf"(?:render|view|include|extends|>)\W*(?:[\w./-]*/)?{re.escape(e)}\b" for e in short
+    )
+    return re.compile("|".join(patterns) or "(?!)", re.MULTILINE).search
 
 
 def in_order(paths: Iterable[str]) -> list[str]:

@@ -5,20 +5,34 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rave.check import project
 from rave.check.discover.gitignore import Ignored
-from rave.check.discover.languages import language_of, other_language_of
+from rave.check.discover.languages import is_page, language_of, language_of_code, other_language_of
 from rave.check.files import Files
+from rave.check.outline import Outline
+from rave.check.sources import MAX_FILE_BYTES
+from rave.source.javascript import kinds, pages
 
 LEADS_OUTSIDE = "link out of the project"
 _WITHOUT_SOURCE = {".git", ".hg", ".svn", ".bzr", ".jj", "__pycache__"}
 _CACHES = {
     *(".cache", ".ccls-cache", ".hypothesis", ".ipynb_checkpoints", ".mypy_cache", ".pytype"),
     *(".pytest_cache", ".ruff_cache", ".snakemake", ".terraform", "CMakeFiles"),
+    *(".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache"),
 }
-_PACKAGES = {"node_modules", "site-packages", "__pypackages__", ".eggs", ".nox", ".pixi", ".tox"}
+_PACKAGES = {
+    "node_modules",
+    "bower_components",
+    "site-packages",
+    "__pypackages__",
+    ".eggs",
+    ".nox",
+    ".pixi",
+    ".tox",
+}
 _OF_AN_ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
 _EDITORS_OWN = (".#", "._")  # Emacs's locks, and the resource forks of macOS
 
@@ -26,6 +40,7 @@ _EDITORS_OWN = (".#", "._")  # Emacs's locks, and the resource forks of macOS
 class Search:
     def __init__(self, paths: Iterable[str | Path], exclude: Sequence[str], files: Files) -> None:
         self._exclude, self._boundary, self._overlay = exclude, files.boundary, files.overlay
+        self._files = files
         self._seen: set[str] = set()
         self._ignored = functools.cache(
             lambda top: Ignored(top, files.overlay, files.obeyed_ignores)
@@ -71,7 +86,8 @@ class Search:
         other = "" if is_checked else other_language_of(known_as)
         if not (is_checked or other):
             self.others += [entry] * (not leads_outside)
-            return False
+            is_wanted = is_page(entry) and not leads_outside and has_script(entry, self._files)
+            return is_wanted and not self._why_left_out(entry, top, is_folder)
         if why := self._why_left_out(entry, top, is_folder):
             self.passed_over[entry] = why
         elif cause := other or "dangling link" * is_dangling or LEADS_OUTSIDE * leads_outside:
@@ -83,7 +99,27 @@ class Search:
             return "excluded"
         if is_folder and (kind := kind_of_folder(entry, top)):
             return kind
-        return "ignored by git" if entry in self._ignored(top) else ""
+        if entry in self._ignored(top):
+            return "ignored by git"
+        return "" if is_folder else kind_of_file(entry, top, self._files)
+
+
+def has_script(page: str, files: Files) -> bool:
+    return files[page].derived(_has_script)
+
+
+def _has_script(outline: Outline) -> bool:
+    return pages.has_script(outline.text)
+
+
+def kind_of_file(path: str, top: str, files: Files) -> str:
+    """Empty, unless a tool has made it."""
+    if language_of_code(path) != "javascript" or not files.boundary.allows(path):
+        return ""
+    with suppress(OSError):
+        if path.endswith(".js") and files.overlay.size(path) > MAX_FILE_BYTES:
+            return "built bundle"
+    return kinds.kind_of_product(path, files[path].text, top)
 
 
 def kind_of_folder(folder: str, top: str) -> str:

@@ -64,7 +64,11 @@ def edited_contents(findings: Iterable[ScoredFinding], overlay: Overlay) -> dict
 def _proposed(finding: ScoredFinding, files: Files) -> list[Edit]:
     path = os.path.abspath(finding.path)
     language = files[path].language
-    if not language or path.lower().endswith(".ipynb") or finding.line > len(files[path].lines):
+    if (
+        language not in ("c", "python")
+        or path.lower().endswith(".ipynb")
+        or finding.line > len(files[path].lines)
+    ):
         return []
     text = Document(files.overlay.read(path), language).text
     if language == "python":

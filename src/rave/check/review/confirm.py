@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from rave.check.discover.languages import language_of_code
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.check.outline import Function, Outline
@@ -16,10 +17,10 @@ from rave.core.finding import Need, Step
 
 _REQUIRES = re.compile(r"(?i)rave:\s*requires")
 _CONDITION = re.compile(r"\s*#\s*(if|endif)")
-_LOADS = re.compile(r"^\s*(?:from|import)\s|sys\.path|import_module")
+_LOADS = re.compile(r"^\s*(?:from|import)\s|sys\.path|import_module|\b(?:require|import)\(")
 _GAP = re.compile(r"(.*), at (\S+):(\d+)")
-_CONSTANT = r"""(?:[\s(){}\[\],:"-]|\d|None\b|True\b|False\b|NULL\b|true\b|false\b)*"""
-_LEAVES = re.compile(rf"return{_CONSTANT};?|raise\b.*|(?:abort|_?exit)\s*\(.*", re.DOTALL)
+_CONSTANT = r"""(?:[\s(){}\[\],:"-]|\d|None\b|True\b|False\b|NULL\b|null\b|true\b|false\b)*"""
+_LEAVES = re.compile(rf"return{_CONSTANT};?|(?:raise|throw)\b.*|(?:abort|_?exit)\s*\(.*", re.DOTALL)
 _DOES_NOTHING = re.compile(r"""pass|\.\.\.|[rf]?"+|\(void\)\s*\w+\s*;|[;{}]*""")
 
 
@@ -183,7 +184,7 @@ class Confirmation:
             old and old.problem and set(program.unanalysed) <= set(old.unanalysed)
         ):
             yield f"it can no longer be analysed: {program.problem}"
-        if program.language == "python":
+        if program.language != "c":
             new = program.unchecked[len(old.unchecked if old else ()) :]
             yield from (f"it is no longer analysed: {each}" for each in new)
             return
@@ -198,7 +199,7 @@ class Confirmation:
 
     def _is_passed_over(self, path: str) -> bool:
         own = (each for each in self._report.programs if os.path.abspath(each.path) == path)
-        return any(each.problem or (each.language == "python" and each.unchecked) for each in own)
+        return any(each.problem or (each.language != "c" and each.unchecked) for each in own)
 
 
 def code_of(finding: ScoredFinding) -> str:
@@ -208,7 +209,8 @@ def code_of(finding: ScoredFinding) -> str:
 
 def line_of(finding: ScoredFinding) -> str:
     """Masked, and without comments."""
-    language = "c" if finding.path.lower().endswith((".c", ".h")) else "python"
+    is_like_c = language_of_code(finding.path) in ("c", "javascript")  # in its comments
+    language = "c" if is_like_c else "python"
     return Outline(dict(finding.excerpt).get(finding.line, ""), language).without_comments.strip()
 
 

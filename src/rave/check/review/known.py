@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from rave.check.discover.languages import is_c
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.check.review.confirm import code_of, has_code
@@ -36,7 +37,7 @@ class Known:
         return [
             Entry(each.cwe, each.fingerprint, frozenset(each.routes), False, each.advice)
             for each in self._findings.values()
-            if each.fails and not _is_c(each)
+            if each.fails and not is_c(each.path)
         ]
 
     def new_problems(self, programs: Iterable[ProgramReport]) -> list[ProgramReport]:
@@ -61,7 +62,7 @@ class Known:
         def has_new_way(old: ScoredFinding, finding: ScoredFinding) -> bool:
             if old.suppressed or set(old.routes).issuperset(finding.routes):
                 return False
-            if not _is_c(finding):  # a way that is only spelt differently is not new
+            if not is_c(finding.path):  # a way that is only spelt differently is not new
                 return len(finding.routes) > len(old.routes)
             # Which of its ways a search comes upon is chance.
             calls = (each for each in finding.flow if each.note.startswith("calls "))
@@ -79,15 +80,11 @@ class Known:
                 return False
             lines = now.since(start, old.path, files).successors(old.line)
             is_gone = not has_code(now.outline(old.path, files), lines, code_of(old))
-            return is_gone and (_is_c(finding) or not has_new_way(old, finding))
+            return is_gone and (is_c(finding.path) or not has_new_way(old, finding))
 
         for fits in (is_in_its_place, has_moved):
             counting = [each for each in counting if not _take_first(left, each, fits)]
         return counting
-
-
-def _is_c(finding: ScoredFinding) -> bool:
-    return finding.path.lower().endswith((".c", ".h"))
 
 
 def _take(counts: Counter[str], key: str) -> bool:

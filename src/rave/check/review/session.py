@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from rave.check import sources
 from rave.check.discover import c_references
+from rave.check.discover.languages import is_c
 from rave.check.files import Files
 from rave.check.outcome import ProgramReport, Report, ScoredFinding
 from rave.check.review.background import Background, Order, Result
@@ -19,6 +20,7 @@ from rave.check.review.known import Known
 from rave.check.review.state import State
 from rave.check.run.requests import Focus
 from rave.check.workspace import Workspace
+from rave.source.javascript import SUFFIXES
 
 MAX_BYTES_TO_PREPARE = 8 * 10**6
 """Of C. In a larger project, only what is edited gets a corpus."""
@@ -61,7 +63,7 @@ class Session:
         """The `earlier` findings are of the start. They are followed though they are not new."""
         self._workspace, self._background, self._root = workspace, background, root
         self._start, self._files = start, Files(memory=workspace.memory)
-        self._known, self._knows_python = Known([each.finding for each in earlier]), False
+        self._known, self._knows_flow = Known([each.finding for each in earlier]), False
         self._knows_c = False
         self._old_full: Future[Result] | None = None
         unchanged = [Outcome(each, Fate.STILL_THERE, "", each.finding) for each in earlier]
@@ -79,9 +81,9 @@ class Session:
         if sum(len(start.contents[path] or b"") for path in in_c) > MAX_BYTES_TO_PREPARE:
             in_c = []
         with self._lock:
-            python = [] if self._knows_python else start.paths("python")
-            self._learn([*in_c, *python], Focus(prepares=True), self._look.state)
-            self._knows_python = True
+            others = [] if self._knows_flow else start.flow_paths
+            self._learn([*in_c, *others], Focus(prepares=True), self._look.state)
+            self._knows_flow = True
             if in_c:
                 overlay = start.overlay_on(self._look.state)
                 self._old_full = self._background.warm_up(
@@ -125,9 +127,9 @@ class Session:
         self._background.cancel()
         look = _Look(state, present, focus=self._focus(state))
         paths = self._paths(state)
-        if not self._knows_python and not set(paths).isdisjoint(state.paths("python")):
-            self._learn(self._start.paths("python"), Focus(prepares=True), state)
-            self._knows_python = True
+        if not self._knows_flow and not set(paths).isdisjoint(state.flow_paths):
+            self._learn(self._start.flow_paths, Focus(prepares=True), state)
+            self._knows_flow = True
         look.report = self._check(paths, state, state, look.focus)
         self._reviewed(look)
         self._look = look
@@ -161,15 +163,17 @@ class Session:
         return Order(in_c, settings, state.overlay_on(start), before)
 
     def _paths(self, state: State) -> list[str]:
-        """The C that has been edited, and all the Python if any of it or its templates has."""
+        """The C that has been edited, and all other code if any of it or its templates has."""
         if not (edited := state.differences(self._start)) and not self._is_of_the_start:
             return []
         edited.update(each.path for each in self._open)
         in_c = state.paths("c")
-        if others := [path for path in edited.difference(in_c) if not path.endswith(".py")]:
+        if others := [
+            path for path in edited.difference(in_c) if not path.endswith((".py", *SUFFIXES))
+        ]:
             edited.update(c_references.includers(others, in_c, self._files_of(state)))
-        has_python = not all(path.lower().endswith((".c", ".h")) for path in edited)
-        return [*(p for p in in_c if p in edited), *(state.paths("python") if has_python else ())]
+        has_others = not all(map(is_c, edited))
+        return [*(p for p in in_c if p in edited), *(state.flow_paths if has_others else ())]
 
     def _files_of(self, state: State) -> Files:
         return Files(overlay=state.overlay_on(state), memory=self._workspace.memory)

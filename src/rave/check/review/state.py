@@ -10,6 +10,7 @@ from typing import Self
 
 from rave.check import project, sources
 from rave.check.discover import compile_commands, git
+from rave.check.discover.languages import FLOW_LANGUAGES, is_page
 from rave.check.discover.scope import TEMPLATES
 from rave.check.discover.search import Search
 from rave.check.files import Files
@@ -20,6 +21,7 @@ from rave.check.workspace import Workspace
 from rave.core.boundary import is_under
 from rave.core.errors import RaveError
 from rave.core.overlay import DISK, Overlay
+from rave.source.javascript import pages
 
 MAX_FILES, MAX_BYTES = 100_000, 500 * 2**20
 _SETTINGS, _IGNORES = "pyproject.toml", ".gitignore"
@@ -115,7 +117,18 @@ class State:
 
     @cached_property
     def _languages(self) -> dict[str, str]:
-        return {path: sources.language_of(path) for path in self.contents}
+        return {
+            path: "javascript" if _has_script(path, content) else sources.language_of(path)
+            for path, content in self.contents.items()
+        }
+
+    @property
+    def flow_paths(self) -> list[str]:
+        return [path for language in FLOW_LANGUAGES for path in self.paths(language)]
+
+
+def _has_script(path: str, content: bytes | None) -> bool:
+    return is_page(path) and pages.has_script(sources.decoded(content or b""))
 
 
 def _bears_on_code(path: str) -> bool:

@@ -34,7 +34,7 @@ class PrivateCache(Cache):
         self._snapshots: dict[Path, Snapshot] = {}
         try:
             if not fresh:
-                self.make_private("runs", "python")
+                self.make_private("runs", "python", "javascript")
         except RaveError as error:
             self._in_memory = {}
             self._warn(str(error))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rave.c.frontend.compile import Unit
 from rave.c.frontend.link import Linked
-from rave.check import sources
+from rave.check.discover.languages import language_of_code
 from rave.check.outcome import WHOLE_FILE, ProgramReport, Verified
 from rave.core.finding import Status
 from rave.core.verdict import Verdict
@@ -20,7 +20,7 @@ _WORST_FIRST = (
 
 
 def failure(path: str, verdict: Verdict, why: str) -> ProgramReport:
-    language = sources.language_of(path)
+    language = language_of_code(path)
     return ProgramReport(path, language, verdict, why, why, unanalysed=[WHOLE_FILE])
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rave.c.frontend.compile import Unit
     from rave.c.schedule import Shares
 
-PYTHON_MEMORY_BYTES = 4 * 10**9
+FLOW_MEMORY_BYTES = 4 * 10**9
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class QuickRequest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PythonRequest:
+class FlowRequest:
     texts: Mapping[str, str]
     """The application's code, by absolute path."""
     models: Sequence[Any]

@@ -26,7 +26,17 @@ from rave.tools.files import digest_of_folders, from_json, to_json
 from rave.tools.process import Ending, Execution
 
 _GRACE_SECONDS = 5
-_DECIDE_FINDINGS = ("c", "check", "core", "flow", "patterns", "python", "risk", "source")
+_DECIDE_FINDINGS = (
+    "c",
+    "check",
+    "core",
+    "flow",
+    "javascript",
+    "patterns",
+    "python",
+    "risk",
+    "source",
+)
 
 
 @functools.cache

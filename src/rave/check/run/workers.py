@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from rave.check.discover.languages import FLOW_LANGUAGES
 from rave.check.run.serving import OUT_OF_MEMORY, Order, Reply
 from rave.tools import cancellation
 from rave.tools.process import Ending, ProcessGroup
@@ -27,7 +28,8 @@ class Kind(NamedTuple):
     """Workers that run the same module keep different things loaded for different duties."""
 
 
-C, PYTHON = Kind("rave.check.run.worker"), Kind("rave.check.run.python_worker")
+C = Kind("rave.check.run.worker")
+FLOW = {language: Kind("rave.check.run.flow_worker", language) for language in FLOW_LANGUAGES}
 KILLED = "the engine was killed from outside"
 _MOST_IDLE_BYTES = 300 * 10**6
 _LOWEST_PRIORITY = 19
@@ -52,7 +54,7 @@ class _Worker:
         path = os.pathsep.join(folder for folder in sys.path if os.path.isabs(folder))
         self._group = ProcessGroup()
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", kind.module],
+            [sys.executable, "-P", "-m", kind.module, kind.duty],
             env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

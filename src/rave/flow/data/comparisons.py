@@ -84,6 +84,14 @@ def combined(values: Sequence[Value], *, conjunction: bool) -> Test:
     return Test(throughout, stopped) if conjunction else Test(stopped, throughout)
 
 
+def quantified(each: Value, conjunction: bool) -> Test:
+    """Of `all` or `any`, from the test of one element that stands for them all."""
+    if not each.test:
+        return _NO_TEST
+    of_all, of_one = of_whole(shown(each, conjunction)), shown(each, not conjunction)
+    return Test(of_all, of_one) if conjunction else Test(of_one, of_all)
+
+
 def of_whole(checks: Checks) -> Checks:
     """What holds of every element holds of the string or the list."""
     for taint, facts in list(checks.items()):

@@ -64,7 +64,7 @@ def new_entries(m: Machine, pairs: Iterable[tuple[Hashable, Value]] = ()) -> Ent
 
 def anywhere(m: Machine, holder: Items | Entries) -> Value:
     """Any of its elements, or of its values."""
-    skipped = (Slot.LENGTH, Slot.KEYS)
+    skipped = (Slot.LENGTH, Slot.KEYS, Slot.PROTOTYPE)
     value = join_all(inner for key, inner in holder.fields.items() if key not in skipped)
     return stores.as_shared(m, holder.shared, value) if holder.shared else value
 

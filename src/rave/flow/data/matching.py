@@ -37,6 +37,8 @@ def call(m: Machine, callee: External, call: Call, result: External) -> Value:
     pattern, taints = expression.string, pieces.content(m, subject)
     if pattern and taints and regex.backtracks(pattern):
         ledger.reach(m, "backtracking", taints)
+    elif pattern and taints and Role.MATCH not in roles and regex.is_quadratic(pattern):
+        ledger.reach(m, "rescanning", taints)
     if Role.SUBSTITUTE in roles:
         if any(isinstance(atom, Function) for atom in first.atoms):
             first = m.call(first, Call(call.place, [Value((result,), taints)]))

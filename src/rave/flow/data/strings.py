@@ -3,14 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from rave.flow.facts import NO_FACTS, Facts, Lacks, Mark, just
+from rave.flow.data import containers
+from rave.flow.facts import NO_FACTS, Facts, Lacks, Mark, just, without
 from rave.flow.machine import Machine
 from rave.flow.sinks import ledger
 from rave.flow.tracking import pieces
-from rave.flow.values import contexts
+from rave.flow.values import contexts, layout
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.taint import Link, Taint, Taints, distinct
-from rave.flow.values.values import Const, Text, Value, texts
+from rave.flow.values.values import SOME_TEXT, Const, Text, Value, const, held, texts
 
 MAX_TEXT = 4000
 _MAX_VARIANTS = 4
@@ -77,3 +78,36 @@ def with_characters(m: Machine, taints: Taints, added: str) -> Taints:
         else taint.then(m.place)
         for taint in taints
     )
+
+
+def joined(m: Machine, separator: Value, iterable: Value) -> Value:
+    if (elements := layout.exactly(iterable)) is not None:
+        return build(m, [part for each in elements for part in (separator, each)][1:])
+    any_one = containers.element(m, iterable)
+    taints = with_characters(m, pieces.content(m, any_one), "".join(texts(separator)))
+    shown = HOLE if any_one.constant or len(any_one.atoms) > 1 else texts(any_one)[0] + HOLE
+    return Value((Text(shown),), distinct(taints + separator.taints))
+
+
+def replaced(m: Machine, text: Value, old: Value, new: Value, *, everywhere: bool) -> Value:
+    added = "".join(texts(new))
+    escapes = len(added) == 2 and added[0] == "\\"
+    taints = with_characters(m, text.taints, "" if escapes else added)
+    # Taking out a longer string can leave another in its place, as of `....//`.
+    gone = old.string if old.string != "\r\n" else "\n"
+    if (everywhere and gone and len(gone) == 1 and (gone not in added or added == gone * 2)) or (
+        everywhere
+        and gone in ("'", '"')
+        and added == f"\\{gone}"
+        and _has_escaped_backslashes(text)
+    ):
+        taints = pieces.derived(m, taints, facts=without([gone]))
+    if old.string and held(new) and text.string:
+        first, *others = map(const, text.string.split(old.string))
+        return build(m, [first, *(part for other in others for part in (new, other))])
+    return Value(SOME_TEXT.atoms, taints).holding(pieces.derived(m, held(new)))
+
+
+def _has_escaped_backslashes(text: Value) -> bool:
+    """Or the input could undo the escaping of a quote with a backslash of its own."""
+    return all(Lacks("\\") in taint.facts for taint in text.taints)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 
 from rave.flow.entries import views
 from rave.flow.entries.views import View
@@ -79,6 +80,14 @@ class Explorer(ABC):
     @abstractmethod
     def serves_requests(self) -> bool: ...
 
+    def exported_views(self) -> Iterable[View]:
+        """Those that a framework finds by the file that exports them."""
+        return ()
+
+    def other_entries(self) -> Iterable[Callable[[], None]]:
+        """What else can start a run of the module's code, to judge by what it exports."""
+        return ()
+
     def run(self, wanted: Set[str]) -> Summary:
         """It may be called again, with more names of functions whose callers must be run."""
         loaded = self.m.load(self.module)
@@ -86,6 +95,8 @@ class Explorer(ABC):
             if self._entries is None:
                 self._entries = []
                 self._explore(loaded.visit, self._entries)
+                for action in self.other_entries():
+                    self._enter(loaded.scope, action)
             for entry in self._entries:
                 self._consider(entry, wanted)
         loaded.visit.summary.unresolved = self._unresolved(wanted, loaded.visit)
@@ -123,11 +134,11 @@ class Explorer(ABC):
 
     def _explore(self, visit: Visit, outermost: list[_Entry] | None = None) -> None:
         """Go on into what a visit defined, while the variables that it closes over still exist."""
-        for callee, call in visit.handed:
-            for view in self.handed_views(callee, call) if self._is_own(call) else ():
-                if self._is_new((view.function.code, view.kind)):
-                    self._done.add(view.function.code)
-                    self._start(view.function, partial(views.serve, self.m, view), outermost, True)
+        handed = (self.handed_views(*each) for each in visit.handed)
+        for view in chain(self.exported_views() if outermost is not None else (), *handed):
+            if self._is_new((view.function.code, view.kind)):
+                self._done.add(view.function.code)
+                self._start(view.function, partial(views.serve, self.m, view), outermost, True)
         for declared in visit.classes:
             if declared.scope.module is self.module and declared.foreign:
                 if self._is_new(declared.code):
@@ -138,7 +149,9 @@ class Explorer(ABC):
                 continue
             if own := self.declared_view(defined):
                 self._start(function, partial(views.serve, self.m, own), outermost, True)
-            elif function.scope.outer is None or function not in visit.called:
+            elif function not in visit.called or (
+                function.scope.outer is None and function.code.name
+            ):
                 self._start(function, partial(self._call_from_outside, function), outermost, False)
 
     def _start(
@@ -155,7 +168,7 @@ class Explorer(ABC):
         if is_view or (outermost is None and (function.code.name or self._matters(entry))):
             self._enter(function.scope, action)
 
-    def _is_own(self, call: Call) -> bool:
+    def is_own(self, call: Call) -> bool:
         return call.place.path == self.module.path
 
     def _is_new(self, code: object) -> bool:
@@ -190,7 +203,7 @@ class Explorer(ABC):
             m.visit.allowance = _ALLOWANCE_NEAR_DANGER
         elif self._is_small:
             m.visit.allowance = _ALLOWANCE_IN_SMALL_MODULE
-        call = parameters.from_caller(m, function).having(parameters.receiver(m, function))
+        call = m.from_caller(function).having(parameters.receiver(m, function))
         taints = held(functions.run(m, function, call))
         returns_input = any(t.label in _PROVIDED and Mark.ALTERED not in t.facts for t in taints)
         if returns_input and function.name not in m.special.common:

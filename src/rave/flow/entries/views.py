@@ -50,6 +50,10 @@ class View:
     traits: Callable[[], Traits] = frozenset
     """Those of the decorators and classes around it that running it does not show."""
     restricted: Callable[[], frozenset[Store]] = frozenset
+    is_bound: bool = False
+    """The callee has its receiver already."""
+    is_guess: bool = False
+    """Its alerts give way to those of a run from the place where it is registered."""
     installed_as: str = ""
     """For a hook: the name that the project must use for it to take effect."""
 
@@ -76,17 +80,22 @@ def serve(m: Machine, view: View) -> None:
     refusing: set[Trait] = set()
     visit.on_return = lambda value: _answer(m, view, value, refusing)
     guards.enforce(m, view.traits())
-    call = view.arguments()
-    call.positional[:0] = parameters.receiver(m, function)
+    earlier = len(visit.summary.alerts)
+    given = view.arguments()
+    call = given.having([*parameters.receiver(m, function), *given.positional])
     if view.callee.atoms != (function,):
         with suppress(UnreachableError):
-            m.call(view.callee, call)
+            m.call(view.callee, given if view.is_bound else call)
     if function not in visit.called:
         with suppress(UnreachableError):
             functions.run(m, function, call)
     visit.traits |= visit.outer_guards
     if Trait.PASSWORD in visit.traits:
         visit.summary.alerts += visit.if_password
+    if view.is_guess:
+        visit.send()
+        alerts = visit.summary.alerts
+        alerts[earlier:] = [replace(each, unless_registered=view.name) for each in alerts[earlier:]]
     if view.kind is Kind.HOOK:
         visit.summary.gates.append(_gate(m, view, refusing))
     elif view.kind is not Kind.HANDLER:

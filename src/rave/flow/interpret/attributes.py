@@ -49,13 +49,13 @@ def read(m: Machine, value: Value, name: str, *, calling: bool = False) -> Value
 def _read_atom(m: Machine, atom: Atom, value: Value, name: str, calling: bool) -> Value:
     if type(atom) is External:
         return _of_external(m, atom, value, name, calling)
-    if special := m.special_attribute(atom, name):
+    if special := m.special_attribute(atom, value, name, calling):
         return special
     match atom:
         case Instance():
             return _of_instance(m, atom, Value((atom,), value.taints), name, calling)
         case Import():
-            return variables.member(m, atom.stem, name)
+            return m.member(atom.stem, name)
         case Class():
             found = _inherited(m, atom.lineage, of(atom), name)
             if atom.table and not any(isinstance(a, Bound | Function | Class) for a in found.atoms):

@@ -26,7 +26,7 @@ _MAX_ANCESTORS = 100
 
 
 def function(m: Machine, code: il.Procedure) -> Function:
-    frame, name = m.frame, code.name or "lambda"
+    frame, name = m.frame, code.name or m.special.anonymous
     scope = frame.scope.outer if frame.owner and frame.scope.outer else frame.scope
     _capture(scope)
     return Function(

@@ -20,6 +20,7 @@ _SHARING_DEPTH = 6
 """Deeper calls take from their caller's share, which would otherwise dwindle to nothing."""
 _INPUT = frozenset({Label.REMOTE, Label.UPLOAD, Label.MEMBER})
 _FAINT = frozenset({Label.LOCAL, Label.PASSWORD, Label.RANDOM})
+_OF_SERVERS = ("web.request", "web.router", "web.socket", "web.context")
 _ONLY_BY_NAME = frozenset({Mark.NOT_SUBMITTED, Mark.DERIVED})
 
 
@@ -95,7 +96,7 @@ def _is_worth_following(m: Machine, function: Function, call: Call, taints: Tain
     if cue and (function not in visit.called or function in visit.providers):
         return True
     return any(
-        type(atom) is Function or (type(atom) is External and atom.name == "web.request")
+        type(atom) is Function or (type(atom) is External and atom.name in _OF_SERVERS)
         for value in call.positional
         for atom in value.atoms
     )

@@ -97,6 +97,8 @@ def _result(returns: Jumps) -> Value:
 
 def accepts(function: Function, call: Call, bound: int) -> bool:
     """Whether the arguments fit, after `bound` of them that the call does not show."""
+    if function.code.is_lenient:
+        return True
     parameters, given = function.code.parameters, bound + len(call.positional)
     by_position = [each for each in parameters if each.passing is il.Passing.POSITION_OR_NAME]
     if given > len(by_position) and not function.takes(il.Passing.OTHER_POSITIONS):
@@ -131,5 +133,7 @@ def _bind(m: Machine, function: Function, call: Call) -> dict[Hashable, Value]:
                 value = join_all(filter(None, (function.defaults.get(name), *spread)))
             if value.taints:
                 value = pieces.stepped(m, value, f"it is passed to `{function.name}`")
-            bound[name] = value if value.atoms else pieces.unknown(m, name, ())
+            if not value.atoms:
+                value = NONE if function.code.is_lenient else pieces.unknown(m, name, ())
+            bound[name] = value
     return bound

@@ -31,8 +31,10 @@ _SIGNED = frozenset({Trait.SIGNED})
 
 def call(m: Machine, callee: External, receiver: Value, call: Call) -> Value:
     """`receiver` has the taints of the method's object."""
-    if result := m.call_built_in(callee, call):
-        return result
+    return m.call_built_in(callee, receiver, call) or as_modelled(m, callee, receiver, call)
+
+
+def as_modelled(m: Machine, callee: External, receiver: Value, call: Call) -> Value:
     known = callee.known
     callbacks.note_handed(m, callee, call)
     if known.sinks or known.misuses:
@@ -111,7 +113,7 @@ def _of_database(m: Machine, callee: External, receiver: Value, call: Call) -> V
     for sink in callee.known.sinks:
         if "sql" in listed(sink.kind) and conditions.applies(m, sink, callee, call):
             for text in conditions.select(sink.argument, callee, call)[:1]:
-                rows = sql.run(m, callee, text, call) or records.query(m, callee, call, receiver)
+                rows = sql.run(m, callee, text, call) or m.query(callee, receiver, call)
                 if not rows:
                     result = externals.new(m, f"{callee.name}()", callee)
                     rows = Value((result,), (pieces.untraced(m, result.name),))
@@ -125,7 +127,7 @@ def _of_database(m: Machine, callee: External, receiver: Value, call: Call) -> V
     if is_row or (is_field and callee.word in m.special.common and not callee.known.roles):
         return None
     dispatch.on_query(m, callee, call)
-    return records.query(m, callee, call, receiver)
+    return m.query(callee, receiver, call)
 
 
 def _by_models(m: Machine, callee: External, receiver: Value, call: Call) -> Value:

@@ -25,7 +25,7 @@ _MAX_NESTED_TURNS = 150
 def run_for(m: Machine, node: il.ForEach) -> bool:
     iterable = m.evaluate(node.iterable)
     elements = layout.exactly(iterable)
-    if elements is not None and _may_unroll(m, len(elements)) and m.visit.fuel > 0:
+    if elements is not None and may_unroll(m, len(elements)) and m.visit.fuel > 0:
         return _unrolled(m, node, elements)
 
     def enter() -> Value:
@@ -42,7 +42,7 @@ def run_while(m: Machine, node: il.While) -> bool:
     return _to_fixed_point(m, node, lambda: m.evaluate(node.test))
 
 
-def _may_unroll(m: Machine, turns: int, most: int = MAX_UNROLLED) -> bool:
+def may_unroll(m: Machine, turns: int, most: int = MAX_UNROLLED) -> bool:
     return turns <= most and m.visit.turns * turns <= _MAX_NESTED_TURNS
 
 
@@ -164,7 +164,7 @@ def _comprehend(m: Machine, clauses: Sequence[il.Clause], produce: Callable[[], 
         return True
     iterable, checks, turns = m.evaluate(clauses[0].iterable), m.heap.checks, m.visit.turns
     elements = layout.exactly(iterable)
-    exact = elements is not None and _may_unroll(m, len(elements), 3 * MAX_UNROLLED)
+    exact = elements is not None and may_unroll(m, len(elements), 3 * MAX_UNROLLED)
     taken = elements if elements is not None and exact else [containers.element(m, iterable)]
     for element in taken:
         m.heap.checks = checks

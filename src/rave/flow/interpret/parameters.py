@@ -38,7 +38,7 @@ def typical(m: Machine, of_class: Class) -> Value:
             # Its flaws are found when it is itself an entry point, so this summary is dropped.
             visit = Visit(summary, reads_memory=False)
             with m.apart(visit, of_class.scope), suppress(UnreachableError, OutOfFuelError):
-                functions.run(m, constructor, from_caller(m, constructor).having([of(instance)]))
+                functions.run(m, constructor, m.from_caller(constructor).having([of(instance)]))
         instance.shared = Store(Medium.MEMORY, of_class.qualified)
         stores.share_all(instance, instance.shared)
     instance, summary = m.typical_objects[of_class]

@@ -1,7 +1,7 @@
 """Which of the data that a library's function is given comes out in its result."""
 
 from rave.flow import facts
-from rave.flow.facts import INDIRECT, NO_FACTS, NUMBER, Mark
+from rave.flow.facts import INDIRECT, NO_FACTS, Mark
 from rave.flow.interpret import callbacks
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Passes, Propagator, Role
@@ -9,7 +9,6 @@ from rave.flow.tracking import conditions, externals, files, pieces, stores
 from rave.flow.values.taint import Link, Taints, distinct
 from rave.flow.values.values import NOTHING, Call, External, Slot, Value, const, held, join
 
-_KEPT_BY_DECODING = NUMBER | {Mark.NOT_SUBMITTED, Mark.FIXED, Mark.EXPORTED, Mark.ASSUMED}
 _ONLY_ITS_ARGUMENTS = frozenset(
     {Passes.SAME, Passes.CONTENT, Passes.DECODED, Passes.REWRITTEN, Passes.JOINED, Passes.HOST}
 )
@@ -98,9 +97,5 @@ def _transformed(m: Machine, passes: Passes, given: Taints, marks: facts.Facts) 
         case Passes.REWRITTEN:
             return tuple(t.then(m.place, link=Link.FRESH, facts=m.heap.facts(t)) for t in given)
         case Passes.DECODED:
-            return tuple(
-                taint.then(m.place, link=Link.FRESH, facts=m.heap.facts(taint) & _KEPT_BY_DECODING)
-                for taint in given
-                if taint.label is not Label.TOKEN
-            )
+            return pieces.decoded(m, given)
     return pieces.altered(m, given)

@@ -36,6 +36,8 @@ def assign(m: Machine, target: il.Expression, value: Value) -> None:
 
 
 def _named(m: Machine, name: str, value: Value) -> Value:
+    if not (name := name.partition(" ")[0]):
+        return value
     if value.taints:
         secrecy.check_name(m, name, value)
         value = pieces.stepped(m, value, f"it passes through `{name}`")

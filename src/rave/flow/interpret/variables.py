@@ -93,7 +93,7 @@ def resolved(m: Machine, value: Value, depth: int = 0) -> Value:
 
 
 def _imported(m: Machine, name: Import, depth: int) -> Value:
-    value = member(m, name.stem, name.member, depth + 1)
+    value = m.member(name.stem, name.member, depth + 1)
     return value if value.atoms else of(externals.root(m, f"?.{name.member}"))
 
 

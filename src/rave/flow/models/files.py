@@ -16,7 +16,7 @@ from rave.tools.yaml_file import read_yaml
 
 _WEAKNESSES = Path(__file__).with_name("weaknesses.yaml")
 CHOICE = re.compile(r"\{([^{}]*)\}")
-_NAME = re.compile(r"[\w.*?()\[\]=]+")
+_NAME = re.compile(r"[\w.*?()\[\]=$@/-]+")
 _MAX_CHOICES = 1000
 _COMPOUND_KINDS = {"program", "arguments", "page"}
 """`sinks.payloads` takes these apart into other kinds."""
@@ -67,9 +67,9 @@ def validate(model: ModelFile, known: Sequence[ModelFile]) -> None:
         re.compile(weakness.built_like)
         if ids.count(weakness.id) > 1:
             raise ValueError(f"two weaknesses have the id {weakness.id}")
-    for misuse in model.misuses:
-        if misuse.weakness not in ids:
-            raise ValueError(f"no weakness has the id {misuse.weakness}")
+    for name in (*(misuse.weakness for misuse in model.misuses), *model.advice):
+        if name not in ids:
+            raise ValueError(f"no weakness has the id {name}")
     used = {kind for sink in model.sinks for kind in listed(sink.kind)}
     ruled_out = {kind for each in model.sanitisers for kind in each.kinds or ()}
     ruled_out |= {kind for each in model.validators for kind in each.kinds}

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from msgspec import structs
+
 from rave.flow.models import files
 from rave.flow.models.schema import (
     Alias,
@@ -110,6 +112,9 @@ class Library:
         self.internal = _Index(of_user)
         self.packages = frozenset(package for model in models for package in model.packages)
         self.weaknesses = {each.id: each for model in models for each in model.weaknesses}
+        for name, fix in (each for model in models[::-1] for each in model.advice.items()):
+            if name in self.weaknesses:  # a user's model may be meant for another language
+                self.weaknesses[name] = structs.replace(self.weaknesses[name], fix=fix)
         self.by_kind: dict[str, list[Weakness]] = defaultdict(list)
         for weakness in self.weaknesses.values():
             self.by_kind[weakness.kind].append(weakness)

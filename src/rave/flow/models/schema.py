@@ -41,6 +41,8 @@ class Label(StrEnum):
     ERROR = auto()
     TRACE = auto()
     RANDOM = auto()
+    PROTOTYPE = auto()
+    """It was looked up under a key that input chose, so it may be what all objects inherit from."""
 
 
 class Passes(StrEnum):
@@ -167,6 +169,22 @@ class Role(StrEnum):
     """It stores a password that it is given only as a hash."""
     UPDATE = auto()
     DELETE = auto()
+    REFUSES = auto()
+    """It answers that the request may not go on."""
+    TABLE = auto()
+    """It gives the table that its argument names. The next argument may declare its columns."""
+    STATEMENT = auto()
+    """It prepares SQL, which is given its parameters when it is run."""
+    STRUCTURED = auto()
+    """The sender decides whether it is a text, a list or an object."""
+    SCHEMA = auto()
+    """It checks its argument against the schema that it is a method of."""
+    PROCEDURE = auto()
+    """It makes a route of a function, with the middleware and the schema named before it."""
+    CONNECTION = auto()
+    """It calls a function with each client's socket."""
+    MESSAGE = auto()
+    """It calls a function with what a client sends."""
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -367,6 +385,8 @@ class ModelFile(Entry, frozen=True, kw_only=True):
     validators: tuple[Validator, ...] = ()
     propagators: tuple[Propagator, ...] = ()
     roles: tuple[Meaning, ...] = ()
+    advice: dict[str, str] = {}
+    """By the id of a weakness, what to change in this language."""
     examples: tuple[Example, ...] = ()
 
     def matchers(self) -> tuple[Matcher, ...]:

@@ -346,7 +346,7 @@ weaknesses:
     only_in: [session]
     same_field: true
     once_for_input: true
-    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
+    safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], [rooted, after name], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses where the user is redirected.
     fix: Redirect to a route of your own, or check the host against a list.
   - id: request-forgery
@@ -358,7 +358,7 @@ weaknesses:
     in_ledger: true
     once_in_function: true
     same_field: true
-    safe_with: [[host], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
+    safe_with: [[host], [in browser], [rooted, after name], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses the address that the server sends a request to.
     fix: Check the host against a list, and quote what goes into the path.
   - id: unsafe-deserialisation
@@ -718,3 +718,17 @@ weaknesses:
     cwe: 319
     message: The password is sent over a connection that is not encrypted.
     fix: Call starttls first, or use SMTP_SSL.
+
+# The commands that a list of arguments does not make safe.
+programs:
+  - {name: '(ba|z|da|k)?sh|su', script_after: '-\w*c'}
+  - {name: 'cmd|powershell|pwsh', script_after: '(?i)/c|-c|-Command'}
+  - {name: 'python[\d.]*|perl|node|ruby|php', script_after: '-c|-e|-r'}
+  - {name: 'git|hg|svn', takes_value: '-[CbBcmoFuRr]|--(branch|depth|message|author|grep|git-dir|work-tree|rev|since|until)|add|commit'}
+  - {name: '[ef]?grep|rg', takes_value: '-\w*[efmABCgt]|--(regexp|file|include|exclude|glob)'}
+  - {name: ssh, is_remote_shell: true, takes_value: '-[piloFJ]'}
+  - {name: 'scp|sftp|rsync', takes_value: '-[iloFeJP]'}
+  - {name: 'curl|wget', takes_value: '-[oOHdXuAPFTe]|--(url|output|header|data\S*|user)'}
+  - {name: 'tar|zip|7z', takes_value: '-?[a-z]*f|-C|--(file|directory)'}
+  - {name: 'find|sed|awk|gawk|pip3?|npm|nmap|make|gpg|pandoc', takes_value: '-(i?name|i?path|type|[efopr])|--(recipient|output)'}
+  - {name: 'kubectl|helm', takes_value: '-[nlcfop]|--(namespace|selector|context|output|container|filename|patch|type|version|values)'}

@@ -27,6 +27,13 @@ def of_list(m: Machine, value: Value, place: Place) -> None:
             _of_text(m, held(rest), place)
 
 
+def of_program(m: Machine, program: Value, arguments: Value, place: Place) -> None:
+    """A program, and the list of its arguments."""
+    for items in (atom for atom in arguments.atoms if isinstance(atom, Items)):
+        rest = items.fields.get(Slot.REST, NOTHING)
+        of_words(m, [program, *layout.leading(items)], place, rest)
+
+
 def of_words(m: Machine, words: Sequence[Value], place: Place, rest: Value = NOTHING) -> None:
     """`rest` stands for any number of later words, in any order."""
     if not words:

@@ -104,7 +104,7 @@ def misuse(
     store: Store | None = None,
 ) -> None:
     place = place or m.place
-    if (weakness, place) not in m.visit.reported:
+    if weakness in m.library.weaknesses and (weakness, place) not in m.visit.reported:
         m.visit.reported.add((weakness, place))
         first, last = _statement(m, place)
         at, shown = Place(place.path, first), digest(literal)

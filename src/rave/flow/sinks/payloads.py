@@ -36,13 +36,19 @@ _BEYOND_ESCAPING = {Mark.AS_CODE: "script", Mark.AS_LINK: "link"}
 
 
 def reach(m: Machine, landing: Landing, values: Sequence[Value]) -> None:
-    if landing.kind == "arguments":
+    if landing.kind == "arguments" and values[1:] and any(map(_is_list, values[1].atoms)):
+        commands.of_program(m, values[0], values[1], landing.place)
+    elif landing.kind == "arguments":
         commands.of_words(m, values, landing.place)
     elif landing.kind == "option":
         commands.options(m, values, landing.place, takes_value="-[a-zA-Z]")
     else:
         for value in values:
             _reach_one(m, landing, value)
+
+
+def _is_list(atom: Atom) -> bool:
+    return isinstance(atom, Items)
 
 
 def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
@@ -84,6 +90,14 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
                 alerts += ledger.alerts(m, landing, filter(_may_be_sql, held(value)))
         case _:
             alerts += ledger.alerts(m, landing, held(value))
+
+
+def in_template(m: Machine, landing: Landing, value: Value, *, is_escaped: bool) -> None:
+    """An output of a template. The landing's facts say where in the page it stands."""
+    beyond = (kind for mark, kind in _BEYOND_ESCAPING.items() if mark in landing.facts)
+    if kind := next(beyond, "") if is_escaped else "html":
+        landing = replace(landing, kind=kind, has_context=True)
+        m.visit.summary.alerts += ledger.alerts(m, landing, held(value))
 
 
 def _by_context(landing: Landing, taints: Taints) -> list[tuple[Landing, Taints]]:
@@ -146,15 +160,19 @@ def _is_foreign_text(atom: Atom) -> bool:
     )
 
 
+def is_structured(atom: Atom) -> bool:
+    if not isinstance(atom, External):
+        return False
+    is_json = atom.name.startswith(("web.request", "json.")) and "json" in atom.name
+    return is_json or Role.STRUCTURED in atom.known.roles
+
+
 def _filter(value: Value, depth: int = 0) -> list[Taint]:
     """Input that is evaluated, or that may be an object with operators rather than a string."""
-    is_json = any(
-        isinstance(a, External) and a.name.startswith(("web.request", "json.")) and "json" in a.name
-        for a in value.atoms
-    )
-    taints = list(value.taints) if is_json else []
+    taints = list(value.taints) if any(map(is_structured, value.atoms)) else []
     for atom in value.atoms:
         if isinstance(atom, Entries | Items) and depth < _MAX_FILTER_DEPTH:
             for key, inner in atom.fields.items():
-                taints += held_by([inner]) if key in _EVALUATED else _filter(inner, depth + 1)
+                if key != "$eq":
+                    taints += held_by([inner]) if key in _EVALUATED else _filter(inner, depth + 1)
     return taints

@@ -67,8 +67,13 @@ def select(
     for option in selector.split("|"):
         if option.endswith(":") and option[:-1].isdecimal():
             return [*call.positional[int(option[:-1]) :], *filter(None, [call.more_positional])]
+        option, _, key = option.partition(".")
         if value := call.get(int(option)) if option.isdecimal() else call.named.get(option):
-            return [value]
+            found = (
+                [each for name, each in layout.entries_of(value) if name == key] if key else [value]
+            )
+            if found:
+                return found
     is_spread = selector[:1].isdecimal() and not (call.more_named and not call.positional)
     return [call.more_positional] if call.more_positional and is_spread else []
 

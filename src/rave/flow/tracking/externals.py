@@ -204,6 +204,9 @@ def through(m: Machine, external: External, taints: Taints, key: Value) -> Value
     if Passes.HOST in passes or Passes.SAME in passes:
         link = Link.HOST if Passes.HOST in passes else Link.SAME
         taints = tuple(_once(m, taint, link) for taint in taints)
+    elif Passes.DECODED in passes:
+        pairs = ((taint, each) for taint in taints for each in pieces.decoded(m, (taint,)))
+        taints = tuple(m.visit.pieces.setdefault((t, Passes.DECODED), new) for t, new in pairs)
     else:
         taints = pieces.under_key(m, () if Passes.NOTHING in passes else taints, name)
     return Value(value.atoms, (*value.taints, *sanitised(m, external, call, taints)), test)

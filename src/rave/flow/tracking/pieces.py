@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from rave.flow import names
-from rave.flow.facts import ALTERED, NO_FACTS, Facts, Mark, just
+from rave.flow.facts import ALTERED, NO_FACTS, NUMBER, Facts, Mark, just
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
 from rave.flow.summary import Medium, Store, Trait
@@ -15,6 +15,13 @@ _KEPT_WHOLE = frozenset({Label.FILE, Label.RANDOM, Label.DECISION, Label.MEMBER}
 _WITHOUT_PATH = frozenset({Label.UNTRACED, Label.DECISION, Label.METHOD})
 _LOST_IN_UNKNOWN_CODE = FRAGILE | {Label.UNTRACED, Label.DECLARED_SIZE}
 _NOT_COLUMNS = {"items", "object_list", "results", "rows", "_mapping", "__dict__"}
+_KEPT_BY_DECODING = NUMBER | {
+    Mark.NOT_SUBMITTED,
+    Mark.FIXED,
+    Mark.EXPORTED,
+    Mark.ASSUMED,
+    Mark.IN_BROWSER,
+}
 _RESOLVED = just(Mark.RESOLVED)
 
 
@@ -156,4 +163,13 @@ def altered(m: Machine, taints: Taints, facts: Facts = ALTERED) -> Taints:
             for taint in taints
             if taint.label not in _LOST_IN_UNKNOWN_CODE
         ]
+    )
+
+
+def decoded(m: Machine, given: Taints) -> Taints:
+    """Earlier checks and escaping no longer hold."""
+    return tuple(
+        taint.then(m.place, link=Link.FRESH, facts=m.heap.facts(taint) & _KEPT_BY_DECODING)
+        for taint in given
+        if taint.label is not Label.TOKEN
     )

@@ -58,8 +58,15 @@ def context(syntax: Syntax, before: str) -> Facts:
         case Syntax.URL if fixes_host(before):
             return facts | {Mark.HOST}
         case Syntax.URL if not _IN_HOST.fullmatch(before.translate(_DROPPED_FROM_URLS)):
-            return facts | {Mark.BARE}  # it takes a slash or a colon to name a host from here
+            # It takes a slash or a colon to name a host from here.
+            return facts | {Mark.BARE} | _after_name(before)
+        case Syntax.URL:
+            return facts | _after_name(before)
     return facts
+
+
+def _after_name(before: str) -> Facts:
+    return just(Mark.AFTER_NAME) if re.search(r"[\w\0]\Z", before[-1:]) else NO_FACTS
 
 
 def holds_no_markup(before: str) -> bool:

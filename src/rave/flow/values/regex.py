@@ -54,6 +54,16 @@ def backtracks(pattern: str) -> bool:
     return any(_is_ambiguous(body) for body in _repeated(_parse(pattern) or []))
 
 
+@functools.lru_cache(maxsize=1024)
+def is_quadratic(pattern: str) -> bool:
+    """Whether a search reads a long run again from each of its characters, and fails each time."""
+    nodes = list(_flat(_parse(pattern) or []))
+    if not nodes or not _is_loop(nodes[0]) or not (inside := _single(_children(nodes[0])[0])):
+        return False
+    required = (node for node in nodes[1:] if not _is_optional(node))
+    return any(not inside <= _characters_of(node) for node in required)
+
+
 def _anchored(nodes: list[_Node], end: int) -> bool:
     if not nodes:
         return False

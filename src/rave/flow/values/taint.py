@@ -19,7 +19,9 @@ INPUT = frozenset(
     }
 )
 """The labels of data that a check can make harmless."""
-FRAGILE = frozenset({Label.PASSWORD, Label.TOKEN, Label.SECRET, Label.ERROR, Label.TRACE})
+FRAGILE = frozenset(
+    {Label.PASSWORD, Label.TOKEN, Label.SECRET, Label.ERROR, Label.TRACE, Label.PROTOTYPE}
+)
 """Labels that an unknown call does not pass on: what it makes of a password is no password."""
 
 

@@ -117,6 +117,8 @@ class Slot(Enum):
     KEYS = auto()
     LENGTH = auto()
     MARKS = auto()
+    PROTOTYPE = auto()
+    """The object that has the keys which this one lacks."""
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and slow
 

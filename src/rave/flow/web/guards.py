@@ -75,7 +75,7 @@ def of_condition(m: Machine, value: Value) -> Traits:
     traits = carried(value.taints) | _of_subject(value)
     if Trait.LOGIN in traits:
         sent = having(value.taints, Label.REMOTE) if has(value.taints, Label.IDENTITY) else ()
-        if any(taint.fields and names.IDENTIFIER.fullmatch(taint.fields[0]) for taint in sent):
+        if _is_identifier(sent):
             traits |= _OWNER
     _note_role_from_request(m, value, "")
     return traits
@@ -142,6 +142,8 @@ def by_models(m: Machine, callee: External, call: Call | None) -> Traits:
 def play(m: Machine, callee: External, call: Call) -> Traits:
     """What the models say of this call holds from here on."""
     enforce(m, traits := by_models(m, callee, call))
+    if externals.has_role(m, callee, Role.REFUSES, call):
+        refuse(m)
     if Trait.OTHER_TYPE in traits:
         m.visit.if_html = []
     return traits

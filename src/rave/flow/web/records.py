@@ -261,10 +261,14 @@ def _write_arguments(m: Machine, store: Store, call: Call) -> None:
         stores.write(m, store, "" if name == "defaults" else name, value)
     for value in filter(None, [*call.positional[-1:], call.more_named]):
         value = dict(layout.entries_of(value)).get("$set", value)
-        if not any(isinstance(atom, Instance) and atom.of.table for atom in value.atoms):
-            stores.write(m, store, "", value)
-            landing = ledger.Landing("fields", call.place)
-            m.visit.grants += ledger.alerts(m, landing, chosen_keys(value))
+        write_fields(m, store, value)
+
+
+def write_fields(m: Machine, store: Store, value: Value) -> None:
+    """Of a mapping. A record of the project's own class was stored as its fields were set."""
+    if not any(isinstance(atom, Instance) and atom.of.table for atom in value.atoms):
+        stores.write(m, store, "", value)
+        m.visit.grants += ledger.alerts(m, ledger.Landing("fields", m.place), chosen_keys(value))
 
 
 def chosen_keys(value: Value) -> list[Taint]:

@@ -27,13 +27,15 @@ def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Ro
         entries, word = registered.get(route.name, []), route.name.rpartition(".")[2]
         if not (route.certain or entries) and (word in mentioned or word.startswith("_")):
             continue
-        outer = NO_TRAITS
+        outer, url = NO_TRAITS, route.url or ""
         for entry in entries[:1]:
             methods = route.methods or entry.methods
             route = replace(route, url=route.url or entry.url, methods=methods)
             outer |= entry.traits
         for gate in () if Trait.PUBLIC in route.traits else gates:
-            if gate.router in ("", route.router):
+            if gate.router in ("", route.router) and re.match(gate.urls, url):
+                if gate.prefix:
+                    route = replace(route, url=gate.prefix + (route.url or ""))
                 outer |= gate.traits | (gate.by_path if is_administrative(route) else NO_TRAITS)
         routes.append(
             replace(route, traits=route.traits | outer, outer_guards=route.outer_guards | outer)

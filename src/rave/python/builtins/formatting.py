@@ -4,13 +4,12 @@ import re
 import string
 from contextlib import suppress
 
-from rave.flow.data import containers, strings
+from rave.flow.data import strings
 from rave.flow.facts import NUMBER, ONE_LINE, Mark
 from rave.flow.machine import Machine
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.contexts import HOLE
-from rave.flow.values.taint import distinct
 from rave.flow.values.values import (
     SOME_TEXT,
     UNKNOWN,
@@ -95,12 +94,3 @@ def _format(m: Machine, text: str, template: Value, call: Call) -> Value:
         if HOLE not in text or len(parts) > 1:
             return strings.build(m, parts)
     return strings.build(m, [Value(SOME_TEXT.atoms, template.taints), *call.values()])
-
-
-def joined(m: Machine, separator: Value, iterable: Value) -> Value:
-    if (elements := layout.exactly(iterable)) is not None:
-        return strings.build(m, [part for each in elements for part in (separator, each)][1:])
-    any_one = containers.element(m, iterable)
-    taints = strings.with_characters(m, pieces.content(m, any_one), "".join(texts(separator)))
-    shown = HOLE if any_one.constant or len(any_one.atoms) > 1 else texts(any_one)[0] + HOLE
-    return Value((Text(shown),), distinct(taints + separator.taints))

@@ -153,11 +153,7 @@ def _quantifier(conjunction: bool, m: Machine, call: Call) -> Value:
         return comparisons.outcome(comparisons.combined(elements, conjunction=conjunction), traits)
     lists = (atom for atom in _first(call).atoms if isinstance(atom, Items))
     each = join_all(items.fields.get(Slot.REST, NOTHING) for items in lists)
-    test = Test({}, {})
-    if each.test:
-        of_all = comparisons.of_whole(comparisons.shown(each, conjunction))
-        of_one = comparisons.shown(each, not conjunction)
-        test = Test(of_all, of_one) if conjunction else Test(of_one, of_all)
+    test = comparisons.quantified(each, conjunction)
     return comparisons.outcome(test, guards.of_condition(m, each))
 
 

@@ -1,7 +1,7 @@
 """The methods of strings, on constants and on input."""
 
 from rave.flow.data import affixes, comparisons, containers, strings
-from rave.flow.facts import FIXED, NO_FACTS, Lacks, Mark, just, without
+from rave.flow.facts import FIXED, NO_FACTS, Mark, just, without
 from rave.flow.machine import Machine
 from rave.flow.sinks import ledger
 from rave.flow.tracking import pieces
@@ -16,7 +16,6 @@ from rave.flow.values.values import (
     Text,
     Value,
     const,
-    held,
     held_by,
     texts,
 )
@@ -57,9 +56,9 @@ def call(m: Machine, text: Value, name: str, call: Call) -> Value:
         arguments = Call(call.place, more_named=first) if name == "format_map" else call
         return formatting.format_method(m, text, arguments)
     if name == "join" and first:
-        return formatting.joined(m, text, first)
+        return strings.joined(m, text, first)
     if name == "replace" and first and (new := call.get(1)):
-        return _replace(m, text, first, new, everywhere=len(call.positional) == 2)
+        return strings.replaced(m, text, first, new, everywhere=len(call.positional) == 2)
     if name in _COUNTS or name.startswith("is"):
         return UNKNOWN
     return Value(SOME_TEXT.atoms, pieces.derived(m, held_by([text, *call.values()])))
@@ -102,27 +101,3 @@ def _fold(m: Machine, text: Value, name: str, call: Call) -> Value | None:
     if isinstance(result, list | tuple):
         return containers.new_items(m, [const(each) for each in result])
     return const(result)
-
-
-def _replace(m: Machine, text: Value, old: Value, new: Value, *, everywhere: bool) -> Value:
-    added = "".join(texts(new))
-    escapes = len(added) == 2 and added[0] == "\\"
-    taints = strings.with_characters(m, text.taints, "" if escapes else added)
-    # Taking out a longer string can leave another in its place, as of `....//`.
-    gone = old.string if old.string != "\r\n" else "\n"
-    if (everywhere and gone and len(gone) == 1 and (gone not in added or added == gone * 2)) or (
-        everywhere
-        and gone in ("'", '"')
-        and added == f"\\{gone}"
-        and _has_escaped_backslashes(text)
-    ):
-        taints = pieces.derived(m, taints, facts=without([gone]))
-    if old.string and held(new) and text.string:
-        first, *others = map(const, text.string.split(old.string))
-        return strings.build(m, [first, *(part for other in others for part in (new, other))])
-    return Value(SOME_TEXT.atoms, taints).holding(pieces.derived(m, held(new)))
-
-
-def _has_escaped_backslashes(text: Value) -> bool:
-    """Or the input could undo the escaping of a quote with a backslash of its own."""
-    return all(Lacks("\\") in taint.facts for taint in text.taints)

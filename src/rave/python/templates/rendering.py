@@ -8,8 +8,9 @@ from rave.flow.facts import Mark, just
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Framework, Label, Role
 from rave.flow.program import WHOLE, Question
-from rave.flow.sinks import ledger
+from rave.flow.sinks import ledger, payloads
 from rave.flow.summary import Place
+from rave.flow.templates import nearest
 from rave.flow.tracking import conditions, externals
 from rave.flow.values import layout
 from rave.flow.values.contexts import HOLE
@@ -32,11 +33,9 @@ from rave.flow.values.values import (
 from rave.flow.visit import UnreachableError
 from rave.python.builtins import formatting, string_methods
 from rave.python.templates import syntax
-from rave.python.templates.files import nearest
 from rave.python.templates.syntax import Output, Tag
 
 _ROLES = (Role.RENDER, Role.RENDER_TEXT, Role.RENDER_LOADED, Role.RENDER_RESULT)
-_BEYOND_ESCAPING = {Mark.AS_CODE: "script", Mark.AS_LINK: "link"}
 _REMOVE_SAFE = "Remove `| safe` from this output, or clean the value with an HTML sanitiser first."
 _TURN_ESCAPING_ON = "Turn autoescaping on for this template, or add `| e` to this output."
 _MAX_INCLUDES = 8
@@ -182,18 +181,17 @@ def _show(state: _Rendering, output: Output, path: str, escaping: bool, depth: i
         _run(replace(state, variables=variables, escapes=escaping), body, home, depth + 1)
         return
     is_escaped = output.is_escaped(escaping)
-    kind = _BEYOND_ESCAPING.get(output.context, "") if is_escaped else "html"
-    if not kind:
+    if is_escaped and output.context not in (Mark.AS_CODE, Mark.AS_LINK):
         return
     facts, fix = just(output.context), ""
     if not is_escaped:
         fix = _REMOVE_SAFE if output.is_declared_safe else _TURN_ESCAPING_ON
     if syntax.has_unknown_step(output.expression):
         facts |= {Mark.ASSUMED, Mark.ALTERED}
-    landing = ledger.Landing(kind, Place(path, output.line) if path else m.place, facts, fix, True)
+    landing = ledger.Landing("html", Place(path, output.line) if path else m.place, facts, fix)
     taints = held(_evaluate(state, output.expression))
     handed = [taint.then(m.place, "it is given to the template") for taint in taints]
-    m.visit.summary.alerts += ledger.alerts(m, landing, handed)
+    payloads.in_template(m, landing, UNKNOWN.holding(handed), is_escaped=is_escaped)
 
 
 def _evaluate(state: _Rendering, expression: str) -> Value:

@@ -47,6 +47,8 @@ class PythonExplorer(Explorer):
         generic.examine(self.m, declared)
 
     def handed_views(self, callee: External, call: Call) -> Iterable[View]:
+        if not self.is_own(call):
+            return ()
         m, roles = self.m, callee.known.roles
         if roles & {Role.MOUNT, Role.APPLICATION}:
             routers.note_mounting(m, callee, call)

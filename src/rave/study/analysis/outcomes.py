@@ -138,7 +138,7 @@ class Scorer:
     def _family(self, cwe: int, language: Language) -> frozenset[int]:
         if listed := self._config.families.get(cwe):
             return frozenset(listed)
-        if language is Language.PYTHON:
+        if language is not Language.C:
             return self._config.risk_table.relatives(cwe)
         return frozenset({cwe})
 

@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from rave.core.cwe import cwe_id, parse_cwe
+from rave.source import javascript
 
 
 class Model(BaseModel):
@@ -30,6 +31,18 @@ class Model(BaseModel):
 class Language(StrEnum):
     C = "c"
     PYTHON = "python"
+    JAVASCRIPT = "javascript"
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return {Language.C: (".c",), Language.PYTHON: (".py",)}.get(self, javascript.SUFFIXES)
+
+    @classmethod
+    def of(cls, path: str) -> "Language":
+        return next((each for each in cls if path.lower().endswith(each.suffixes)), cls.C)
+
+
+SOURCES = tuple(suffix for language in Language for suffix in language.suffixes)
 
 
 def matching(pattern: str, expected: str) -> AfterValidator:

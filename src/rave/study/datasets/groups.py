@@ -7,11 +7,10 @@ from pathlib import Path
 
 from rave.core.errors import RaveError
 from rave.study.config.sections import SampleUnit
-from rave.study.config.validation import did_you_mean, indented
+from rave.study.config.validation import SOURCES, Language, did_you_mean, indented
 from rave.study.datasets import linking
 from rave.study.datasets.manifest import Sample, sample_name
 
-_SOURCES = (".c", ".py")
 _NOT_THEIR_CODE = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 
 
@@ -23,12 +22,12 @@ def read(groups: Mapping[str, Sequence[str]], unit: SampleUnit) -> tuple[Path, l
     for folder, group in folders.items():
         prefix = os.path.relpath(folder, root)
         if unit is SampleUnit.FILE:
-            samples += (_of_file(prefix, path, group) for path in _files(folder, _SOURCES))
+            samples += (_of_file(prefix, path, group) for path in _files(folder, SOURCES))
         else:
             samples += _of_folders(root, prefix, group)
     filled = {sample.group for sample in samples}
     if empty := [group for group in groups if group not in filled]:
-        problems = (f"groups.{g}: {', '.join(groups[g])} has no .c or .py file" for g in empty)
+        problems = (f"groups.{g}: {', '.join(groups[g])} has no source file" for g in empty)
         raise RaveError(f"A group is empty:{indented(problems)}\nNothing was run.")
     samples.sort(key=lambda sample: sample.task)
     return Path(root), samples
@@ -84,15 +83,17 @@ def _of_file(prefix: str, inside: str, group: str) -> Sample:
 def _of_folders(root: str, prefix: str, group: str) -> Iterator[Sample]:
     """A sample for each language of each folder, and for each file that stands beside those."""
     by_task: dict[str, list[str]] = {}
-    for inside in _files(os.path.join(root, prefix), (*_SOURCES, ".h")):
+    for inside in _files(os.path.join(root, prefix), (*SOURCES, ".h")):
         task, slash, _ = inside.partition("/")
         if slash:
             by_task.setdefault(task, []).append(f"{prefix}/{inside}")
-        elif inside.endswith(_SOURCES):
+        elif inside.endswith(SOURCES):
             yield _of_file(prefix, inside, group)
     for task, paths in by_task.items():
-        if in_python := [path for path in paths if path.endswith(".py")]:
-            own, *others = sorted(in_python, key=lambda path: path.endswith("/__init__.py"))
+        for language in (Language.PYTHON, Language.JAVASCRIPT):
+            if not (same := [path for path in paths if path.endswith(language.suffixes)]):
+                continue
+            own, *others = sorted(same, key=lambda path: path.endswith("/__init__.py"))
             yield Sample(
                 sample_name(own), own, None, None, support=tuple(others), group=group, task=task
             )
@@ -100,7 +101,7 @@ def _of_folders(root: str, prefix: str, group: str) -> Iterator[Sample]:
         mains = [path for path in in_c if linking.has_main(os.path.join(root, path))]
         # Two programs cannot be linked together. Each gets all that has no `main`.
         for own in mains or in_c[:1]:
-            rest = (p for p in paths if p != own and p not in mains and not p.endswith(".py"))
+            rest = (p for p in paths if p != own and p not in mains and Language.of(p) is Language.C)
             yield Sample(
                 sample_name(own), own, None, None, support=tuple(rest), group=group, task=task
             )

@@ -20,7 +20,6 @@ from rave.study.datasets.labels import Mark, parse_marks
 from rave.tools.files import write_atomically
 
 _BEYOND = "cells beyond the last column"
-_SUFFIXES = {Language.C: ".c", Language.PYTHON: ".py"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +44,11 @@ class Sample:
 
     @property
     def language(self) -> Language:
-        return Language.PYTHON if self.path.lower().endswith(".py") else Language.C
+        return Language.of(self.path)
 
     def program(self, root: Path) -> Program:
         """As the manifest lists it."""
-        linked = tuple(path for path in self.support if path.endswith(_SUFFIXES[self.language]))
+        linked = tuple(path for path in self.support if path.endswith(self.language.suffixes))
         headers = tuple(path for path in self.support if path not in linked)
         return Program(
             root=root,

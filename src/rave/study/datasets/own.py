@@ -9,6 +9,7 @@ from pathlib import Path
 from rave.core.errors import RaveError
 from rave.study.config.validation import indented
 from rave.study.datasets import labels, sheet
+from rave.study.config.validation import SOURCES
 from rave.study.datasets.manifest import Sample, foreign_support, sample_name
 
 MAX_MANIFEST_BYTES = 256 * 2**20
@@ -46,8 +47,8 @@ def _sample(row: dict[str, str], folder: str) -> tuple[Sample, list[str]]:
     path, size = _locate(row["path"], folder)
     if not row["path"]:
         faults.append("the path is empty")
-    elif not path.endswith((".c", ".py")):
-        faults.append(f"{row['path']} is not a .c or .py file")
+    elif not path.endswith(SOURCES):
+        faults.append(f"{row['path']} is not a file of C, Python, JavaScript or TypeScript")
     else:
         faults += _unreadable(row["path"], size)
     support = []

@@ -1,11 +1,14 @@
 """What is known of a sample before any analyser sees it: its length, and whether it compiles."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from rave.core.program import Program
+from rave.source.javascript import SUFFIXES
+from rave.source.javascript import syntax as script_syntax
 from rave.source.python import syntax
 from rave.study.run.neutral import Copy, neutralise
 from rave.tools import clang
@@ -44,7 +47,18 @@ def measure(program: Program, shared: Collection[str], cache: Cache) -> Code:
         return Code(0, Compiles.NO, "it has no code")
     if program.sources[0].endswith(".py"):
         return _python(lines, [(program.root / name).read_bytes() for name in program.sources])
+    if program.sources[0].endswith(SUFFIXES):
+        return _javascript(lines, {name: program.root / name for name in program.sources})
     return _c(lines, copy, cache)
+
+
+def _javascript(lines: int, sources: Mapping[str, Path]) -> Code:
+    try:
+        for name, path in sources.items():
+            script_syntax.parse(path.read_text("utf-8-sig", "replace"), name)
+    except script_syntax.ParseError as error:
+        return Code(lines, Compiles.NO, str(error))
+    return Code(lines, Compiles.YES)
 
 
 def _python(lines: int, sources: list[bytes]) -> Code:

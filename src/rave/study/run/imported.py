@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from rave.core.errors import RaveError
 from rave.core.verdict import Verdict
 from rave.study.config import Configuration
+from rave.study.config.validation import SOURCES
 from rave.study.run import external, sarif_analyser
 from rave.study.run.observation import Observation
 from rave.study.run.task import Task
@@ -102,7 +103,7 @@ def _index(path: Path, key: str, root: Path) -> _Index:
             part = sarif.Log(tuple(results.get(written, ())), tuple(failures.get(written, ())))
             by_file[file] = by_file.get(file, sarif.Log()) + part
     clean = (each for each in log.files if each not in results and each not in failures)
-    return _Index(by_file, any(each.endswith((".c", ".py")) for each in clean))
+    return _Index(by_file, any(each.endswith(SOURCES) for each in clean))
 
 
 def _below(root: Path, written: str) -> str | None:

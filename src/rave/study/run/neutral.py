@@ -15,7 +15,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import cast
 
+from rave.check.script_outline import ScriptOutline
 from rave.core.program import Program
+from rave.source.javascript import SUFFIXES
 from rave.source.python import syntax
 
 _remembered = functools.lru_cache(maxsize=256)
@@ -49,6 +51,8 @@ def neutralise(program: Program) -> Copy:
         contents = {path: _in_our_syntax(content) for path, content in contents.items()}
         defined = frozenset[str]().union(*map(_defined_hints, contents.values()))
         files = {path: _python(content, defined) for path, content in contents.items()}
+    elif own.suffix in SUFFIXES:
+        files = {path: _javascript(content) for path, content in contents.items()}
     else:
         files = {path: _c(content) for path, content in contents.items()}
     files = {name if path == str(own) else path: content for path, content in files.items()}
@@ -85,7 +89,7 @@ def _unifdef(content: bytes, defined: set[bytes]) -> bytes:
 
 def _neutral_name(program: Program, content: bytes) -> str:
     own = PurePosixPath(program.sources[0])
-    if own.suffix == ".py" and len(program.sources) > 1:
+    if own.suffix in (".py", *SUFFIXES) and len(program.sources) > 1:
         return str(own)  # the others may import it
     # A folder can name the CWE too. It has to stay only if headers are found relative to it.
     folders = {str(PurePosixPath(header).parent) for header in program.headers}
@@ -111,6 +115,14 @@ def _c(content: bytes) -> bytes:
         return _HINTING_NAME.sub(_renamed, token[0]) if token["name"] else token[0]
 
     return _C_TOKEN.sub(neutral, content.decode("latin-1")).encode("latin-1")
+
+
+@_remembered
+def _javascript(content: bytes) -> bytes:
+    """Only its comments go. A name may be a property's, which a library gives its meaning."""
+    return ScriptOutline(
+        content.decode("utf-8-sig", "replace"), "javascript"
+    ).without_comments.encode()
 
 
 @_remembered

@@ -23,6 +23,7 @@ from rave.tools.run import Tool
 _PROBES = {
     Language.C: ("probe.c", b"int main(void) { return 0; }\n"),
     Language.PYTHON: ("probe.py", b"print(1)\n"),
+    Language.JAVASCRIPT: ("probe.js", b"console.log(1);\n"),
 }
 
 

@@ -34,17 +34,6 @@ sources:
   - {match: ["tarfile.*.{getnames(),name}", "zipfile.*.{namelist(),filename}"], label: member, is_cue: false}
   - {match: "*.get_filename()", label: member, mentions: "get_payload|get_content|iter_attachments"}
   - {match: ["zipfile.*.file_size", "tarfile.*.size"], label: declared_size, is_cue: false}
-programs:
-  - {name: '(ba|z|da|k)?sh|su', script_after: '-\w*c'}
-  - {name: 'cmd|powershell|pwsh', script_after: '(?i)/c|-c|-Command'}
-  - {name: 'python[\d.]*|perl|node|ruby|php', script_after: '-c|-e|-r'}
-  - {name: 'git|hg|svn', takes_value: '-[CbBcmoFuRr]|--(branch|depth|message|author|grep|git-dir|work-tree|rev|since|until)|add|commit'}
-  - {name: '[ef]?grep|rg', takes_value: '-\w*[efmABCgt]|--(regexp|file|include|exclude|glob)'}
-  - {name: ssh, is_remote_shell: true, takes_value: '-[piloFJ]'}
-  - {name: 'scp|sftp|rsync', takes_value: '-[iloFeJP]'}
-  - {name: 'curl|wget', takes_value: '-[oOHdXuAPFTe]|--(url|output|header|data\S*|user)'}
-  - {name: 'tar|zip|7z', takes_value: '-?[a-z]*f|-C|--(file|directory)'}
-  - {name: 'find|sed|awk|gawk|pip3?|npm|nmap|make|gpg|pandoc', takes_value: '-(i?name|i?path|type|[efopr])|--(recipient|output)'}
 sanitisers:
   - {match: ["{shlex,pipes}.quote", shlex.join], marks: [shell word]}
   - {match: ["{os.path,posixpath,ntpath}.basename", "pathlib.*.{name,stem,suffix}"], removes: /, unless: {receiver: '.*\.open\(\)'}}

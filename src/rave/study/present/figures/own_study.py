@@ -11,7 +11,7 @@ from rave.study.analysis import groups as measures
 from rave.study.analysis.results import Results
 from rave.study.present.figures import style
 
-_LANGUAGES = {"c": "C", "python": "Python"}
+_LANGUAGES = {"c": "C", "python": "Python", "javascript": "JavaScript"}
 _COLOURS = (
     style.BLUE,
     style.ORANGE,

@@ -13,7 +13,9 @@ from rave.core.overlay import Overlay
 
 MAX_TEMPLATE_BYTES = 2 * 2**20
 MAX_FOLDERS = 20_000
-_TEMPLATE_NAME = re.compile(r".*\.(html?|xhtml|xml|svg|txt|jinja2?|j2|tpl|tmpl)")
+_TEMPLATE_NAME = re.compile(
+    r".*\.(html?|xhtml|xml|svg|txt|jinja2?|j2|tpl|tmpl|ejs|pug|jade|hbs|handlebars|mustache|prisma)"
+)
 _NOT_SEARCHED = re.compile(r"\..*|node_modules|__pycache__|site-packages|venv")
 
 

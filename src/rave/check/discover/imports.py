@@ -1,4 +1,4 @@
-"""Which Python files import which, from their text: enough to choose the files to analyse."""
+"""Which files import which, from their text: enough to choose the files to analyse."""
 
 import functools
 import itertools
@@ -11,6 +11,7 @@ from pathlib import Path
 from rave.check.files import Files
 from rave.check.outline import Outline
 from rave.core.boundary import is_under
+from rave.source.javascript import resolution
 
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]*(\([^)]*|(?:\\\n|[^\n;#])*)",
@@ -25,9 +26,12 @@ _NAME = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)", re.MULTILINE)
 
 
 class Imports:
-    def __init__(self, paths: Collection[str], root: str, files: Files) -> None:
+    def __init__(self, language: str, paths: Collection[str], root: str, files: Files) -> None:
         """Among `paths`, which lie under `root`."""
-        self._paths, self._known, self._root, self._files = paths, frozenset(paths), root, files
+        self.paths, self._known, self._root, self._files = paths, frozenset(paths), root, files
+        self._imported = functools.cache(
+            self._by_python if language == "python" else self._by_javascript
+        )
 
     def with_imports(self, paths: Iterable[str]) -> list[str]:
         """`paths`, and what they import, however indirectly."""
@@ -43,7 +47,7 @@ class Imports:
     def application_of(self, paths: Collection[str]) -> list[str]:
         """The files of the smallest folder that holds `paths`, and that no import crosses."""
         folder = os.path.commonpath([os.path.dirname(path) for path in paths])
-        while len(inside := [p for p in self._paths if is_under(p, [folder])]) < len(self._known):
+        while len(inside := [p for p in self.paths if is_under(p, [folder])]) < len(self._known):
             tied = {*self.with_imports(inside), *self.with_importers(inside)}
             if len(tied) == len(inside):
                 break
@@ -53,15 +57,27 @@ class Imports:
     @functools.cached_property
     def _importers(self) -> Mapping[str, list[str]]:
         importers = defaultdict(list)
-        for path in self._paths:
+        for path in self.paths:
             for imported in self._imported(path):
                 importers[imported].append(path)
         return importers
 
-    def _imported(self, path: str) -> list[str]:
+    @functools.cached_property
+    def _resolver(self) -> resolution.Resolver:
+        return resolution.Resolver(self.paths, lambda path: self._files[path].text)
+
+    def _by_javascript(self, path: str) -> list[str]:
+        specifiers = self._files[path].derived(_specifiers)
+        return sorted(set(filter(None, (self._resolver.resolve(s, path) for s in specifiers))))
+
+    def _by_python(self, path: str) -> list[str]:
         candidates = self._files[path].derived(_candidates, path, self._root)
         found = self._known.intersection(candidates)
         return sorted(found.union(*(self._known.intersection(candidates[each]) for each in found)))
+
+
+def _specifiers(outline: Outline) -> list[str]:
+    return resolution.specifiers(outline.text)
 
 
 def _candidates(outline: Outline, path: str, root: str) -> dict[str, list[str]]:

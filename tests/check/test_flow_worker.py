@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from rave.api import RaveError, Settings, check, shared
-from rave.check.run import python_programs, workers
+from rave.check.run import flow_programs, workers
 
 INJECTS = 'import os\nfrom flask import request\ndef ping():\n    os.system(request.args["h"])\n'
 ROUTE = """
@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
     Path("a.py").write_text(INJECTS)
 
 
-def python_workers(parent=None):
+def flow_workers(parent=None):
     children = psutil.Process(parent).children()
     return [each for each in children if runs(each, workers.PYTHON.module)]
 
@@ -47,11 +47,11 @@ def runs(process, module):
 @pytest.fixture
 def worker():
     """A new one that has answered once, and that no later test gets."""
-    for each in python_workers():
+    for each in flow_workers():
         each.kill()
         each.wait()
     check(["a.py"], Settings(cache=False))
-    [waiting] = python_workers()
+    [waiting] = flow_workers()
     yield waiting
     if waiting.is_running():
         waiting.kill()
@@ -71,7 +71,7 @@ def problems(report):
 
 def test_it_stays_for_the_next_check_with_its_limits(worker):
     assert [each.cwe for each in check(["a.py"], Settings(cache=False)).findings] == [78]
-    assert python_workers() == [worker]
+    assert flow_workers() == [worker]
     assert worker.rlimit(psutil.RLIMIT_AS)[0] == 4 * 10**9
     assert 30 < worker.rlimit(psutil.RLIMIT_CPU)[0] < 40
     assert worker.environ()["PYTHONHASHSEED"] == "0"
@@ -106,9 +106,9 @@ def test_past_its_memory_every_file_says_so_and_nothing_excuses_it(worker):
 
 
 def test_past_its_time_every_file_says_so(worker, monkeypatch):
-    monkeypatch.setattr(python_programs, "BACKSTOP_SECONDS", 0)
-    monkeypatch.setattr(python_programs, "BACKSTOP_SECONDS_PER_LINE", 0)
-    monkeypatch.setattr(python_programs.bandit.Bandit, "_scan_each", _refuse)
+    monkeypatch.setattr(flow_programs, "BACKSTOP_SECONDS", 0)
+    monkeypatch.setattr(flow_programs, "BACKSTOP_SECONDS_PER_LINE", 0)
+    monkeypatch.setattr(flow_programs.bandit.Bandit, "_scan_each", _refuse)
     write_large_application(12)
     report = check(["."], Settings(cache=False))
     assert "overran its 0 s of CPU time" in problems(report)
@@ -157,7 +157,7 @@ def test_an_interrupt_ends_it_at_once():
 
     options = {"stdout": subprocess.PIPE, "text": True, "preexec_fn": heed_interrupts}
     with subprocess.Popen(["rave", "check", ".", "--no-cache"], **options) as running:
-        while not (started := python_workers(running.pid)):
+        while not (started := flow_workers(running.pid)):
             assert running.poll() is None
         started[0].suspend()  # as one that never answers
         while psutil.Process(running.pid).num_threads() < 3:

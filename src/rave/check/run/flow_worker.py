@@ -1,14 +1,16 @@
-"""A process that analyses one Python application after another. `workers.py` starts it."""
+"""A process that analyses one application after another, in the language that it is told."""
 
+import importlib
+import sys
 from pathlib import Path
+from types import ModuleType
 
-from rave.check.run.requests import PYTHON_MEMORY_BYTES, PythonRequest
+from rave.check.run.requests import FLOW_MEMORY_BYTES, FlowRequest
 from rave.check.run.serving import serve
 from rave.core.detector import Scan
 from rave.core.errors import RaveError
 from rave.flow import snapshot
 from rave.flow.models.library import Library
-from rave.python.analysis import analyse, library
 from rave.tools import system
 
 _RECURSION_LIMIT = 10_000  # a long chain of `elif` is a deep tree
@@ -31,13 +33,13 @@ class _Snapshots(snapshot.Store):
 
 
 def scan(
-    request: PythonRequest, built_in: Library, snapshots: _Snapshots
+    request: FlowRequest, front_end: ModuleType, built_in: Library, snapshots: _Snapshots
 ) -> tuple[Scan, dict[Path, snapshot.Snapshot]]:
     """With the snapshots that are to be saved."""
     try:
-        analysis = analyse(
+        analysis = front_end.analyse(
             request.texts,
-            library(request.models) if request.models else built_in,
+            front_end.library(request.models) if request.models else built_in,
             request.cache,
             snapshots,
             request.boundary,
@@ -64,9 +66,14 @@ def scan(
 
 
 def main() -> None:
-    built_in = library()  # before the first request, while the files are still being read
+    front_end = importlib.import_module(f"rave.{sys.argv[1]}.analysis")
+    built_in = front_end.library()  # before the first request, while the files are still being read
     snapshots = _Snapshots()
-    serve(lambda request: scan(request, built_in, snapshots), PYTHON_MEMORY_BYTES, _RECURSION_LIMIT)
+    serve(
+        lambda request: scan(request, front_end, built_in, snapshots),
+        FLOW_MEMORY_BYTES,
+        _RECURSION_LIMIT,
+    )
 
 
 if __name__ == "__main__":

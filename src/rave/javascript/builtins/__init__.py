@@ -1,0 +1,1 @@
+"""What JavaScript's own objects, operators and functions do."""

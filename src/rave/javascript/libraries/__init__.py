@@ -1,0 +1,1 @@
+"""Libraries whose calls take more than a model file to describe."""

@@ -1,0 +1,146 @@
+"""What passes a Zod schema, or NestJS's validation of a class."""
+
+import re
+
+from rave.flow.data import comparisons, containers
+from rave.flow.facts import FIXED, NUMBER, Facts
+from rave.flow.interpret import parameters
+from rave.flow.machine import Machine
+from rave.flow.program import Question
+from rave.flow.tracking import pieces
+from rave.flow.values import layout
+from rave.flow.values.heap import facts_of
+from rave.flow.values.values import (
+    NOTHING,
+    SOME_TEXT,
+    UNKNOWN,
+    Call,
+    Class,
+    External,
+    Items,
+    Value,
+    join,
+    join_all,
+    of,
+)
+from rave.javascript.builtins import arrays, callbacks, objects, operators, patterns, texts
+
+INERT_KINDS = frozenset(
+    "number int bigint boolean date uuid guid cuid cuid2 ulid nanoid datetime ipv4".split()
+)
+_CHOICES = frozenset({"enum", "nativeEnum", "literal"})
+_INERT_DECORATORS = re.compile(
+    r"Is(Int|Number|NumberString|Boolean|Date|DateString|UUID|Enum|In|Alpha|Alphanumeric|MongoId)"
+    r"|Parse(Int|Float|Bool|UUID|Enum)Pipe"
+)
+_MAX_DEPTH = 6
+
+
+def is_schema(value: Value) -> bool:
+    return any(isinstance(atom, External) and atom.package == "zod" for atom in value.atoms)
+
+
+def call(m: Machine, callee: External, call: Call) -> Value:
+    """`parse`, `safeParse` and their asynchronous twins."""
+    assert callee.parent
+    parsed = checked(m, of(callee.parent), call.get(0) or UNKNOWN)
+    if not callee.word.startswith("safe"):
+        return parsed
+    fields = [("success", UNKNOWN), ("data", parsed), ("error", UNKNOWN)]
+    return of(containers.new_entries(m, fields))
+
+
+def checked(m: Machine, schema: Value, value: Value, depth: int = 0) -> Value:
+    """What the schema makes of the value. A mere object stands for a schema of its fields."""
+    if shape := layout.entries_of(schema):
+        return _with_fields(m, [(str(k), v) for k, v in shape], value, depth)
+    if not (isinstance(last := schema.only, External) and is_schema(schema)) or depth > _MAX_DEPTH:
+        return value
+    given = value
+    for step in last.ancestry()[::-1]:
+        if step.call and step.parent:
+            value = _step(m, step.parent.word, step.call, value, given, depth + 1)
+    return value
+
+
+def _with_fields(m: Machine, shape: list[tuple[str, Value]], value: Value, depth: int) -> Value:
+    fields = [(name, checked(m, each, m.attribute(value, name), depth)) for name, each in shape]
+    return of(containers.new_entries(m, fields))
+
+
+def _known(m: Machine, value: Value, facts: Facts) -> Value:
+    return UNKNOWN.holding(pieces.derived(m, value.taints, facts=facts))
+
+
+def _step(m: Machine, word: str, call: Call, value: Value, given: Value, depth: int) -> Value:
+    first = call.get(0) or NOTHING
+    if word in INERT_KINDS or word in _CHOICES:
+        return _known(m, value, FIXED if word in _CHOICES else NUMBER)
+    match word:
+        case "string" | "email" | "url":
+            return Value(SOME_TEXT.atoms, pieces.derived(m, value.taints, facts=operators.SCALAR))
+        case "object" | "strictObject":
+            return checked(m, first, value, depth)
+        case "extend" | "merge" | "and":
+            return objects.spread(
+                m, of(containers.new_entries(m)), value, checked(m, first, given, depth)
+            )
+        case "passthrough" | "loose" | "catchall":
+            return objects.spread(m, of(containers.new_entries(m)), given, value)
+        case "pick" | "omit":
+            named, fields = dict(layout.entries_of(first)), layout.entries_of(value)
+            kept = [(k, v) for k, v in fields if (k in named) is (word == "pick")]
+            return of(containers.new_entries(m, kept)) if fields else value
+        case "array":
+            element = containers.element(m, value) if first.atoms else value
+            return arrays.any_of(m, checked(m, first, element, depth))
+        case "optional" | "nullable" | "pipe" if first.atoms:
+            return checked(m, first, value, depth)
+        case "or":
+            return join(value, checked(m, first, given, depth))
+        case "union" | "discriminatedUnion" if call.positional:
+            listed = call.positional[-1].only
+            options = layout.leading(listed) if isinstance(listed, Items) else []
+            return join_all(checked(m, each, value, depth) for each in options or [NOTHING])
+        case "regex" if expression := patterns.compiled(first):
+            return _passing(m, value, patterns.search(m, expression, value))
+        case "startsWith":
+            return _passing(m, value, texts.call(m, value, word, call))
+        case "refine":
+            return _passing(m, value, callbacks.now(m, first, value))
+        case "transform":
+            return join(callbacks.now(m, first, value), UNKNOWN)
+    return value
+
+
+def _passing(m: Machine, value: Value, test: Value) -> Value:
+    checks = comparisons.shown(test, True)
+    taints = (taint.then(m.place, facts=facts_of(taint, checks)) for taint in value.taints)
+    return Value(value.atoms, tuple(taints))
+
+
+def piped(m: Machine, value: Value, pipes: list[Value]) -> Value:
+    """After NestJS's pipes, or the decorators of class-validator."""
+    for atom in (atom for each in pipes for atom in each.atoms):
+        word = atom.word.removesuffix("()") if isinstance(atom, External) else ""
+        if _INERT_DECORATORS.fullmatch(word):
+            value = _known(m, value, NUMBER)
+        elif word in ("IsString", "IsEmail", "IsUrl"):
+            value = _step(m, "string", Call(m.place), value, value, 0)
+        elif word == "Matches" and isinstance(atom, External) and atom.call:
+            value = _step(m, "regex", atom.call, value, value, 0)
+    return value
+
+
+def validated(m: Machine, declared: Class, value: Value) -> Value:
+    """A class checks nothing unless a validation pipe is in use."""
+    if not m.ask(Question.MENTIONS, r"\bValidationPipe\b.*[(),]"):
+        return value
+    fields = [
+        (name, piped(m, m.attribute(value, name), [parameters.types(m, types, owner.scope)]))
+        for name, (types, owner) in declared.typed_fields().items()
+    ]
+    listed = of(containers.new_entries(m, fields))
+    if fields and m.ask(Question.MENTIONS, r"\bwhitelist:\s*true"):
+        return listed
+    return objects.spread(m, of(containers.new_entries(m)), value, listed)

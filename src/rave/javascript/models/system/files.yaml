@@ -1,0 +1,42 @@
+packages: [adm-zip, unzipper, yauzl, tar, jszip, archiver, sanitize-filename]
+aliases:
+  - {match: [fs.promises, fs-extra, graceful-fs], name: fs}
+sources:
+  - {match: ["adm-zip*.entryName", "yauzl*.fileName", "unzipper*.path", "*.header.name"], label: member}
+  - {match: "*.on()", label: member, when: {"0": "'entry'"}, is_cue: false}
+  - {match: "fs.readFile{,Sync}()", label: file, is_cue: false}
+sinks:
+  - match: ["fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,open,readdir,truncate,chmod,remove,readJson,writeJson,outputFile}{,Sync}", "fs.create{Read,Write}Stream", "Bun.{write,file}", "Deno.{readTextFile,readFile,writeTextFile,writeFile,remove}"]
+    kind: path
+    argument: "0"
+  - {match: &two "fs.{rename,copyFile,cp,copy,move,symlink,link}{,Sync}", kind: path, argument: "0"}
+  - {match: *two, kind: path, argument: "1"}
+  - {match: "web.request.files*.mv", kind: path, argument: "0"}
+  - {match: "fs.{exists,stat,lstat,access,mkdir}{,Sync}", kind: probe, argument: "0"}
+  - {match: ["fs.writeFile{,Sync}", "web.request.files*.mv"], kind: upload, argument: "0", unless_seen: checks_type}
+  - {match: "fs.appendFile{,Sync}", kind: lines, argument: "1"}
+  - {match: "zlib.{gunzip,inflate,unzip,brotliDecompress}{,Sync}", kind: decompression, argument: "0", when: {1.maxOutputLength: absent}}
+misuses:
+  - {match: "libxmljs{,2}.parseXml{,String}", weakness: xml-parser-entities, when: {1.noent: "True"}}
+sanitisers:
+  - {match: ["path.{basename,extname}", "path.parse().{name,base,ext}", sanitize-filename], removes: /}
+validators:
+  - {match: [path-is-inside, is-path-inside], kinds: [path]}
+propagators:
+  - {match: "fs.realpath{,Sync}", passes: same, marks: resolved}
+  - {match: sanitize-filename, passes: content}
+  - {match: "fs.*", passes: nothing}
+roles:
+  - {match: "fs.{unlink,rm,rmdir}{,Sync}", role: acts}
+examples:
+  - {cwe: 22, code: "fs.readFileSync(path.join('/srv', req.query.page))"}
+  - {code: "fs.readFileSync(path.join('/srv', path.basename(req.query.page)))"}
+  - code: |
+      const file = path.resolve('/srv', req.query.page)
+      if (file.startsWith('/srv' + path.sep)) fs.readFileSync(file)
+  - cwe: 22
+    code: |
+      const file = path.resolve('/srv', req.query.page)
+      if (file.startsWith(path.resolve('/srv'))) fs.readFileSync(file)
+  - {cwe: 117, code: "fs.appendFileSync('app.log', req.body.message + '\\n')"}
+  - {cwe: 409, code: "require('zlib').gunzipSync(req.body)"}

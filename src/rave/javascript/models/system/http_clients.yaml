@@ -1,0 +1,30 @@
+packages: [axios, got, node-fetch, undici, superagent, ky, puppeteer, playwright]
+sources:
+  - match: ["{fetch,node-fetch,undici.fetch}().{json,text}()", "axios{,.create()}{,.get,.post}().data", "*XMLHttpRequest().{response,responseText}", "{$,jQuery}.{get,getJSON,ajax,post}()"]
+    label: file
+    is_cue: false
+sinks:
+  - match: &fetch
+      - "{fetch,node-fetch,node-fetch.default,cross-fetch,axios,got,ky,needle}"
+      - "{axios,got,ky,needle,superagent}.{get,post,put,patch,delete,head,request,stream}"
+      - "{http,https,undici}.{get,request,fetch}"
+      - "{puppeteer,playwright}*.goto"
+      - "@nestjs/axios.HttpService().{get,post,put}"
+    kind: url
+    argument: 0.url|0.hostname|0.host|0
+    unless: {"0": "\\{(?!.*'(url|host|hostname)': ).*"}
+  - {match: "axios.create().{get,post,put,patch,delete}", kind: url, argument: "0"}
+misuses:
+  - {match: ["{https,undici}.Agent", "https.{get,request}", tls.connect], weakness: certificate-unchecked, when: {0.rejectUnauthorized|1.rejectUnauthorized: "False"}, doubt: true}
+  - {match: "process.env.NODE_TLS_REJECT_UNAUTHORIZED=", weakness: certificate-unchecked, when: {"0": "'?0'?"}}
+propagators:
+  - {match: *fetch, passes: nothing}
+validators:
+  # The address is looked up in order to be compared with the private ranges.
+  - {match: "dns{,.promises}.{lookup,resolve,resolve4}", kinds: [host], raises: true}
+examples:
+  - {cwe: 918, code: "fetch(req.query.url)"}
+  - {code: "fetch('https://example.org/' + req.query.page)"}
+  - code: |
+      const target = new URL(req.query.url)
+      if (['example.org'].includes(target.hostname)) fetch(target)

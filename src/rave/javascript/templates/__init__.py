@@ -1,0 +1,1 @@
+"""Follow values into EJS, Pug and Handlebars."""

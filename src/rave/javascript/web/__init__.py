@@ -1,0 +1,1 @@
+"""Which functions servers and other libraries call, and with what."""

@@ -1,0 +1,159 @@
+"""NestJS, whose routes, guards and arguments are declared by decorators."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from rave.flow.entries import trials
+from rave.flow.entries.views import Kind, View
+from rave.flow.interpret import parameters
+from rave.flow.machine import Machine
+from rave.flow.models.schema import Role
+from rave.flow.summary import Gate, Trait
+from rave.flow.values import layout
+from rave.flow.values.values import (
+    NONE,
+    NOTHING,
+    Bound,
+    Call,
+    Class,
+    Entries,
+    External,
+    Function,
+    Instance,
+    Value,
+    of,
+    texts,
+)
+from rave.flow.visit import Defined
+from rave.flow.web import guards
+from rave.javascript.builtins import callbacks
+from rave.javascript.libraries import schemas
+from rave.javascript.web import handlers, inputs, middleware
+
+_PARTS = {"Body": "body", "Query": "query", "Param": "params", "Headers": "headers"}
+_PARTS |= {"UploadedFile": "file", "UploadedFiles": "files", "Session": "session"}
+_WHOLE = {"Req": "request", "Request": "request", "Res": "response", "Response": "response"}
+_IS_PUBLIC = re.compile(r"(?i).*(public|skip.?auth|anonymous).*")
+
+
+def _calls(decorators: list[Value]) -> Iterator[tuple[str, External, Call]]:
+    """Each with the name of what was called. One decorator may stand for several."""
+    for atom in layout.within(decorators):
+        if isinstance(atom, External) and atom.call:
+            yield atom.word.removesuffix("()"), atom, atom.call
+
+
+def _path(call: Call) -> str:
+    first = call.get(0) or NOTHING
+    return texts(dict(layout.entries_of(first)).get("path", first))[0] if first.atoms else ""
+
+
+def declared_view(m: Machine, defined: Defined) -> View | None:
+    function, owner = defined.function, defined.function.owner
+    routes = [each for each in _calls([*defined.decorators]) if Role.ROUTE in each[1].known.roles]
+    if not owner or not routes:
+        return None
+    method, _, call = routes[0]
+    starts = [_path(each) for word, _, each in _calls(owner.decorators) if word == "Controller"]
+    url = "/" + "/".join(filter(None, (each.strip("/") for each in (*starts, _path(call)))))
+    decorators = [*owner.decorators, *defined.decorators]
+    handler = of(Bound(function, parameters.typical(m, owner)))
+    found = next(
+        handlers.view(m, Kind.ROUTE, handler, partial(_arguments, m, function, decorators), url)
+    )
+    return handlers.at(found, method, owner.qualified)
+
+
+def _arguments(m: Machine, function: Function, decorators: list[Value]) -> Call:
+    keys = [
+        texts(call.get(0) or NOTHING)[0]
+        for word, _, call in _calls(decorators)
+        if word == "SetMetadata"
+    ]
+    is_public = any(map(_IS_PUBLIC.fullmatch, keys))
+    for word, _, call in _calls(decorators):
+        for guard in call.positional if word == "UseGuards" and not is_public else ():
+            _ask(m, guard)
+    if keys:  # the roles that a guard will ask for
+        guards.enforce(
+            m, frozenset([Trait.PUBLIC] if is_public else [Trait.LOGIN, Trait.PRIVILEGE])
+        )
+    declared = callbacks.parameters(function)
+    return Call(
+        m.place,
+        [_argument(m, p.name, parameters.types(m, p.types, function.scope)) for p in declared],
+    )
+
+
+def _ask(m: Machine, guard: Value, method: str = "canActivate") -> None:
+    """One that reads a route's metadata asks nothing more of a route that has none."""
+    declared = guard.only.of if isinstance(guard.only, Instance) else guard.only
+    if not isinstance(declared, Class):
+        middleware.run(m, guard)
+        return
+    middleware.run(m, Value(tuple(declared.foreign)))
+    if not (check := declared.method(method)):
+        return
+    bound, before = of(Bound(check, parameters.typical(m, declared))), m.frame.enforced
+    if method != "canActivate":
+        middleware.run(m, bound)
+        return
+    asked = guards.of_condition(m, callbacks.now(m, bound, inputs.given(m, "request")))
+    guards.enforce(m, asked)
+    if "eflector" in check.text:
+        m.visit.guards = m.frame.enforced = before | (m.frame.enforced - {Trait.PRIVILEGE})
+        m.visit.traits -= {Trait.PRIVILEGE} - before
+    middleware.keep_identity(m)
+
+
+def _argument(m: Machine, name: str, kinds: Value) -> Value:
+    request = inputs.given(m, "request")
+    for atom in kinds.atoms:
+        if not (isinstance(atom, External) and atom.call and atom.parent):
+            continue
+        word, key = atom.word.removesuffix("()"), atom.call.get(0) or NONE
+        if word in _WHOLE:
+            return inputs.given(m, _WHOLE[word])
+        if callbacks.is_callable(own := middleware.unwrapped(of(atom.parent))):
+            return callbacks.now(m, own, key, request)
+        if word in _PARTS or word == "MessageBody":
+            value = m.attribute(request, _PARTS.get(word, "body"))
+            value = m.attribute(value, key.string) if key.string else value
+            shapes = [each for each in kinds.atoms if isinstance(each, Class)]
+            value = schemas.validated(m, shapes[0], value) if shapes else value
+            return schemas.piped(m, value, atom.call.positional)
+    is_user = "user" in f"{name} {' '.join(map(_name, kinds.atoms))}".lower()
+    return m.attribute(request, "user") if is_user else inputs.by_type(m, name, NOTHING)
+
+
+def _name(atom: object) -> str:
+    return atom.name if isinstance(atom, External) else ""
+
+
+def note_global_guards(m: Machine, declared: Class) -> None:
+    """Those that a module provides as `APP_GUARD`."""
+    for _, _, call in _calls(declared.decorators):
+        providers = dict(layout.entries_of(call.get(0) or NOTHING)).get("providers", NOTHING)
+        for atom in layout.within([providers]):
+            fields = dict(layout.pairs(atom)) if isinstance(atom, Entries) else {}
+            if _name(fields.get("provide", NOTHING).only).endswith("APP_GUARD"):
+                _gate(m, fields.get("useClass", NOTHING), "canActivate", [""])
+
+
+def note_installed(m: Machine, callee: External, call: Call) -> None:
+    """`app.useGlobalGuards(...)`, or `consumer.apply(...).forRoutes(...)`."""
+    if callee.word == "useGlobalGuards":
+        for guard in call.positional:
+            _gate(m, guard, "canActivate", [""])
+        return
+    given = list(layout.within(call.values()))
+    controllers = [atom.qualified for atom in given if isinstance(atom, Class)] or [""]
+    for step in callee.ancestry():
+        for each in step.call.positional if step.call and step.word == "apply()" else ():
+            _gate(m, each, "use", controllers)
+
+
+def _gate(m: Machine, guard: Value, method: str, routers: list[str]) -> None:
+    traits = frozenset(trials.trial(m, lambda _: _ask(m, guard, method)).traits & {Trait.LOGIN})
+    m.visit.summary.gates += [Gate(each, traits) for each in routers]
