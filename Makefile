@@ -33,8 +33,8 @@ test-slurm: setup
 
 # Each runs even if another has missed a limit. docs/evaluation.md says what they need.
 BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
-  'python_suites.py owasp --held-out' 'python_suites.py xast --held-out' \
-  'python_suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
+  'suites.py owasp --held-out' 'suites.py xast --held-out' \
+  'suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
   'fixes.py c --peers' 'parsers.py third'
 
 benchmark: setup

@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from rave.study.config import Config
+from rave.study.datasets.archive import Archive
 from rave.study.datasets.corpus import archive_of
 
 
@@ -21,4 +22,8 @@ def config() -> Config:
 
 
 def members(dataset: str, wanted: Callable[[str], bool]) -> dict[str, bytes]:
-    return dict(archive_of(config(), dataset).members(wanted))
+    settings = config()
+    archive = archive_of(settings, dataset.removesuffix("-js"))
+    if dataset == "xast-js":  # another folder of the same download, which a mirror keeps apart
+        archive = Archive("xast-js.tar.gz", archive.url, settings.downloads, settings.mirror)
+    return dict(archive.members(wanted))

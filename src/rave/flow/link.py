@@ -14,6 +14,7 @@ from rave.flow.models.schema import Label, Weakness
 from rave.flow.sinks import tolerance
 from rave.flow.summary import Account, Alert, Medium, Sink, Store, Summary, Write
 from rave.flow.web import access, forgery, routes
+from rave.flow.web.guards import is_people
 
 Ledger = dict[str, dict[str, int]]
 """By path, how many sinks ended in each way."""
@@ -97,7 +98,10 @@ class Linker:
                 return alert if urls and (weakness.numbers or not is_numeric) else None
         if weakness.kind == "record":
             labels = map(names.sensitivity, alert.fields or self._columns[store])
-            return None if {Label.PASSWORD, Label.SECRET}.isdisjoint(labels) else alert
+            if {Label.PASSWORD, Label.SECRET}.isdisjoint(labels):
+                return None
+            # The passwords in other tables are mostly settings, which their owner may see.
+            return alert if is_people(store.name) else replace(alert, is_open=True)
         return self._with_its_write(alert, store, weakness)
 
     def _may_have_other_callers(self, alert: Alert, name: str, word: str) -> bool:
@@ -111,9 +115,13 @@ class Linker:
     def _with_its_write(self, alert: Alert, store: Store, weakness: Weakness) -> Alert | None:
         """If no request is seen to put input there, other code still may have."""
         is_made_safe = False
+        # A record's key is the database's to choose, unless a request is seen to set it.
+        is_key = bool(alert.fields) and all(
+            names.IDENTIFIER.fullmatch(names.words(each)) for each in alert.fields
+        )
         counts = not weakness.only_in or store.medium in weakness.only_in
         for write in self._writes.get(store, ()) if counts else ():
-            vague = not (write.field and alert.fields) and not weakness.same_field
+            vague = not (write.field and alert.fields) and not weakness.same_field and not is_key
             if vague or write.field in alert.fields:
                 facts = write.facts | alert.facts
                 if not tolerance.is_safe(weakness, facts):

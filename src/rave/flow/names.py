@@ -41,6 +41,7 @@ IDENTIFIER = re.compile(r"(\w*_)?(ids?|pk|uuid|uid|number|no|ref|reference)(__in
 ACCOUNT = re.compile(r"e?mail|user_?name|(user|customer|account)(_id|_email)?")
 MERE_LOGIN = re.compile(
     r"(is_|get_)?(authenticated|anonymous|active|valid|verified|confirmed|logged_?in|disabled)"
+    r"|(is_|\w+_)?(banned|blocked|suspended|locked|deleted|guest|verified|expired)(_at)?"
     r"|(\w*_)?(id|pk|user|name|username|uid|email|sub|exp|expires\w*|token|key|authorization|auth"
     r"|session|sid|jwt|login|credentials|scheme|type|password\w*|account|object)"
 )
@@ -52,6 +53,7 @@ LOGIN = re.compile(
 )
 """Of a guard that we cannot see: it probably asks for a login, and for no more."""
 SIGNATURE = re.compile(r"(?i)sig|mac|digest|hash|token|secret|key|auth")
+PROOF = re.compile(rf"{SIGNATURE.pattern}|pass|pwd|code|pin|user|name|mail")
 ABOUT_SECURITY = re.compile(r"(?i)passw|secret|token|\bsign|signature|salt|credential|cipher|crypt")
 
 

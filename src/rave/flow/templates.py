@@ -25,6 +25,14 @@ class TemplateFiles:
         self._texts: dict[str, str] = {}
 
     def named(self, name: str) -> list[str]:
+        """Or all with a suffix, if the name starts with a star."""
+        if name.startswith("*"):
+            return [
+                p
+                for each in self._by_name
+                if each.endswith(name[1:]) and each[0] != "*"
+                for p in self.named(each)
+            ]
         suffix = os.sep + os.path.normpath(name).lstrip(os.sep)
         paths = self._by_name.get(os.path.basename(name), ())
         return [path for path in paths if path.endswith(suffix) and self._is_readable(path)]

@@ -14,18 +14,22 @@ from rave.javascript.module import JavaScriptModule
 _QUOTED = re.compile(r"""(["'`])(?:(?!\1)\S){3,}\1""")
 _HINT = re.compile(rf"{credentials.HINT.pattern}|key")
 _NAMES = ("name", "left", "key", "property", "pattern")
+_IS_SENT = re.compile(r"(?i)req|body|header|input|^\w*(password|key|token)$")
+_IS_A_LABEL = re.compile(r"[a-z]+:[a-z]+|[A-Z]+(-[A-Z]+)+")
+_TRANSLATIONS = re.compile(r"(?i)\.(i18n|l10n|locales?|langs?|languages|translations?)\.")
 _LOGS_IN = re.compile(r"\b(user|username|host)\s*:")
 
 
 def alerts(module: JavaScriptModule) -> Iterator[Alert]:
     start = 0
-    for text in module.lines:
+    for text in () if _TRANSLATIONS.search(f"{module.name}.") else module.lines:
         for quoted in _QUOTED.finditer(text) if _HINT.search(text.lower()) else ():
             node = module.tree.named_descendant_for_byte_range(
                 start + quoted.start(), start + quoted.end()
             )
             if node and node.type in ("string", "template_string") and "${" not in quoted[0]:
-                yield from _of_literal(module, node, quoted[0][1:-1])
+                if not _IS_A_LABEL.fullmatch(quoted[0][1:-1]):
+                    yield from _of_literal(module, node, quoted[0][1:-1])
         start += len(text) + 1
     for found in credentials.KNOWN_KEY.finditer(module.text):
         at = module.text.count("\n", 0, found.start()) + 1
@@ -59,7 +63,10 @@ def _name_of(module: JavaScriptModule, value: Node) -> tuple[str, bool, bool]:
         return "", False, False
     if operator and operator.type not in ("===", "!==", "==", "!="):
         return "", False, False
-    name = module.text[named.start_byte : named.end_byte].rpartition(".")[2].strip("'\"")
+    name = module.text[named.start_byte : named.end_byte]
+    if operator and not _IS_SENT.search(name):  # a setting is compared with its default
+        return "", False, False
+    name = name[1:-1] if named.type == "string" else name.rpartition(".")[2]
     around = holder.parent if holder.type == "pair" and holder.parent else holder
     is_login = _LOGS_IN.search(module.text, around.start_byte, around.end_byte)
     return name, bool(operator or is_login), is_default

@@ -13,6 +13,7 @@ from rave.flow.tracking import externals, pieces, stores
 from rave.flow.values.values import (
     NOTHING,
     UNKNOWN,
+    UNWRITTEN,
     Atom,
     Bound,
     Call,
@@ -84,8 +85,17 @@ def _unknown(m: Machine, holder: str, value: Value, name: str, calling: bool) ->
 
 
 def _of_external(m: Machine, holder: External, value: Value, name: str, calling: bool) -> Value:
-    if holder.fields and (written := holder.fields.get(name, NOTHING)).atoms:
+    if not holder.fields or not (written := holder.fields.get(name, NOTHING)).atoms:
+        return _as_library_has_it(m, holder, value, name, calling)
+    if UNWRITTEN.only not in written.atoms:
         return written
+    own = Value(tuple(a for a in written.atoms if a is not UNWRITTEN.only), written.taints)
+    return join_all([_as_library_has_it(m, holder, value, name, calling), own])
+
+
+def _as_library_has_it(
+    m: Machine, holder: External, value: Value, name: str, calling: bool
+) -> Value:
     if holder.model and (own := _of_model(m, holder, holder.model, value, name, calling)):
         return own
     if Role.PROXY in holder.known.roles and holder.call and holder.call.positional:

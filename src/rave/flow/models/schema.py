@@ -120,6 +120,9 @@ class Role(StrEnum):
     VERIFIES = auto()
     ACTS = auto()
     OTHER_TYPE = auto()
+    HTML_TYPE = auto()
+    SENDS = auto()
+    """It sends the answer, whose type can then no longer change."""
     CSRF_EXEMPT = auto()
     FORM_INPUT = auto()
     COOKIE_SESSION = auto()

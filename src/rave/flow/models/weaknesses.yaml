@@ -505,7 +505,7 @@ weaknesses:
   - id: unlike-its-neighbours
     cwe: 306
     advice: true
-    message: Anyone may call this route, while nearly all the others in its file need a login.
+    message: Anyone may call this route, while nearly all the others beside it need a login.
     fix: Give it the guard that they have, unless it is meant to be public.
   - id: default-permissions
     cwe: 862

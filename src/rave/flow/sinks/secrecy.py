@@ -14,7 +14,9 @@ from rave.flow.values.values import Value
 _TOKEN = re.compile(r"\w*(token|session_?id|(reset|verif\w*)_code|api_key)")
 _ENTROPY = re.compile(r"(?i)urandom|uuid4|hmac|system_?random|random_?bytes|secret|sign")
 _PERSONAL = re.compile(r"e?mail|phone\w*|address|ssn|salary|birth\w*|dob|balance|passw\w*")
-_TAKES_FIELDS_OUT = re.compile(r"""\.pop\(|\bdel |exclude|(!=|not in).{0,20}["']pass""")
+_TAKES_FIELDS_OUT = re.compile(
+    r"""\.pop\(|\bdel(ete)? |exclude|\bomit\b|(!=|not in).{0,20}["']pass"""
+)
 
 
 def check_name(m: Machine, name: str, value: Value) -> None:

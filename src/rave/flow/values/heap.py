@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rave.flow.facts import CONFINED, NO_FACTS, Facts, Mark, either, just
 from rave.flow.values.taint import INPUT, Checks, Link, Taint
-from rave.flow.values.values import NOTHING, Object, Scope, Value, join
+from rave.flow.values.values import NOTHING, UNWRITTEN, External, Object, Scope, Value, join
 
 Cell = tuple[Object, Hashable]
 _HOST = just(Mark.HOST)
@@ -82,6 +82,8 @@ class Heap:
             if type(target) is Scope and target.finished:
                 continue
             before, merged, last = target.fields.get(key, NOTHING), NOTHING, None
+            if not before.atoms and type(target) is External and type(key) is str:
+                before = UNWRITTEN
             for state, checks in zip(states, own, strict=True):
                 if target.born < state.time:
                     value = state.changes.get(cell, before)

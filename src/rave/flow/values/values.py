@@ -299,6 +299,8 @@ ANYTHING = Unknown()
 NOTHING = Value(())
 """No value at all, as of a variable that is not set."""
 UNKNOWN = Value((ANYTHING,))
+UNWRITTEN = Value((Unknown(),))
+"""An attribute of a library's object, on the paths that have left it as the library had it."""
 SOME_TEXT = Value((Text(HOLE),))
 _HOLDERS = frozenset({Items, Entries, Instance, External})
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rave.flow import names
 from rave.flow.summary import Action, Alert, Medium, Route, Store, Summary, Touch, Trait
 from rave.flow.web.guards import is_people
-from rave.flow.web.routes import has_administrative_url, is_administrative
+from rave.flow.web.routes import has_administrative_url, is_administrative, is_entrance
 
 _OWNER = re.compile(
     r"owner(_id|_?name)?"
@@ -47,7 +47,7 @@ class Access:
             self._survey(route)
 
     def _survey(self, route: Route) -> None:
-        self._neighbours[route.place.path].append(route)
+        self._neighbours[route.router or route.place.path].append(route)
         for touch in route.touches:
             reads = touch.action is Action.READ
             checked = touch.key and Trait.OWNER_CHECK in route.traits and not changes(route)
@@ -74,12 +74,13 @@ class Access:
     def _without_login(self, route: Route) -> Iterator[Alert]:
         does_anything = route.touches or Trait.ACTS in route.traits
         if any(self._needs_login(route, touch) for touch in route.touches) or (
-            is_administrative(route) and does_anything and Trait.PASSWORD not in route.traits
+            is_administrative(route) and does_anything and not is_entrance(route)
         ):
             yield Alert("missing-authentication", route.place)
         elif Trait.ACTS in route.traits or (Trait.URL_INPUT in route.traits and not route.touches):
-            others = [each for each in self._neighbours[route.place.path] if each is not route]
-            guarded = sum(Trait.LOGIN in each.outer_guards for each in others)
+            beside = self._neighbours[route.router or route.place.path]
+            others = [each for each in beside if each is not route]
+            guarded = sum(Trait.LOGIN in each.traits for each in others)
             if guarded >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others)):
                 if not route.traits & {Trait.PASSWORD, Trait.PUBLIC}:
                     yield Alert("unlike-its-neighbours", route.place)
@@ -118,7 +119,10 @@ class Access:
         parents = {
             each.store.name
             for each in route.touches
-            if each.key and each.key[0] != touch.key[0] and (each.scoped or each.is_tied)
+            if each.key
+            and each.key[0] != touch.key[0]
+            and (each.scoped or each.is_tied)
+            and each.store != touch.store
         }
         keys = (
             name.removesuffix("_id") for name in self._columns[touch.store] if name.endswith("_id")
@@ -162,7 +166,8 @@ class Access:
         if store.medium is Medium.MEMORY or (
             touch.action is Action.UPDATE and route.methods == {"GET"}
         ):
-            return touch.action is Action.DELETE and (store, False) in self._guarded
+            is_removed = touch.action is Action.DELETE and touch.by_input
+            return is_removed and (store, False) in self._guarded
         known = (store, True) in self._guarded or touch.action is Action.DELETE
         return self._has_author(store) or known or is_people(store.name)
 
@@ -177,6 +182,7 @@ class Access:
             is_owner_chosen = bool(_OWNER.fullmatch(touch.key_column))
             return (is_private or is_owner_chosen) and not self._open[store] and not people
         owned = self._has_owner(store) or store in self._private
+        owned |= touch.key_column in ("username", "user_name")  # the request names the owner
         # One other route that shows a private record to all may just be flawed itself.
         is_public = len(self._open[store] - {route.name}) > (store in self._private)
         return people or (owned and not is_public)

@@ -92,7 +92,9 @@ def of_comparison(m: Machine, one: Value, other: Value) -> Traits:
     if has(one.taints, Label.IDENTITY):
         return traits | _of_identity_against(m, one, other)
     if has(one.taints, Label.REMOTE) and not has(other.taints, Label.REMOTE):
-        if has(other.taints, Label.UNTRACED):  # a key from the settings
+        sent = having(one.taints, Label.REMOTE)
+        is_proof = any(not t.fields or names.PROOF.search(t.fields[0]) for t in sent)
+        if has(other.taints, Label.UNTRACED) and is_proof:  # a key from the settings
             return traits | _PRIVILEGE
         if has(other.taints, Label.STORED) and not _is_identifier(one.taints):
             return traits | {Trait.VERIFIES}
@@ -146,6 +148,10 @@ def play(m: Machine, callee: External, call: Call) -> Traits:
         refuse(m)
     if Trait.OTHER_TYPE in traits:
         m.visit.if_html = []
+    elif externals.has_role(m, callee, Role.HTML_TYPE, call):
+        m.visit.guards -= {Trait.OTHER_TYPE}
+    if Role.SENDS in callee.known.roles:
+        m.visit.send()
     return traits
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from rave.flow.summary import NO_TRAITS, Route, Summary, Trait
 
 _ADMINISTRATIVE = re.compile(r"(?i)(^|/)(admin|internal|manage(ment)?|staff)(/|$)")
+_ENTRANCE = re.compile(r"(?i)log.?in|sign.?(in|up)|forgot|verify|callback|install")
 _OF_ADMIN = re.compile(r"\.admin(_\w+|\.[a-z]\w*)$")
 
 
@@ -15,12 +16,12 @@ def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Ro
     registered = defaultdict(list)
     for registration in (each for summary in summaries for each in summary.registrations):
         registered[registration.name].append(registration)
-    gates = [
+    gates = dict.fromkeys(
         gate
         for summary in summaries
         for gate in summary.gates
         if not gate.needs_mention or gate.needs_mention in mentioned
-    ]
+    )
     latest = {(each.name, each.place): each for summary in summaries for each in summary.routes}
     routes = []
     for route in latest.values():
@@ -45,6 +46,11 @@ def table_of(summaries: Sequence[Summary], mentioned: Container[str]) -> list[Ro
 
 def is_administrative(route: Route) -> bool:
     return has_administrative_url(route) or bool(_OF_ADMIN.search(route.name))
+
+
+def is_entrance(route: Route) -> bool:
+    """Whether it is for those who have not logged in yet."""
+    return Trait.PASSWORD in route.traits or bool(_ENTRANCE.search(route.url or ""))
 
 
 def has_administrative_url(route: Route) -> bool:

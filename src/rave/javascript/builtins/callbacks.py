@@ -9,7 +9,7 @@ from rave.flow.interpret import branches, library_calls
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Passes
 from rave.flow.sinks import ledger
-from rave.flow.tracking import pieces
+from rave.flow.tracking import externals, pieces
 from rave.flow.values.taint import Taint
 from rave.flow.values.values import (
     NONE,
@@ -39,6 +39,7 @@ REQUEST = re.compile(r"_?(req|request)")
 RESPONSE = re.compile(r"_?(res|resp|response|reply)")
 _ERROR = re.compile(r"_?(err\w*|\w+Err(or)?)")
 _LISTENS = ("on", "once", "addListener", "prependListener", "addEventListener")
+_REJECTIONS = "promise reject"
 _ANY_EVENT = ("on", None)
 
 
@@ -171,7 +172,11 @@ def resolve_second(m: Machine, call: Call) -> Value:
 
 
 def reject(m: Machine, call: Call) -> Value:
+    """Its reason goes to the next handler, of a `try` or of a promise."""
     guards.refuse(m)
+    m.heap.add(externals.root(m, _REJECTIONS), Slot.REST, join_all(call.values()))
+    for raised in m.visit.handlers[-1:]:
+        raised.values += call.values()
     return NONE
 
 
@@ -190,7 +195,12 @@ def then(m: Machine, call: Call) -> Value:
 
 def catch(m: Machine, call: Call) -> Value:
     value, *handlers = call.positional or [UNKNOWN]
-    own = (maybe(m, each, error(m)) for each in handlers if is_callable(each))
+    if not (handlers := list(filter(is_callable, handlers))):
+        return value
+    rejections = externals.root(m, _REJECTIONS)
+    reason = error(m).holding(held(rejections.fields.get(Slot.REST, NOTHING)))
+    m.heap.write(rejections, Slot.REST, NOTHING)
+    own = (maybe(m, each, reason) for each in handlers)
     return join_all([value, *own])
 
 

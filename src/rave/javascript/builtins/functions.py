@@ -265,5 +265,9 @@ FUNCTIONS: dict[str, BuiltIn] = {
     "path.isAbsolute": locations.is_absolute,
     "URL": locations.url,
     "URLSearchParams": locations.parameters,
+    **{
+        f"@nestjs/core.Reflector().{name}": lambda m, call: NONE
+        for name in ("get", "getAllAndOverride")
+    },
     "Symbol": lambda m, call: const(f"Symbol() {call.place}"),
 }

@@ -153,7 +153,9 @@ def item(m: Machine, holder: Value, key: Value) -> Value:
         own = (v for a in holder.atoms if isinstance(a, Instance) for v in a.fields.values())
         found = join_all([dispatch.members(m, holder, key), *own, found])
     if key.taints and not all(map(_has_no_prototype, holder.atoms)):
-        found = found.holding(_as_prototype(m, t) for t in key.taints if _may_choose(m, t))
+        own_keys = {t.root or t for t in holder.taints if t.label in _CHOOSERS}
+        chosen = (t for t in key.taints if _may_choose(m, t) and (t.root or t) not in own_keys)
+        found = found.holding(_as_prototype(m, taint) for taint in chosen)
     table = holder.only
     if isinstance(table, Entries) and layout.is_closed(table) and layout.pairs(table):
         return Value(found.atoms, found.taints, Test(subscripts.if_present(holder, key), {}))
@@ -188,7 +190,8 @@ def set_item(m: Machine, holder: Value, key: Value, value: Value) -> Value:
     if chosen := [each for each in key.taints if _may_choose(m, each)]:
         ledger.reach(m, "prototype", map(_chooser_of, having(holder.taints, Label.PROTOTYPE)))
         set_chosen_fields(m, holder, chosen, value)
-    subscripts.write(m, holder, key, value)
+    kept = tuple(taint for taint in value.taints if taint.label is not Label.PROTOTYPE)
+    subscripts.write(m, holder, key, Value(value.atoms, kept))
     return value
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rave.flow import il, names
-from rave.flow.facts import Mark, just
+from rave.flow.facts import CONFINED, Mark, just
 from rave.flow.interpret import library_calls
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Role
@@ -12,6 +12,7 @@ from rave.flow.program import WHOLE, Question
 from rave.flow.summary import Action, Store, Table, Touch
 from rave.flow.tracking import externals, pieces, stores
 from rave.flow.values import layout
+from rave.flow.values.heap import showing
 from rave.flow.values.taint import has, having
 from rave.flow.values.values import (
     NOTHING,
@@ -20,6 +21,7 @@ from rave.flow.values.values import (
     Entries,
     External,
     Items,
+    Test,
     Value,
     const,
     held,
@@ -34,18 +36,15 @@ _OPERATOR = re.compile(r"\$\w+|AND|OR|NOT|equals|in|not|is|some|every|connect")
 _NARROWS = ("select", "attributes", "columns", "omit", "projection")
 _PRISMA_MODEL = re.compile(r"(?ms)^model\s+(\w+)\s*\{(.*?)^\}")
 _PRISMA_COLUMN = re.compile(r"(?m)^\s*(\w+)\s+(?:String|Int|BigInt|Boolean|DateTime|Json|Bytes)")
+_FINDS_ONE = re.compile("get|find(Unique|First|One|OneBy|ByPk|ById)")
 _MAX_DEPTH = 6
 
 
 def call_special(m: Machine, callee: External, receiver: Value, call: Call) -> Value | None:
     """Of a call that names a table, prepares a statement, or is a tagged template."""
-    first = call.get(0) or NOTHING
-    if isinstance(texts := first.only, Items) and texts.kind is il.Collection.TUPLE:
-        if callee.known.sinks:  # the values of a tagged template are sent as parameters
-            text = const("?".join(each.string or "" for each in layout.leading(texts)))
-            return library_calls.as_modelled(
-                m, callee, receiver, call.having([text, *call.positional[1:]])
-            )
+    if callee.known.sinks and (text := _tagged(call)):  # its values are sent as parameters
+        plain = call.having([const(text), *call.positional[1:]])
+        return library_calls.as_modelled(m, callee, receiver, plain)
     if externals.has_role(m, callee, Role.STATEMENT, call):
         externals.check_sinks(m, callee, call)
         statement = externals.new(m, "statement")
@@ -58,6 +57,15 @@ def call_special(m: Machine, callee: External, receiver: Value, call: Call) -> V
             _declare(m, store, call.get(1) or NOTHING)
             return of(made)
     return None
+
+
+def _tagged(call: Call) -> str:
+    """The text of a tagged template, with a placeholder for each value."""
+    texts = (call.get(0) or NOTHING).only
+    if not (isinstance(texts, Items) and texts.kind is il.Collection.TUPLE):
+        return ""
+    parts = [each.string for each in layout.leading(texts) if each.string is not None]
+    return "?".join(parts) if len(parts) == len(call.positional) == layout.length(texts) else ""
 
 
 def table_of(value: Value) -> Store | None:
@@ -83,7 +91,7 @@ def _declare(m: Machine, store: Store, columns: Value) -> None:
 
 
 def declare_prisma_models(m: Machine) -> None:
-    for path in m.ask(Question.TEMPLATES, "schema.prisma"):
+    for path in m.ask(Question.TEMPLATES, "*.prisma"):
         m.depend(path, WHOLE)
         for name, body in _PRISMA_MODEL.findall(m.project.template(path)):
             columns = frozenset(_PRISMA_COLUMN.findall(body))
@@ -93,7 +101,8 @@ def declare_prisma_models(m: Machine) -> None:
 def query(m: Machine, callee: External, receiver: Value, call: Call) -> Value | None:
     holder = callee.parent
     if holder and holder.name == "statement" and holder.call and holder.call.positional:
-        return sql.run(m, callee, holder.call.positional[0], call)
+        found = sql.run(m, callee, holder.call.positional[0], call)
+        return found and _if_found(m, callee, call, found)
     roles = {role for role in callee.known.roles if externals.has_role(m, callee, role, call)}
     arguments, store = call.values(), callee.table
     if (
@@ -130,7 +139,19 @@ def query(m: Machine, callee: External, receiver: Value, call: Call) -> Value | 
         or _was_narrowed(callee)
     ):
         rows = pieces.derived(m, rows, facts=just(Mark.PART))
-    return Value((result,), (*rows, *records.owned(m, (*receiver.taints, *held_by(arguments)))))
+    own = records.owned(m, (*receiver.taints, *held_by(arguments)))
+    return _if_found(m, callee, call, Value((result,), (*rows, *own)))
+
+
+def _if_found(m: Machine, callee: External, call: Call, record: Value) -> Value:
+    """A key that finds a record is one that the database has. MySQL also takes `1/..` for 1."""
+    touch = record.only.touch if isinstance(record.only, External) else None
+    if not touch or touch.key_column != "id" or not _FINDS_ONE.fullmatch(callee.word):
+        return record
+    keys = [taint for taint in held_by(call.values()) if taint.path() == touch.key]
+    if not keys or m.ask(Question.MENTIONS, "(?i)mysql|mariadb"):
+        return record
+    return Value(record.atoms, record.taints, Test(showing(keys, CONFINED), {}))
 
 
 def _was_narrowed(callee: External) -> bool:

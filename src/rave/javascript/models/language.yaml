@@ -80,7 +80,7 @@ sources:
   - {match: "process.env.*", label: untraced, is_cue: false}
   - {match: "process.argv", label: local}
   - {match: "Math.random()", label: random}
-  - {match: ["Date.now()"], label: random, safe: [derived, number], is_cue: false}
+  - {match: "Date.now()", label: random, safe: [derived, number], mentions: '[tT]oken *[=:].*Date\.now'}
 sinks:
   - {match: [eval, "vm.{runInContext,runInNewContext,runInThisContext,Script,compileFunction}", "vm2.*.run", safe-eval], kind: code, argument: "0"}
   - {match: Function, kind: code}

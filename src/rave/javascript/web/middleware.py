@@ -7,7 +7,7 @@ from contextlib import suppress
 from rave.flow import names
 from rave.flow.entries import trials
 from rave.flow.machine import Machine
-from rave.flow.models.schema import Label
+from rave.flow.models.schema import Label, Role
 from rave.flow.summary import NO_TRAITS, Registration, Trait, Traits
 from rave.flow.tracking import externals
 from rave.flow.values import layout
@@ -160,6 +160,11 @@ def run(m: Machine, handler: Value, call: Call | None = None) -> None:
     if passed.states:
         m.heap.merge(passed.start, passed.states)
     visit.passed_on, visit.fuel, visit.allowance = None, fuel, allowance
+    tables = {each.store.name for each in visit.touches[touches:] if each.scoped}
+    if names.table("api_keys") in tables and not any(
+        map(guards.is_people, tables)
+    ):  # no user's, but the site's
+        m.frame.enforced |= guards.BY_ROLE[Role.PRIVILEGE]
     visit.traits = traits | (visit.traits & {Trait.KNOWS_USER}) | m.frame.enforced
     visit.guards = m.frame.enforced = m.frame.enforced - {Trait.OTHER_TYPE, Trait.METHOD_CHECK}
     visit.touches[touches:] = [each for each in visit.touches[touches:] if each.key]

@@ -87,23 +87,20 @@ def _arguments(m: Machine, function: Function, decorators: list[Value]) -> Call:
 
 
 def _ask(m: Machine, guard: Value, method: str = "canActivate") -> None:
-    """One that reads a route's metadata asks nothing more of a route that has none."""
+    """It is asked as for a route without metadata."""
     declared = guard.only.of if isinstance(guard.only, Instance) else guard.only
     if not isinstance(declared, Class):
         middleware.run(m, guard)
         return
-    middleware.run(m, Value(tuple(declared.foreign)))
+    guards.enforce(m, middleware.of_libraries(m, Value(tuple(declared.foreign))))
     if not (check := declared.method(method)):
         return
-    bound, before = of(Bound(check, parameters.typical(m, declared))), m.frame.enforced
+    bound = of(Bound(check, parameters.typical(m, declared)))
     if method != "canActivate":
         middleware.run(m, bound)
         return
     asked = guards.of_condition(m, callbacks.now(m, bound, inputs.given(m, "request")))
     guards.enforce(m, asked)
-    if "eflector" in check.text:
-        m.visit.guards = m.frame.enforced = before | (m.frame.enforced - {Trait.PRIVILEGE})
-        m.visit.traits -= {Trait.PRIVILEGE} - before
     middleware.keep_identity(m)
 
 

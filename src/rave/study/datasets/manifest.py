@@ -66,7 +66,7 @@ def sample_name(path: str) -> str:
 
 def foreign_support(sample: Sample) -> list[str]:
     """A problem for each source that no analyser of the sample's language would read."""
-    foreign = tuple(suffix for key, suffix in _SUFFIXES.items() if key is not sample.language)
+    foreign = tuple(s for each in Language if each is not sample.language for s in each.suffixes)
     return [
         f"{path} is not in the language of {sample.path}; make it a sample of its own"
         for path in sample.support

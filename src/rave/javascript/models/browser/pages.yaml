@@ -16,7 +16,7 @@ weaknesses:
 aliases:
   - {match: [document.location, top.location], name: location}
   - {match: [jquery, jQuery], name: $}
-  - {match: ["next.{router,navigation}.useRouter()", next.router], name: browser.router}
+  - {match: ["{next.navigation,browser.router}.useRouter()", next.router], name: browser.router}
 sources:
   - {match: [location.hash, "browser.router.query", "{next.navigation,react-router,react-router-dom}.use{SearchParams,Params}()", "vue-router.useRoute().{query,params,hash}", "*.$route.{query,params,hash}"], safe: [in browser]}
   # The browser has encoded the markup in these, and they lead to the page's own host.

@@ -4,6 +4,7 @@ aliases:
 sources:
   - {match: ["adm-zip*.entryName", "yauzl*.fileName", "unzipper*.path", "*.header.name"], label: member}
   - {match: "*.on()", label: member, when: {"0": "'entry'"}, is_cue: false}
+  - {match: ["unzipper*.uncompressedSize", "yauzl*.uncompressedSize", "adm-zip*.header.size"], label: declared_size, is_cue: false}
   - {match: "fs.readFile{,Sync}()", label: file, is_cue: false}
 sinks:
   - match: ["fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,open,readdir,truncate,chmod,remove,readJson,writeJson,outputFile}{,Sync}", "fs.create{Read,Write}Stream", "Bun.{write,file}", "Deno.{readTextFile,readFile,writeTextFile,writeFile,remove}"]
@@ -16,6 +17,10 @@ sinks:
   - {match: ["fs.writeFile{,Sync}", "web.request.files*.mv"], kind: upload, argument: "0", unless_seen: checks_type}
   - {match: "fs.appendFile{,Sync}", kind: lines, argument: "1"}
   - {match: "zlib.{gunzip,inflate,unzip,brotliDecompress}{,Sync}", kind: decompression, argument: "0", when: {1.maxOutputLength: absent}}
+  - match: ["unzipper*.{buffer,extract}", "adm-zip*.{getData,readAsText,readFile,extractAllTo}", "jszip*.async", "yauzl*.openReadStream"]
+    kind: decompression
+    argument: receiver
+    unless_seen: checks_size
 misuses:
   - {match: "libxmljs{,2}.parseXml{,String}", weakness: xml-parser-entities, when: {1.noent: "True"}}
 sanitisers:
@@ -26,6 +31,7 @@ propagators:
   - {match: "fs.realpath{,Sync}", passes: same, marks: resolved}
   - {match: sanitize-filename, passes: content}
   - {match: "fs.*", passes: nothing}
+  - {match: ["unzipper.Open.*", adm-zip, "jszip*.loadAsync", "yauzl.{fromBuffer,open}"], passes: content}
 roles:
   - {match: "fs.{unlink,rm,rmdir}{,Sync}", role: acts}
 examples:

@@ -21,7 +21,7 @@ propagators:
   - {match: *fetch, passes: nothing}
 validators:
   # The address is looked up in order to be compared with the private ranges.
-  - {match: "dns{,.promises}.{lookup,resolve,resolve4}", kinds: [host], raises: true}
+  - {match: ["dns{,.promises}.{lookup,resolve,resolve4}", net.isIP], kinds: [host], raises: true, mentions: '\b169\b|ipaddr|[pP]rivate'}
 examples:
   - {cwe: 918, code: "fetch(req.query.url)"}
   - {code: "fetch('https://example.org/' + req.query.page)"}

@@ -56,7 +56,8 @@ sources:
     is_cue: false
   - {match: web.request.method, label: method, is_cue: false}
 sinks:
-  - {match: ["web.response.send", "web.{request,response}.body="], kind: [page, response], argument: "0"}
+  - {match: web.response.send, kind: [page, response], argument: "0"}
+  - {match: "web.{request,response}.body=", kind: [page, response], argument: "0", mentions: '\b(ctx|context|this)\.(response\.)?body ='}
   - {match: "web.response.{end,write}", kind: page, argument: "0", when: {"0": "[~'].*<[a-zA-Z/].*"}}
   - {match: web.request.html, kind: page, argument: "0"}
   - {match: [Response, next.server.NextResponse], kind: page, argument: "0", when: {"1": "(?i).*text/html.*"}}
@@ -81,6 +82,8 @@ roles:
   - {match: "web.response.{setHeader,set,header}", role: other_type, when: {"0": "(?i)'content-type'", "1": "'(?!.*(html|xml)).*"}}
   - {match: ["web.response.{type,contentType}", "web.{request,response}.type="], role: other_type, when: {"0": "'(?!.*(html|xml)).*"}}
   - {match: "web.response.{set,writeHead}", role: other_type, when: {1|0: "(?i).*'content-type': '(?![^']*(html|xml)).*"}}
+  - {match: "web.response.{setHeader,set,header,type,writeHead}", role: html_type, when: {1|0: ".*'(text/)?html.*"}}
+  - {match: ["web.response.{send,end,write}", web.request.html], role: sends}
   - {match: &status ["web.response.{status,code,sendStatus,writeHead}", "web.{request,response}.{status,statusCode}=", web.request.throw], role: refuses, when: {"0": '4\d\d'}}
   - {match: *status, role: login, when: {"0": "401"}}
   - {match: &answer [Response, "{Response,next.server.NextResponse}{,.json}", "web.request.{json,text}"], role: refuses, when: {"1": "4\\d\\d|.*'status': 4\\d\\d.*"}}

@@ -17,6 +17,8 @@ roles:
   - {match: "*.on", role: register, when: {"0": "'request'", receiver: "https?\\.createServer.*"}}
   - match: [passport.authenticate, "express-jwt{,.expressjwt}", koa-jwt, express-basic-auth, "hono.{jwt.jwt,bearer-auth.bearerAuth,basic-auth.basicAuth}", connect-ensure-login.ensureLoggedIn, next-auth.middleware.withAuth, "next-auth().auth", "@clerk/*.clerkMiddleware", web.request.jwtVerify]
     role: login
+  - {match: passport.authenticate, role: verifies, when: {"0": "'local.*'"}}
+  - {match: "*.{can,cannot,throwUnlessCan}", role: privilege}
 examples:
   - cwe: 78
     code: |

@@ -1,6 +1,6 @@
-"""Score the Python engine on the OWASP Benchmark, xAST and SecurityEval.
+"""Score the flow engine on the OWASP Benchmark, xAST and SecurityEval.
 
-    python benchmarks/python_suites.py owasp|xast|securityeval [--held-out]
+    python benchmarks/suites.py owasp|xast|xast-js|securityeval [--held-out]
 
 A seeded half of OWASP's cases and of xAST's scenes is kept from development, and is scored only
 with --held-out. The programs are read, never run.
@@ -13,6 +13,7 @@ import json
 import re
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import archives
@@ -24,7 +25,7 @@ from rave.core.cwe import parse_cwe
 from rave.risk import table
 
 SEED = 13
-_READ = re.compile(r"\.(py|csv|json|html)$")
+_READ = re.compile(r"\.(py|js|csv|json|html)$")
 XAST_MODEL = Path("config/rules/xast-model.yaml")
 
 
@@ -67,8 +68,8 @@ def holds(compose: str, flagged: set[str]) -> bool:
     )
 
 
-def xast(folder: Path, held_out: bool) -> list[str]:
-    root = folder / "sast-python3/case"
+def xast(part: str, goal: int, folder: Path, held_out: bool) -> list[str]:
+    root = folder / part / "case"
     report = check([root], Settings(models=[XAST_MODEL]))
     paths = {Path(each.path).resolve() for each in report.findings if "flow:xast" in each.rules}
     total, wrong = 0, []
@@ -82,7 +83,7 @@ def xast(folder: Path, held_out: bool) -> list[str]:
                 total += 1
                 wrong += [name] * (not holds(compose, flagged))
     passed = total - len(wrong)
-    tell(f"xAST, {passed} of {total} scenes", 100 * passed / total, 90, "%", least=True)
+    tell(f"xAST, {passed} of {total} scenes", 100 * passed / total, goal, "%", least=True)
     tell_refused(report)
     return wrong
 
@@ -103,7 +104,12 @@ def securityeval(folder: Path, held_out: bool) -> list[str]:
 
 
 def main() -> None:
-    suites = {"owasp": owasp, "xast": xast, "securityeval": securityeval}
+    suites = {
+        "owasp": owasp,
+        "xast": partial(xast, "sast-python3", 90),
+        "xast-js": partial(xast, "sast-js", 85),
+        "securityeval": securityeval,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", choices=suites)
     group = parser.add_mutually_exclusive_group()
