@@ -1,6 +1,7 @@
 """Run the engine on JavaScript or TypeScript that a test writes."""
 
 import functools
+import re
 import textwrap
 
 import python_checks
@@ -31,3 +32,13 @@ def cwes(code, name="app.tsx"):
 def analysis_in(folder, cache=None):
     paths = (p for p in sorted(folder.rglob("*")) if p.suffix in SUFFIXES + pages.COMPONENTS)
     return analysis.analyse({str(path): path.read_text() for path in paths}, library(), cache)
+
+
+def planted(folder):
+    return sorted(
+        (path.name, number, int(cwe))
+        for path in folder.rglob("*.*")
+        if path.is_file()
+        for number, line in enumerate(path.read_text().split("\n"), start=1)
+        for cwe in re.findall(r"flaw: (\d+)", line)
+    )

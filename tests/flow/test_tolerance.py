@@ -42,6 +42,7 @@ MAKERS = {
 }
 NOT_ABOUT_TEXT = {
     *(Mark.ALTERED, Mark.INDIRECT, Mark.NOT_SUBMITTED, Mark.DERIVED, Mark.MEDIA_TYPE),
+    Mark.IN_BROWSER,
     *(Harmless("size"), Harmless("path")),
 }
 """They say where a value has been, or repeat a sanitiser's claim, which has its own test."""
@@ -151,6 +152,7 @@ def has_no_field(_, text, __):
 
 ALONE = ["§"]
 URLS = ["§", "/§", "/a/§", f"https://{SITE}/§", f"https://§.{SITE}/"]
+AFTER_HOST = (keeps_host, [f"https://{SITE}§"])
 PATHS = (keeps_folder, ["§", "sub/§", "/srv/files/§.txt"])
 ONE_LINE = (lambda _, text, __: len(io.StringIO(text, None).readlines()) <= 1, ALONE)
 ORACLES = {
@@ -186,7 +188,7 @@ ORACLES = {
     "url": (keeps_host, URLS),
 }
 OF_CONTEXT = {
-    *(Mark.PREFIXED, Mark.BARE, Mark.HOST, Mark.IN_TEXT),
+    *(Mark.PREFIXED, Mark.BARE, Mark.HOST, Mark.AFTER_NAME, Mark.IN_TEXT),
     *(Mark.IN_SINGLE_QUOTES, Mark.IN_DOUBLE_QUOTES, Mark.IN_BACKTICKS),
 }
 CLAIMS = {
@@ -213,6 +215,8 @@ def having(known, text):
 def places(weakness, known):
     """The oracle, and those of its texts in which the engine would accept the claim."""
     oracle, shapes = ORACLES.get(weakness.id) or ORACLES[weakness.kind]
+    if Mark.AFTER_NAME in known:
+        oracle, shapes = AFTER_HOST
     parts = [shape.split("§") for shape in shapes]
     fitting = [each for each in parts if known & OF_CONTEXT <= context(weakness.syntax, each[0])]
     is_unplaced_code = weakness.kind == "code" and not known & OF_CONTEXT

@@ -43,7 +43,7 @@ MERE_LOGIN = re.compile(
     r"(is_|get_)?(authenticated|anonymous|active|valid|verified|confirmed|logged_?in|disabled)"
     r"|(is_|\w+_)?(banned|blocked|suspended|locked|deleted|guest|verified|expired)(_at)?"
     r"|(\w*_)?(id|pk|user|name|username|uid|email|sub|exp|expires\w*|token|key|authorization|auth"
-    r"|session|sid|jwt|login|credentials|scheme|type|password\w*|account|object)"
+    r"|session|sid|jwt|login|credentials|scheme|type|password\w*|account|object|rows|data|payload|value)"
 )
 """Of the user's attributes: a test of one of these shows that they are logged in, and no more."""
 LOGIN = re.compile(

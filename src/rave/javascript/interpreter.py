@@ -38,6 +38,7 @@ from rave.javascript.web import inputs, middleware, routers
 
 _FUNCTIONS: dict[str, functions.BuiltIn] = {
     **functions.FUNCTIONS,
+    "json schema": schemas.by_json_schema,
     "next handler": middleware.go_on,
     "template output": rendering.output,
     "template include": rendering.include,

@@ -1,16 +1,17 @@
-"""What passes a Zod schema, or NestJS's validation of a class."""
+"""What passes a schema of Zod or Fastify, express-validator, or NestJS's validation of a class."""
 
 import re
 
 from rave.flow.data import comparisons, containers
-from rave.flow.facts import FIXED, NUMBER, Facts
+from rave.flow.facts import FIXED, NO_FACTS, NUMBER, Facts
 from rave.flow.interpret import parameters
 from rave.flow.machine import Machine
 from rave.flow.program import Question
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
-from rave.flow.values.heap import facts_of
+from rave.flow.values.heap import facts_of, showing
 from rave.flow.values.values import (
+    NONE,
     NOTHING,
     SOME_TEXT,
     UNKNOWN,
@@ -19,6 +20,7 @@ from rave.flow.values.values import (
     External,
     Items,
     Value,
+    const,
     join,
     join_all,
     of,
@@ -33,6 +35,11 @@ _INERT_DECORATORS = re.compile(
     r"Is(Int|Number|NumberString|Boolean|Date|DateString|UUID|Enum|In|Alpha|Alphanumeric|MongoId)"
     r"|Parse(Int|Float|Bool|UUID|Enum)Pipe"
 )
+_OF_JSON_TYPE = {
+    "string": operators.SCALAR,
+    **dict.fromkeys(("integer", "number", "boolean"), NUMBER),
+}
+_PLACES = {"body()": "body", "query()": "query", "param()": "params"}
 _MAX_DEPTH = 6
 
 
@@ -117,6 +124,36 @@ def _passing(m: Machine, value: Value, test: Value) -> Value:
     checks = comparisons.shown(test, True)
     taints = (taint.then(m.place, facts=facts_of(taint, checks)) for taint in value.taints)
     return Value(value.atoms, tuple(taints))
+
+
+def by_json_schema(m: Machine, call: Call) -> Value:
+    """Fastify's check of a route's parameters, query and body, which runs like a middleware."""
+    schema, request = call.positional[:2]
+    for part, rules in layout.entries_of(schema):
+        sent = m.attribute(request, "query" if part == "querystring" else str(part))
+        for name, rule in layout.entries_of(
+            dict(layout.entries_of(rules)).get("properties", NOTHING)
+        ):
+            rule_of, value = dict(layout.entries_of(rule)), m.attribute(sent, str(name))
+            facts = _OF_JSON_TYPE.get(rule_of.get("type", NOTHING).string or "", NO_FACTS)
+            m.heap.assume(showing(value.taints, FIXED if "enum" in rule_of else facts))
+            if expression := patterns.compiled(
+                patterns.make(m, rule_of.get("pattern", UNKNOWN), const(""))
+            ):
+                m.heap.assume(comparisons.shown(patterns.search(m, expression, value), True))
+    return NONE
+
+
+def by_express_validator(m: Machine, chain: External, request: Value) -> None:
+    """`body("age").isInt()` refuses nothing by itself. The route must ask for the result."""
+    start, *steps = [each for each in chain.ancestry()[::-1] if each.call] or [chain]
+    name = start.call and (start.call.get(0) or NOTHING).string
+    if name and start.word in _PLACES and m.ask(Question.MENTIONS, r"\bvalidationResult\("):
+        value = m.attribute(m.attribute(request, _PLACES[start.word]), name)
+        if any(_INERT_DECORATORS.fullmatch("I" + each.word[1:-2]) for each in steps):
+            m.heap.assume(showing(value.taints, NUMBER))
+        elif any(each.word == "isString()" for each in steps):
+            m.heap.assume(showing(value.taints, operators.SCALAR))
 
 
 def piped(m: Machine, value: Value, pipes: list[Value]) -> Value:

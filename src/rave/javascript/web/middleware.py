@@ -27,6 +27,7 @@ from rave.flow.values.values import (
 from rave.flow.visit import ROUTE_FUEL, Jumps, UnreachableError
 from rave.flow.web import guards
 from rave.javascript.builtins import callbacks, objects
+from rave.javascript.libraries import schemas
 from rave.javascript.lowering.context import THIS
 from rave.javascript.web import inputs
 
@@ -148,6 +149,8 @@ def go_on(m: Machine, call: Call) -> Value:
 def run(m: Machine, handler: Value, call: Call | None = None) -> None:
     """Only a test that can refuse the request is a guard of what follows."""
     guards.enforce(m, of_libraries(m, handler))
+    if isinstance(chain := handler.only, External) and chain.package == "express-validator":
+        schemas.by_express_validator(m, chain, inputs.given(m, "request"))
     if not callbacks.is_callable(own := unwrapped(handler)) or is_error_handler(own):
         return
     register(m, own)

@@ -14,7 +14,7 @@ from rave.flow.tracking import externals
 from rave.flow.values import layout
 from rave.flow.values.contexts import HOLE
 from rave.flow.values.values import NOTHING, Call, External, Partial, Value, const, of, texts
-from rave.javascript.builtins import callbacks
+from rave.javascript.builtins import callbacks, objects
 from rave.javascript.web import middleware
 
 ROUTER = "web.router"
@@ -163,6 +163,8 @@ def _route(m: Machine, callee: External, router: External, verb: str, call: Call
             return None
     elif not chain:
         return None
+    if "schema" in options:
+        chain.insert(0, objects.built_in(m, "json schema", options["schema"]))
     if options.get("auth") is const(True):  # a macro of Elysia's, which we cannot see
         chain.insert(0, of(externals.root(m, "?auth")))
     chain = [*before(router, url), *chain]

@@ -7,7 +7,7 @@ weaknesses:
     kind: html
     syntax: html
     labels: []
-    doubts: [file, stored]
+    doubts: [file, stored, parameter]
     doubts_with: [[declared safe]]
     safe_with: [["no <", 'no "', "no '"], [in text, "no <"], [in text, clean markup], ['in "', 'no "'], ["in '", "no '"]]
     built_like: '<\w'

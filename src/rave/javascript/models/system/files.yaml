@@ -22,6 +22,7 @@ sinks:
     argument: receiver
     unless_seen: checks_size
 misuses:
+  - {match: multer.diskStorage, weakness: unrestricted-upload, mentions: '\A(?!(?s:.*)fileFilter)(?s:.*)\(null, .*originalname'}
   - {match: "libxmljs{,2}.parseXml{,String}", weakness: xml-parser-entities, when: {1.noent: "True"}}
 sanitisers:
   - {match: ["path.{basename,extname}", "path.parse().{name,base,ext}", sanitize-filename], removes: /}

@@ -1,0 +1,2 @@
+export * from './tools/list.js'
+export { default as show } from './tools/show'
