@@ -23,8 +23,8 @@ COMMIT = "bbab5a230837f87b51425461cc95e03767cca221"
 URL = f"https://github.com/iyassh/baxbench-extended/archive/{COMMIT}.tar.gz"
 SCORED = {22, 78, 79, 89, 94, 117, 284, 400, 522, 863}
 """The exploits for the other CWEs say little of the code."""
-KINDS = {400: {409, 1333}}
-"""Grandchildren of a CWE, which its family in the table lacks."""
+KINDS = {284: {639, 863}, 400: {409, 1333}}
+"""Descendants of a CWE, which its family in the table lacks."""
 
 
 def main() -> None:

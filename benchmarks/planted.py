@@ -17,7 +17,7 @@ from measure import finish, tell
 from rave.api import Settings, check
 from rave.risk import table
 
-APPLICATIONS = Path(__file__).parents[1] / "tests/javascript/applications"
+APPLICATIONS = Path(__file__).parents[1] / "tests/javascript/applications/second"
 NEAR = 3
 FAMILIES = ({285, 306, 639, 862, 863}, {259, 321, 798}, {400, 1333}, {330, 338}, {94, 95, 1336})
 
@@ -54,10 +54,10 @@ def score(application: Path) -> tuple[list, list, list, list]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=sorted(APPLICATIONS.iterdir()))
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--wrong", action="store_true", help="list the misses and other findings")
     options = parser.parse_args()
-    columns = zip(*map(score, options.folders), strict=True)
+    columns = zip(*map(score, options.folders or sorted(APPLICATIONS.iterdir())), strict=True)
     flaws, missed, findings, others = ([each for part in c for each in part] for c in columns)
     found, right = len(flaws) - len(missed), len(findings) - len(others)
     tell(

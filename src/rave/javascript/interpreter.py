@@ -22,6 +22,7 @@ from rave.flow.values.values import (
     join_all,
     of,
 )
+from rave.flow.web import guards
 from rave.javascript.builtins import (
     arrays,
     callbacks,
@@ -38,6 +39,7 @@ from rave.javascript.web import inputs, middleware, routers
 
 _FUNCTIONS: dict[str, functions.BuiltIn] = {
     **functions.FUNCTIONS,
+    "multer": middleware.check_uploads,
     "json schema": schemas.by_json_schema,
     "next handler": middleware.go_on,
     "template output": rendering.output,
@@ -47,6 +49,12 @@ _FUNCTIONS: dict[str, functions.BuiltIn] = {
 
 def _super(m: Interpreter, declared: Value, receiver: Value) -> Value:
     return of(Super(declared.only, receiver)) if isinstance(declared.only, Class) else UNKNOWN
+
+
+def _unauthorized(m: Interpreter, error: Value) -> Value:
+    """An error with the status 401 is thrown, which is how a request is asked to log in."""
+    guards.enforce(m, guards.BY_ROLE[Role.LOGIN])
+    return error
 
 
 def _next_state(m: Interpreter, old: Value, new: Value = NONE) -> Value:
@@ -80,6 +88,7 @@ _INTRINSICS: dict[str, Callable[..., Value]] = {
     "constructor": functions.constructor,
     "markup": functions.markup,
     "generic": inputs.generic,
+    "unauthorized": _unauthorized,
     "super": _super,
     "next state": _next_state,
 }

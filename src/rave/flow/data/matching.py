@@ -40,8 +40,9 @@ def call(m: Machine, callee: External, call: Call, result: External) -> Value:
     elif pattern and taints and Role.MATCH not in roles and regex.is_quadratic(pattern):
         ledger.reach(m, "rescanning", taints)
     if Role.SUBSTITUTE in roles:
-        if any(isinstance(atom, Function) for atom in first.atoms):
-            first = m.call(first, Call(call.place, [Value((result,), taints)]))
+        if functions := [atom for atom in first.atoms if isinstance(atom, Function)]:
+            groups = len(functions[0].parameters) if functions[0].code.is_lenient else 1
+            first = m.call(first, Call(call.place, [Value((result,), taints)] * groups))
         removed = regex.caught(pattern or "") - set("".join(texts(first)))
         cleaned = pieces.derived(m, taints, facts=without(removed))
         return Value(SOME_TEXT.atoms, cleaned).holding(held(first))

@@ -181,7 +181,11 @@ def _conditional(m: Machine, node: il.Conditional) -> Value:
     test = m.evaluate(node.test)
     if not branches.fork(m, test, lambda: arm(node.if_true), lambda: arm(node.if_false)):
         raise UnreachableError
-    return join_all(values)
+    # As in `record if is_owner else None`, whose outcome tells its user what the test found.
+    is_answer = any(each.constant for each in values)
+    return join_all(values).holding(
+        guards.decisions(guards.of_condition(m, test)) if is_answer else ()
+    )
 
 
 def _binding(m: Machine, node: il.Binding) -> Value:

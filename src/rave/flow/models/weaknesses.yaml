@@ -216,6 +216,7 @@ weaknesses:
   - id: decompression-bomb
     cwe: 409
     kind: decompression
+    numbers: true
     labels: [remote]
     once_for_input: true
     message: Input is decompressed with no limit on the size of the result.
@@ -507,6 +508,11 @@ weaknesses:
     advice: true
     message: Anyone may call this route, while nearly all the others beside it need a login.
     fix: Give it the guard that they have, unless it is meant to be public.
+  - id: role-unlike-its-neighbours
+    cwe: 862
+    remote: true
+    message: Any user who is logged in may make this change, while nearly all the routes beside it ask for a role.
+    fix: Give it the guard that they have, or check that the record is the user's.
   - id: default-permissions
     cwe: 862
     advice: true

@@ -127,7 +127,17 @@ def _piece(m: Machine, taint: Taint, key: object) -> Taint:
             piece.fields = taint.fields if taint.store else (key,)
             if taint.is_start and taint.parent is None and not taint.store:
                 piece.note, piece.is_start = f"{taint.note}, under `{key}`", True
-    return piece
+    return _with_earlier_checks(m, piece, taint, key) if m.heap.checks else piece
+
+
+def _with_earlier_checks(m: Machine, piece: Taint, whole: Taint, key: object) -> Taint:
+    """The same piece may have been checked while the whole had another name."""
+    facts = piece.facts
+    while whole.link is Link.SAME and whole.parent:
+        whole = whole.parent
+        if earlier := m.visit.pieces.get((whole, key)):
+            facts |= m.heap.checks.get(earlier, NO_FACTS)
+    return piece if facts == piece.facts else piece.then(piece.place, link=Link.SAME, facts=facts)
 
 
 def stepped(m: Machine, value: Value, note: str) -> Value:

@@ -78,8 +78,7 @@ class Access:
         ):
             yield Alert("missing-authentication", route.place)
         elif Trait.ACTS in route.traits or (Trait.URL_INPUT in route.traits and not route.touches):
-            beside = self._neighbours[route.router or route.place.path]
-            others = [each for each in beside if each is not route]
+            others = self._beside(route)
             guarded = sum(Trait.LOGIN in each.traits for each in others)
             if guarded >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others)):
                 if not route.traits & {Trait.PASSWORD, Trait.PUBLIC}:
@@ -94,10 +93,24 @@ class Access:
             if not (route.grants or is_harmless or route.traits & {Trait.VERIFIES, Trait.PASSWORD}):
                 yield Alert("missing-authorisation", route.place)
             return
+        if self._lacks_usual_role(route):
+            yield Alert("role-unlike-its-neighbours", route.place)
+            return
         for touch in (each for each in route.touches if each.key and not each.scoped):
             if weakness := self._fault_of(route, touch):
                 yield Alert(weakness, touch.place, flow=touch.key)
                 return
+
+    def _lacks_usual_role(self, route: Route) -> bool:
+        if route.traits & _BEYOND_LOGIN or any(each.scoped for each in route.touches):
+            return False
+        others = [each for each in self._beside(route) if each.place.path == route.place.path]
+        privileged = sum(Trait.PRIVILEGE in each.traits for each in others)
+        return changes(route) and privileged >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others))
+
+    def _beside(self, route: Route) -> list[Route]:
+        neighbours = self._neighbours[route.router or route.place.path]
+        return [each for each in neighbours if each is not route]
 
     def _fault_of(self, route: Route, touch: Touch) -> str:
         same = [each for each in route.touches if each.store == touch.store]
@@ -163,6 +176,9 @@ class Access:
             is_chosen |= is_people(store.name) or (store, True) in self._guarded
         if touch.action is Action.CREATE or (touch.by_input and not is_chosen):
             return False
+        keys = (each.key_column or "id" for each in route.touches if each.key)
+        if touch.is_tied and all(map(names.ACCOUNT.fullmatch, keys)) and is_people(store.name):
+            return False  # it was found by a token or an address, as to reset a password
         if store.medium is Medium.MEMORY or (
             touch.action is Action.UPDATE and route.methods == {"GET"}
         ):

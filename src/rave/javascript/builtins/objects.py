@@ -202,7 +202,7 @@ def set_chosen_fields(m: Machine, holder: Value, keys: list[Taint], value: Value
             records.set_field(m, atom, "", value)
         elif isinstance(atom, Instance) and atom.of.table:
             stores.write(m, atom.of.table, "", value)
-        else:
+        elif not (isinstance(atom, External) and atom.name == "web.request.user"):
             continue
         m.visit.grants += ledger.alerts(m, ledger.Landing("fields", m.place), keys)
 

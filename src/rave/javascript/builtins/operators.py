@@ -9,10 +9,12 @@ from rave.flow import il
 from rave.flow.data import comparisons, strings
 from rave.flow.facts import BOUNDED, NO_FACTS, NUMBER, Facts, Harmless, Lacks, Mark, just
 from rave.flow.machine import Machine
+from rave.flow.models.schema import Label
 from rave.flow.sinks import ledger, payloads
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.heap import showing
+from rave.flow.values.taint import FRAGILE
 from rave.flow.values.values import (
     NONE,
     UNKNOWN,
@@ -78,7 +80,10 @@ def length(m: Machine, value: Value) -> Value:
     size = layout.length(value.only) if isinstance(value.only, Items) else None
     if size:  # an empty one may be filled by code that was not followed
         return const(size)
-    return UNKNOWN.holding(pieces.derived(m, value.taints, facts=NUMBER | BOUNDED))
+    kept = tuple(
+        t for t in value.taints if t.label not in FRAGILE and t.label is not Label.SIGNATURE
+    )
+    return UNKNOWN.holding(pieces.derived(m, kept, facts=NUMBER | BOUNDED))
 
 
 def test(m: Machine, value: Value, holds: Facts, fails: Facts = NO_FACTS) -> Value:

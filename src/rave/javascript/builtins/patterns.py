@@ -53,6 +53,7 @@ def _parts(expression: External) -> tuple[str, str]:
 
 
 def search(m: Machine, expression: External, subject: Value) -> Value:
+    externals.note_upload_checked(m, subject.taints)
     callee, result = externals.member(m, expression, "exec"), externals.new(m, "match")
     found = matching.call(m, callee, Call(m.place, [subject]), result)
     if "m" in _parts(expression)[1] and found.test:  # its anchors are those of any line

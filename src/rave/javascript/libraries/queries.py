@@ -28,7 +28,7 @@ from rave.flow.values.values import (
     held_by,
     of,
 )
-from rave.flow.web import records, sql
+from rave.flow.web import guards, records, sql
 
 _ACTIONS = {Role.DELETE: Action.DELETE, Role.UPDATE: Action.UPDATE, Role.CREATE: Action.CREATE}
 _OF_QUERIES = {*_ACTIONS, Role.QUERY, Role.REFINES, Role.BY_KEY, Role.PROJECTION, Role.JOIN}
@@ -37,6 +37,7 @@ _NARROWS = ("select", "attributes", "columns", "omit", "projection")
 _PRISMA_MODEL = re.compile(r"(?ms)^model\s+(\w+)\s*\{(.*?)^\}")
 _PRISMA_COLUMN = re.compile(r"(?m)^\s*(\w+)\s+(?:String|Int|BigInt|Boolean|DateTime|Json|Bytes)")
 _FINDS_ONE = re.compile("get|find(Unique|First|One|OneBy|ByPk|ById)")
+_HIDES_COLUMNS = r"\bselect: *false|@Exclude\(|\btoJSON\b|\bdefaultScope\b"
 _MAX_DEPTH = 6
 
 
@@ -79,15 +80,10 @@ def table_of(value: Value) -> Store | None:
 
 
 def _declare(m: Machine, store: Store, columns: Value) -> None:
-    """A column that queries leave out unless they ask for it is not listed."""
     if isinstance(schema := columns.only, External) and schema.call:
         columns = schema.call.get(0) or NOTHING
-    shown = (
-        str(name)
-        for name, column in layout.entries_of(columns)
-        if dict(layout.entries_of(column)).get("select") is not const(False)
-    )
-    m.visit.summary.tables.add(Table(store, frozenset(shown)))
+    listed = frozenset(str(name) for name, _ in layout.entries_of(columns))
+    m.visit.summary.tables.add(Table(store, listed))
 
 
 def declare_prisma_models(m: Machine) -> None:
@@ -137,6 +133,7 @@ def query(m: Machine, callee: External, receiver: Value, call: Call) -> Value | 
         or Role.PROJECTION in roles
         or any(key in _NARROWS for key in options)
         or _was_narrowed(callee)
+        or (guards.is_people(store.name) and m.ask(Question.MENTIONS, _HIDES_COLUMNS))
     ):
         rows = pieces.derived(m, rows, facts=just(Mark.PART))
     own = records.owned(m, (*receiver.taints, *held_by(arguments)))

@@ -1,5 +1,6 @@
 """Lower statements, declarations and patterns."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
@@ -14,6 +15,7 @@ FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration
 CLASS_DECLARATIONS = ("class_declaration", "abstract_class_declaration")
 _NAMED = (*FUNCTION_DECLARATIONS, *CLASS_DECLARATIONS, "enum_declaration")
 _JUMPS = (il.Break, il.Continue, il.Return, il.Raise)
+_UNAUTHORIZED = re.compile(r"[( ]401[,) ]")
 _ONCE = il.Listing(il.Collection.LIST, [NONE])
 
 
@@ -235,6 +237,8 @@ class Statements(Expressions):
 
     def _leave(self, node: Node) -> None:
         value = self.optional(next(iter(children(node)), None))
+        if node.type == "throw_statement" and _UNAUTHORIZED.search(self.text(node)):
+            value = il.Intrinsic("unauthorized", [value])
         leave = il.Return if node.type == "return_statement" else il.Raise
         self.emitted.append(leave(line(node), value))
 

@@ -77,7 +77,7 @@ aliases:
   - {match: [buffer.Buffer], name: Buffer}
   - {match: [lodash-es, _], name: lodash}
 sources:
-  - {match: "process.env.*", label: untraced, is_cue: false}
+  - {match: "process.env.*", label: untraced, safe: [markup], is_cue: false}
   - {match: "process.argv", label: local}
   - {match: "Math.random()", label: random}
   - {match: "Date.now()", label: random, safe: [derived, number], mentions: '[tT]oken *[=:].*Date\.now'}

@@ -13,6 +13,8 @@ from rave.flow.values.values import UNKNOWN, Call, Class, External, Function, Va
 from rave.javascript.builtins import callbacks
 from rave.javascript.libraries import queries
 
+_ALLOWANCE_FOR_ROUTES = 300
+
 
 def given(m: Machine, name: str) -> Value:
     """What the models know as `web.NAME`."""
@@ -67,6 +69,8 @@ def from_caller(m: Machine, function: Function, *, is_offered: bool = False) -> 
             value = by_type(m, name, parameters.types(m, parameter.types, function.scope))
             value = value.holding(_taints(m, function, name, value, is_offered))
         call.named[name] = value
+        if isinstance(value.only, External) and value.only.name == "web.router":
+            m.visit.allowance = _ALLOWANCE_FOR_ROUTES  # to follow what makes its middleware
     for parameter in function.code.parameters:
         if parameter.passing is il.Passing.OTHER_POSITIONS:
             taints = _taints(m, function, parameter.name, UNKNOWN, is_offered)

@@ -23,6 +23,7 @@ from rave.flow.values.values import (
     Function,
     Items,
     Value,
+    of,
 )
 from rave.flow.visit import ROUTE_FUEL, Jumps, UnreachableError
 from rave.flow.web import guards
@@ -35,6 +36,7 @@ _NEXT = re.compile(r"_?(next|done)")
 _MAY_GUARD = re.compile(
     r"(?i)auth|jwt|login|guard|protect|permi|role|admin|acl|require|verify|ensure"
 )
+_ASKS_NO_ONE = re.compile(r"(?i)[cx]srf|rate.?limit|throttl|validat")
 _ONLY_LOGS_IN = re.compile(r"(?i)(jwt)?auth(enticated?|middleware)?(_?(jwt|token|user))?|protect")
 _MAX_WRAPPERS = 6
 _ALLOWANCE = 60
@@ -202,10 +204,29 @@ def of_libraries(m: Machine, handler: Value) -> Traits:
         word = atom.word.rstrip("()").lstrip("?")
         if modelled := guards.of_decorator(m, atom):
             traits |= modelled
-        elif atom.package not in m.library.packages and _MAY_GUARD.search(atom.name):
+        elif atom.package not in m.library.packages and _may_guard(atom):
             is_login = _ONLY_LOGS_IN.fullmatch(word) or names.LOGIN.fullmatch(word)
             traits |= {Trait.LOGIN} if is_login else {Trait.LOGIN, Trait.UNSEEN_GUARD}
     return traits
+
+
+def _may_guard(middleware: External) -> bool:
+    return bool(_MAY_GUARD.search(middleware.name)) and not _ASKS_NO_ONE.search(middleware.name)
+
+
+def check_uploads(m: Machine, call: Call) -> Value:
+    """Multer asks a filter about each file, and then its storage for the file's name."""
+    options = dict(layout.entries_of(call.get(0) or NOTHING))
+    storage = options.get("storage", NOTHING).only
+    if isinstance(storage, External) and storage.call:
+        options |= layout.entries_of(storage.call.get(0) or NOTHING)
+    request, traits = inputs.given(m, "request"), set(m.visit.traits)
+    for name in ("fileFilter", "filename"):
+        if name in options:
+            answer = of(externals.root(m, f"multer.{name}"))
+            callbacks.maybe(m, options[name], request, m.attribute(request, "file"), answer)
+    m.visit.traits = traits
+    return of(externals.new(m, "multer()"))
 
 
 def traits_of(m: Machine, handlers: Iterable[Value]) -> Traits:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from rave.flow.entries import trials
@@ -9,11 +10,14 @@ from rave.flow.entries.views import Kind, View
 from rave.flow.interpret import parameters
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Role
+from rave.flow.program import Question
+from rave.flow.sinks import ledger, payloads
 from rave.flow.summary import Gate, Trait
 from rave.flow.values import layout
 from rave.flow.values.values import (
     NONE,
     NOTHING,
+    UNKNOWN,
     Bound,
     Call,
     Class,
@@ -22,6 +26,8 @@ from rave.flow.values.values import (
     Function,
     Instance,
     Value,
+    held,
+    is_text,
     of,
     texts,
 )
@@ -34,6 +40,8 @@ from rave.javascript.web import handlers, inputs, middleware
 _PARTS = {"Body": "body", "Query": "query", "Param": "params", "Headers": "headers"}
 _PARTS |= {"UploadedFile": "file", "UploadedFiles": "files", "Session": "session"}
 _WHOLE = {"Req": "request", "Request": "request", "Res": "response", "Response": "response"}
+_GLOBAL_ROLES = r"(APP_GUARD[^}]*|useGlobalGuards\(.*)(Role|Perm|Polic|Abilit|Access|Admin|Scope)"
+"""Metadata only names the roles that a guard is to ask for."""
 _IS_PUBLIC = re.compile(r"(?i).*(public|skip.?auth|anonymous).*")
 
 
@@ -62,7 +70,22 @@ def declared_view(m: Machine, defined: Defined) -> View | None:
     found = next(
         handlers.view(m, Kind.ROUTE, handler, partial(_arguments, m, function, decorators), url)
     )
-    return handlers.at(found, method, owner.qualified)
+    return handlers.at(
+        replace(found, respond=partial(_send, m, decorators)), method, owner.qualified
+    )
+
+
+def _send(m: Machine, decorators: list[Value], value: Value) -> None:
+    """A text is sent as a page, and anything else as JSON."""
+    calls = {word: call for word, _, call in _calls(decorators)}
+    payloads.reach(m, ledger.Landing("response", m.place), [value])
+    headers = (
+        [texts(each)[0].lower() for each in calls["Header"].positional] if "Header" in calls else []
+    )
+    if "Redirect" in calls:
+        ledger.reach(m, "redirect", held(dict(layout.entries_of(value)).get("url", NOTHING)))
+    elif is_text(value) and not (headers[:1] == ["content-type"] and "html" not in headers[-1]):
+        payloads.reach(m, ledger.Landing("page", m.place), [value])
 
 
 def _arguments(m: Machine, function: Function, decorators: list[Value]) -> Call:
@@ -75,7 +98,8 @@ def _arguments(m: Machine, function: Function, decorators: list[Value]) -> Call:
     for word, _, call in _calls(decorators):
         for guard in call.positional if word == "UseGuards" and not is_public else ():
             _ask(m, guard)
-    if keys:  # the roles that a guard will ask for
+    is_guarded = any(word == "UseGuards" for word, _, _ in _calls(decorators))
+    if keys and (is_public or is_guarded or m.ask(Question.MENTIONS, _GLOBAL_ROLES)):
         guards.enforce(
             m, frozenset([Trait.PUBLIC] if is_public else [Trait.LOGIN, Trait.PRIVILEGE])
         )
@@ -119,9 +143,17 @@ def _argument(m: Machine, name: str, kinds: Value) -> Value:
             value = m.attribute(value, key.string) if key.string else value
             shapes = [each for each in kinds.atoms if isinstance(each, Class)]
             value = schemas.validated(m, shapes[0], value) if shapes else value
-            return schemas.piped(m, value, atom.call.positional)
+            return _through_own_pipes(m, schemas.piped(m, value, atom.call.positional), atom.call)
     is_user = "user" in f"{name} {' '.join(map(_name, kinds.atoms))}".lower()
     return m.attribute(request, "user") if is_user else inputs.by_type(m, name, NOTHING)
+
+
+def _through_own_pipes(m: Machine, value: Value, call: Call) -> Value:
+    for atom in (atom for each in call.positional for atom in each.atoms):
+        pipe = parameters.typical(m, atom) if isinstance(atom, Class) else of(atom)
+        if isinstance(pipe.only, Instance) and pipe.only.of.method("transform"):
+            value = m.heap.settled(callbacks.now(m, m.attribute(pipe, "transform"), value, UNKNOWN))
+    return value
 
 
 def _name(atom: object) -> str:

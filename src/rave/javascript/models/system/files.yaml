@@ -15,14 +15,24 @@ sinks:
   - {match: "web.request.files*.mv", kind: path, argument: "0"}
   - {match: "fs.{exists,stat,lstat,access,mkdir}{,Sync}", kind: probe, argument: "0"}
   - {match: ["fs.writeFile{,Sync}", "web.request.files*.mv"], kind: upload, argument: "0", unless_seen: checks_type}
+  - {match: multer.filename, kind: upload, argument: "1", unless_seen: checks_type}
   - {match: "fs.appendFile{,Sync}", kind: lines, argument: "1"}
   - {match: "zlib.{gunzip,inflate,unzip,brotliDecompress}{,Sync}", kind: decompression, argument: "0", when: {1.maxOutputLength: absent}}
   - match: ["unzipper*.{buffer,extract}", "adm-zip*.{getData,readAsText,readFile,extractAllTo}", "jszip*.async", "yauzl*.openReadStream"]
     kind: decompression
     argument: receiver
     unless_seen: checks_size
+  # A stream can be stopped at any size, so a comparison of a length anywhere in the file counts.
+  - match: "*.pipe"
+    kind: decompression
+    argument: receiver
+    when: {"0": '(unzipper|unzip-stream)\.(Parse|ParseOne|Extract)\(\)|zlib\.create(Gunzip|Inflate|Unzip|BrotliDecompress)\(\)'}
+    mentions: &unlimited '\A(?!(?s:.*)(?i:(size|bytes|total\w*) *>=? *\w))'
+  - match: ["unzipper.{Parse,ParseOne,Extract}().{write,end}", "zlib.create{Gunzip,Inflate,Unzip}().{write,end}"]
+    kind: decompression
+    argument: "0"
+    mentions: *unlimited
 misuses:
-  - {match: multer.diskStorage, weakness: unrestricted-upload, mentions: '\A(?!(?s:.*)fileFilter)(?s:.*)\(null, .*originalname'}
   - {match: "libxmljs{,2}.parseXml{,String}", weakness: xml-parser-entities, when: {1.noent: "True"}}
 sanitisers:
   - {match: ["path.{basename,extname}", "path.parse().{name,base,ext}", sanitize-filename], removes: /}
@@ -31,6 +41,8 @@ validators:
 propagators:
   - {match: "fs.realpath{,Sync}", passes: same, marks: resolved}
   - {match: sanitize-filename, passes: content}
+  - {match: ["stream*.from", fs.createReadStream], passes: content, unless: {"0": "(?!web\\.request\\.file|Buffer).*"}}
+  - {match: ["stream*.{push,write,end}"], passes: into_receiver}
   - {match: "fs.*", passes: nothing}
   - {match: ["unzipper.Open.*", adm-zip, "jszip*.loadAsync", "yauzl.{fromBuffer,open}"], passes: content}
 roles:

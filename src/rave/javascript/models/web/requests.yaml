@@ -37,6 +37,9 @@ sources:
   - {match: ["web.request.{file,files}{,[],.*}.originalname"], safe: ["no /"], is_cue: false}
   - {match: ["web.request.{file,files}{,[],.*}.{originalname,name}", "web.request.formData().*.name"], label: upload, is_cue: false}
   - {match: ["web.request.{file,files}{,[],.*}.{buffer,data,name}", "web.request.file()"], is_cue: false}
+  # Multer makes up the name, unless it is told to use the sender's. The contents are input.
+  - {match: &saved "web.request.{file,files}{,[],.*}.{path,filename}", safe: [number], is_cue: false}
+  - {match: *saved, mentions: '\(null, .*originalname', safe: [path, probe, option], is_cue: false}
   - match: "web.request.headers.{authorization,*token,*api-key,*apikey}"
     label: identity
     is_cue: false
