@@ -110,7 +110,7 @@ class Question(StrEnum):
     TEMPLATES = auto()
     """The paths of the templates whose names end like this."""
     MENTIONS = auto()
-    """The paths of the modules whose text has a match of this regular expression."""
+    """The path of one module whose text has a match of this regular expression, if any has."""
     IMPORTS = auto()
     """What the imports of the module at this path mean, where settings decide that."""
 

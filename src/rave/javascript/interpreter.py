@@ -6,6 +6,7 @@ from rave.flow.interpreter import Interpreter
 from rave.flow.machine import SpecialNames
 from rave.flow.models.schema import Role
 from rave.flow.program import INDEX, WHOLE
+from rave.flow.values.taint import Link
 from rave.flow.values.values import (
     NONE,
     SOME_TEXT,
@@ -77,6 +78,7 @@ _INTRINSICS: dict[str, Callable[..., Value]] = {
     "equals": operators.equals,
     "has type": operators.has_type,
     "length": operators.length,
+    "size": lambda m, value: operators.length(m, value, Link.SAME),
     "item": objects.item,
     "set item": objects.set_item,
     "delete": objects.delete,

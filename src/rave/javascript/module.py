@@ -26,8 +26,13 @@ _KEPT_FUNCTION = re.compile(r"(?m)^(?:export )?(?:const|let|var) (\w+) = [\w.()'
 _MUTABLE = re.compile(r"(?m)^(?:export )?(?:let|var) ([^=;\n]+)")
 _ASSIGNED_INSIDE = re.compile(r"[ \t({](\w+)(?<!const )\s*(?:[-+|?]{0,2}=(?![=>])|\+\+|--)")
 _ATTRIBUTE_ASSIGNMENT = re.compile(r"\.([\w#]+)\s*(?:[-+|?]{0,2}=(?![=>])|\+\+|--)")
-_GLOBALS = frozenset({"eval", "fetch", "location", "Function"})
-"""Those that matter without being imported."""
+_GLOBALS = {
+    "jquery": ("$(", "$.", "jQuery"),
+    "jsx": ("/>", "</"),
+    **{name: (f"{name}.",) for name in ("location", "document", "window", "Math", "Bun", "Deno")},
+    **{name: (f"{name}.",) for name in ("process", "Buffer")},
+}
+"""What counts as imported wherever one of these texts is."""
 
 
 class JavaScriptModule(Module):
@@ -55,7 +60,10 @@ class JavaScriptModule(Module):
     @cached_property
     def imports(self) -> frozenset[str]:
         packages = [resolution.package_of(each) for each in self.specifiers]
-        return frozenset([*packages, *(each.partition(".")[0] for each in packages), *_GLOBALS])
+        used = (
+            name for name, signs in _GLOBALS.items() if any(each in self.text for each in signs)
+        )
+        return frozenset([*packages, *(each.partition(".")[0] for each in packages), *used])
 
     @cached_property
     def _words(self) -> frozenset[str]:
@@ -85,7 +93,7 @@ class JavaScriptModule(Module):
 
     @cached_property
     def imported(self) -> frozenset[str]:
-        return _GLOBALS.union(re.findall(r"\w+", self._import_statements))
+        return frozenset(["eval", *re.findall(r"\w+", self._import_statements)])
 
     def without_prose(self, text: str) -> str:
         return _PROSE.sub("", text)

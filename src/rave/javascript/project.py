@@ -4,7 +4,8 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 
 from rave.core.boundary import Boundary
 from rave.core.overlay import Overlay
@@ -38,6 +39,7 @@ class JavaScriptProject(Project):
         self.root = os.path.commonpath([os.path.dirname(path) for path in texts])
         self._files = TemplateFiles(self.root, boundary, overlay)
         self.resolver = Resolver(texts, self._files.text)
+        self._mentioning, self._offered = cache(self._first_with), cache(self._entry_points)
         above = len(os.path.dirname(self.root))
         stems = {path: os.path.splitext(path)[0][above:].strip(os.sep) for path in texts}
         self.modules = {
@@ -82,12 +84,14 @@ class JavaScriptProject(Project):
             case Question.EXPORTERS:
                 return self._exporters(subject.rpartition(":")[0])
             case Question.MENTIONS:
-                return [
-                    path for path, each in self.modules.items() if re.search(subject, each.text)
-                ]
+                return self._mentioning(subject)
             case Question.IMPORTS:
                 return self._imported.get(subject, ())
         return self._files.named(subject)
+
+    def _first_with(self, pattern: str) -> list[str]:
+        search = re.compile(pattern).search
+        return list(islice((path for path, each in self.modules.items() if search(each.text)), 1))
 
     @cached_property
     def _imported(self) -> dict[str, list[str]]:
@@ -116,23 +120,16 @@ class JavaScriptProject(Project):
         home = self.resolver.home_of(path)
         return [home] if home and path in self._offered(home) else []
 
-    def _offered(self, home: str) -> set[str]:
-        if home not in self._entry_points:
-            is_private = self.resolver.package_at(home).get("private")
-            inside = os.path.join(home, "")
-            is_used_here = any(
-                each.startswith(inside)
-                for path, imported in self._imported.items()
-                if not path.startswith(inside)
-                for each in imported
-            )
-            offered = set() if is_private or is_used_here else self.resolver.entry_points(home)
-            self._entry_points[home] = offered
-        return self._entry_points[home]
-
-    @cached_property
-    def _entry_points(self) -> dict[str, set[str]]:
-        return {}
+    def _entry_points(self, home: str) -> set[str]:
+        inside = os.path.join(home, "")
+        is_used_here = any(
+            each.startswith(inside)
+            for path, imported in self._imported.items()
+            if not path.startswith(inside)
+            for each in imported
+        )
+        is_private = self.resolver.package_at(home).get("private")
+        return set() if is_private or is_used_here else self.resolver.entry_points(home)
 
 
 @lru_cache(_REMEMBERED_FILES)

@@ -41,8 +41,8 @@ def call(m: Machine, callee: External, call: Call, result: External) -> Value:
         ledger.reach(m, "rescanning", taints)
     if Role.SUBSTITUTE in roles:
         if functions := [atom for atom in first.atoms if isinstance(atom, Function)]:
-            groups = len(functions[0].parameters) if functions[0].code.is_lenient else 1
-            first = m.call(first, Call(call.place, [Value((result,), taints)] * groups))
+            count = len(functions[0].parameters) if functions[0].code.is_lenient else 1
+            first = m.call(first, Call(call.place, [Value((result,), taints)] * count))
         removed = regex.caught(pattern or "") - set("".join(texts(first)))
         cleaned = pieces.derived(m, taints, facts=without(removed))
         return Value(SOME_TEXT.atoms, cleaned).holding(held(first))
@@ -54,7 +54,8 @@ def call(m: Machine, callee: External, call: Call, result: External) -> Value:
     if not taints:
         return Value((result,))
     facts = _if_it_matches(pattern, Role.SEARCH not in roles, Role.FULL_MATCH in roles)
-    absent = without(regex.caught(pattern) if Role.SEARCH in roles else ())
+    is_search = Role.SEARCH in roles
+    absent = without([*regex.caught(pattern), *regex.caught_words(pattern)] if is_search else ())
     groups = without(regex.excluded(pattern, from_start=True, to_end=True))
     test = Test(showing(taints, facts), showing(taints, absent))
     return Value((result,), pieces.derived(m, taints, facts=groups), test)

@@ -25,7 +25,7 @@ from rave.flow.visit import Defined, OutOfFuelError, UnreachableError, Visit
 from rave.flow.web import records
 
 SMALL_MODULE = 5000
-"""In characters. In a smaller one every function is an entry point."""
+"""In characters."""
 _ALLOWANCE_IN_SMALL_MODULE = 20
 _ALLOWANCE_NEAR_DANGER = 60
 _PROVIDED = (Label.REMOTE, Label.LOCAL)
@@ -59,7 +59,7 @@ class Explorer(ABC):
         self._entries: list[_Entry] | None = None
         self._done: set[object] = set()
         self._current: _Entry | None = None
-        self._is_small = len(module.text) < SMALL_MODULE
+        self._is_small = self.is_small()
         self._significant = m.library.significant_words(module.imports)
         self._aliases = {new for new, old in module.aliases.items() if old in self._significant}
         self._dangerous = m.library.dangerous_words(module.imports) & module.calls
@@ -79,6 +79,10 @@ class Explorer(ABC):
     @property
     @abstractmethod
     def serves_requests(self) -> bool: ...
+
+    def is_small(self) -> bool:
+        """Whether every function of it is an entry point."""
+        return len(self.module.text) < SMALL_MODULE
 
     def exported_views(self) -> Iterable[View]:
         """Those that a framework finds by the file that exports them."""

@@ -83,7 +83,8 @@ def _is_worth_following(m: Machine, function: Function, call: Call, taints: Tain
     visit = m.visit
     if function.qualified in m.wanted:
         return True
-    if function.scope.outer is not None and function.scope.module is m.module:
+    is_inline = function.scope.outer is not None or not function.code.name
+    if is_inline and function.scope.module is m.module:
         return True
     if visit.depth >= _FAINT_DEPTH:
         return False

@@ -28,6 +28,7 @@ from rave.flow.models.schema import (
 )
 
 _M = TypeVar("_M", bound=Matcher)
+_PACKAGE = re.compile(r"(@[\w-]+/)?[\w-]+")
 _WORTH_FINDING = (Role.REGISTER, Role.MOUNT, Role.SETTINGS, Role.INTERFACE, Role.RESOLVER)
 
 
@@ -97,7 +98,9 @@ class _Words:
 def _package_of(name: str) -> str:
     package, dot, _ = name.partition(".")
     package = package.rstrip("*")
-    return package if dot and package.isidentifier() and package not in ("web", "setting") else ""
+    return (
+        package if dot and _PACKAGE.fullmatch(package) and package not in ("web", "setting") else ""
+    )
 
 
 class Library:

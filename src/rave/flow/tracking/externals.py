@@ -197,7 +197,7 @@ def through(m: Machine, external: External, taints: Taints, key: Value) -> Value
     if not (known.propagators or known.sanitisers or known.validators or known.misuses):
         return value.holding(pieces.under_key(m, taints, name))
     call = Call(m.place, [key])
-    if is_item:
+    if is_item or external.name.startswith("web.request.cookies."):
         check_sinks(m, external, call)
     test = validation(m, external, call, Value((), taints))
     passes = {each.passes for each in known.propagators}

@@ -48,6 +48,13 @@ def caught(pattern: str) -> frozenset[str]:
     return frozenset().union(*(_single(option) for option in _options(nodes)))
 
 
+def caught_words(pattern: str) -> list[str]:
+    """The longer texts that match on their own."""
+    options = (list(_flat(each)) for each in _options(_parse(pattern) or []))
+    plain = (nodes for nodes in options if all(node[0].name == "LITERAL" for node in nodes))
+    return ["".join(chr(node[1]) for node in nodes) for nodes in plain]
+
+
 @functools.lru_cache(maxsize=1024)
 def backtracks(pattern: str) -> bool:
     """Whether a repeated part can match some text in two ways."""
@@ -56,12 +63,31 @@ def backtracks(pattern: str) -> bool:
 
 @functools.lru_cache(maxsize=1024)
 def is_quadratic(pattern: str) -> bool:
-    """Whether a search reads a long run again from each of its characters, and fails each time."""
-    nodes = list(_flat(_parse(pattern) or []))
-    if not nodes or not _is_loop(nodes[0]) or not (inside := _single(_children(nodes[0])[0])):
+    """Whether a search that fails can read a long run again from each of its characters."""
+    options = [list(_flat(option)) for option in _options(_parse(pattern) or [])]
+    return any(_rescans(nodes, at) for nodes in options for at in range(len(nodes)))
+
+
+def _rescans(nodes: list[_Node], at: int) -> bool:
+    """Whether this is a loop that can start anywhere in a run, and what follows it can fail."""
+    if not (inside := _run_of(nodes[at])):
         return False
-    required = (node for node in nodes[1:] if not _is_optional(node))
-    return any(not inside <= _characters_of(node) for node in required)
+    later = (node for node in nodes[at + 1 :] if not _is_optional(node))
+    is_last_resort = inside == _ALPHABET  # such a loop gets to the end whatever is there
+    ends = (node for node in later if not _run_of(node) >= inside)
+    if not any(_characters_of(node) or not is_last_resort for node in ends):
+        return False
+    for node in reversed(nodes[:at]):
+        if _run_of(node) & inside:
+            return True
+        if not _is_optional(node) and not (inside := inside & _characters_of(node)):
+            return False
+    return True
+
+
+def _run_of(node: _Node) -> frozenset[str]:
+    """The characters that it repeats without limit, one at a time."""
+    return _single(_children(node)[0]) if _is_loop(node) else frozenset()
 
 
 def _anchored(nodes: list[_Node], end: int) -> bool:

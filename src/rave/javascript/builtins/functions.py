@@ -137,6 +137,12 @@ def _listing(what: str, m: Machine, call: Call) -> Value:
     return objects.listing(m, _first(call), what)
 
 
+def _assign(m: Machine, call: Call) -> Value:
+    """jQuery's takes a flag first."""
+    values = [each for each in call.values() if each is not const(True)]
+    return objects.spread(m, *(values or [UNKNOWN]))
+
+
 def _create(m: Machine, call: Call) -> Value:
     return of(containers.new_entries(m, [(Slot.PROTOTYPE, _first(call))]))
 
@@ -240,7 +246,7 @@ FUNCTIONS: dict[str, BuiltIn] = {
     **dict.fromkeys(("Map", "WeakMap", "Object.fromEntries", "Object"), _from_entries),
     **{f"Object.{what}": partial(_listing, what) for what in ("keys", "values", "entries")},
     **dict.fromkeys(("Object.getOwnPropertyNames", "Reflect.ownKeys"), partial(_listing, "keys")),
-    "Object.assign": lambda m, call: objects.spread(m, _first(call), *call.values()[1:]),
+    **dict.fromkeys(("Object.assign", "$.extend", "lodash.assign", "lodash.merge"), _assign),
     "Object.create": _create,
     **dict.fromkeys(("Object.setPrototypeOf", "util.inherits"), _set_prototype),
     "Object.defineProperty": _define,

@@ -15,6 +15,7 @@ from rave.flow.values.values import (
     Method,
     Super,
     Value,
+    held,
     held_by,
     of,
     texts,
@@ -64,6 +65,9 @@ def _inherited(m: Machine, parent: Super, name: str, call: Call) -> Value:
 def of_foreign(m: Machine, callee: External, receiver: Value, call: Call) -> Value | None:
     """None unless the method's name shows what kind of thing its object is."""
     name, known, holder = callee.word, callee.known, callee.parent
+    if name == "pipe" and call.positional and isinstance(call.positional[0].only, External):
+        externals.check_sinks(m, callee, call, _with_contents(callee, receiver))
+        return call.positional[0].holding(pieces.altered(m, receiver.taints))
     if name not in COMMON and name != "getAll":
         return None
     first = call.get(0) or UNKNOWN
@@ -93,6 +97,10 @@ def of_foreign(m: Machine, callee: External, receiver: Value, call: Call) -> Val
     if name in ("slice", "concat", "at") and not (holder and Role.TEXT in holder.known.roles):
         return Value(whole.atoms, text_methods.call(m, whole, name, call).taints)
     return text_methods.call(m, whole, name, call) if name in text_methods.NAMES else None
+
+
+def _with_contents(callee: External, stream: Value) -> Value:
+    return stream.holding(held(of(callee.parent)) if callee.parent else ())
 
 
 def _of_function(m: Machine, function: External, name: str, call: Call) -> Value | None:

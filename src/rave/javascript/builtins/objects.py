@@ -251,8 +251,10 @@ def assign(m: Machine, target: Value, source: Value) -> None:
     for name, inner in _pairs(source):
         earlier = NOTHING if is_sure else dict(_pairs(target)).get(name, NOTHING)
         set_item(m, target, const(name), join(earlier, inner))
-    if chosen := records.chosen_keys(source):
+    keys = (atom.fields.get(Slot.KEYS) for atom in source.atoms if isinstance(atom, Entries))
+    if any(t.label in _CHOOSERS for each in (opaque, *filter(None, keys)) for t in each.taints):
         ledger.reach(m, "prototype", map(_chooser_of, having(target.taints, Label.PROTOTYPE)))
+    if chosen := records.chosen_keys(source):
         set_chosen_fields(m, target, chosen, source)
 
 

@@ -14,7 +14,7 @@ from rave.flow.sinks import ledger, payloads
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.heap import showing
-from rave.flow.values.taint import FRAGILE
+from rave.flow.values.taint import FRAGILE, Link
 from rave.flow.values.values import (
     NONE,
     UNKNOWN,
@@ -74,7 +74,7 @@ def text(m: Machine, parts: Sequence[Value]) -> Value:
     return strings.build(m, parts)
 
 
-def length(m: Machine, value: Value) -> Value:
+def length(m: Machine, value: Value, link: Link = Link.PART) -> Value:
     if value.string is not None and not value.taints:
         return const(len(value.string))
     size = layout.length(value.only) if isinstance(value.only, Items) else None
@@ -83,7 +83,7 @@ def length(m: Machine, value: Value) -> Value:
     kept = tuple(
         t for t in value.taints if t.label not in FRAGILE and t.label is not Label.SIGNATURE
     )
-    return UNKNOWN.holding(pieces.derived(m, kept, facts=NUMBER | BOUNDED))
+    return UNKNOWN.holding(pieces.derived(m, kept, link, NUMBER | BOUNDED))
 
 
 def test(m: Machine, value: Value, holds: Facts, fails: Facts = NO_FACTS) -> Value:

@@ -37,7 +37,7 @@ _NARROWS = ("select", "attributes", "columns", "omit", "projection")
 _PRISMA_MODEL = re.compile(r"(?ms)^model\s+(\w+)\s*\{(.*?)^\}")
 _PRISMA_COLUMN = re.compile(r"(?m)^\s*(\w+)\s+(?:String|Int|BigInt|Boolean|DateTime|Json|Bytes)")
 _FINDS_ONE = re.compile("get|find(Unique|First|One|OneBy|ByPk|ById)")
-_HIDES_COLUMNS = r"\bselect: *false|@Exclude\(|\btoJSON\b|\bdefaultScope\b"
+_HIDES_COLUMNS = r"select: *false|@Exclude\(|toJSON *[(:=]|defaultScope"
 _MAX_DEPTH = 6
 
 
@@ -146,7 +146,7 @@ def _if_found(m: Machine, callee: External, call: Call, record: Value) -> Value:
     if not touch or touch.key_column != "id" or not _FINDS_ONE.fullmatch(callee.word):
         return record
     keys = [taint for taint in held_by(call.values()) if taint.path() == touch.key]
-    if not keys or m.ask(Question.MENTIONS, "(?i)mysql|mariadb"):
+    if not keys or m.ask(Question.MENTIONS, "mysql|mariadb"):
         return record
     return Value(record.atoms, record.taints, Test(showing(keys, CONFINED), {}))
 

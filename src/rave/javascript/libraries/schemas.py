@@ -148,7 +148,7 @@ def by_express_validator(m: Machine, chain: External, request: Value) -> None:
     """`body("age").isInt()` refuses nothing by itself. The route must ask for the result."""
     start, *steps = [each for each in chain.ancestry()[::-1] if each.call] or [chain]
     name = start.call and (start.call.get(0) or NOTHING).string
-    if name and start.word in _PLACES and m.ask(Question.MENTIONS, r"\bvalidationResult\("):
+    if name and start.word in _PLACES and m.ask(Question.MENTIONS, r"validationResult\("):
         value = m.attribute(m.attribute(request, _PLACES[start.word]), name)
         if any(_INERT_DECORATORS.fullmatch("I" + each.word[1:-2]) for each in steps):
             m.heap.assume(showing(value.taints, NUMBER))
@@ -171,13 +171,13 @@ def piped(m: Machine, value: Value, pipes: list[Value]) -> Value:
 
 def validated(m: Machine, declared: Class, value: Value) -> Value:
     """A class checks nothing unless a validation pipe is in use."""
-    if not m.ask(Question.MENTIONS, r"\bValidationPipe\b.*[(),]"):
+    if not m.ask(Question.MENTIONS, r"ValidationPipe.*[(),]"):
         return value
     fields = [
         (name, piped(m, m.attribute(value, name), [parameters.types(m, types, owner.scope)]))
         for name, (types, owner) in declared.typed_fields().items()
     ]
     listed = of(containers.new_entries(m, fields))
-    if fields and m.ask(Question.MENTIONS, r"\bwhitelist:\s*true"):
+    if fields and m.ask(Question.MENTIONS, r"whitelist:\s*true"):
         return listed
     return objects.spread(m, of(containers.new_entries(m)), value, listed)

@@ -66,6 +66,13 @@ class Expressions(Context):
     def named(self, node: Node, name: str) -> il.Expression:
         """A function or a class takes the name of the place that it is put in."""
         node = unwrapped(node)
+        if node.type == "function_expression" and (own := node.child_by_field_name("name")):
+            # It can call itself by a name that nothing around it has.
+            variable = il.Variable(f"{self.text(own)} {node.start_byte}")
+            with self.block():
+                self.names.own[self.text(own)] = variable.name
+                closure = il.Closure(self.procedure(node, name))
+            return il.Binding(variable, closure)
         if node.type in FUNCTIONS:
             return il.Closure(self.procedure(node, name))
         return self.define_class(node, name) if node.type == "class" else self.expression(node)
@@ -106,7 +113,7 @@ class Expressions(Context):
         if isinstance(place, il.Variable):
             if place.name == "location" and not self.names.find("location"):
                 return il.Binding(il.Attribute(place, "href"), value)
-            return il.Binding(self.target(place.name.rstrip()), value)
+            return il.Binding(self.target(place.name.partition(" ")[0]), value)
         if isinstance(place, il.Intrinsic) and place.name == "item":
             return il.Intrinsic("set item", [*place.operands, value])
         return il.Binding(place, value) if isinstance(place, il.Attribute) else value
@@ -289,7 +296,17 @@ def _comparison(operator: str, left: il.Expression, right: il.Expression) -> il.
         return il.Not(equal) if _EQUALITIES[operator] else equal
     if operator not in _ORDERS:
         operator, left, right = _MIRRORED[operator], right, left
-    return il.Comparison(_ORDERS[operator], left, right)
+    return il.Comparison(_ORDERS[operator], _as_size(left), _as_size(right))
+
+
+def _as_size(value: il.Expression) -> il.Expression:
+    """A limit on a length is a limit on the text."""
+    is_length = isinstance(value, il.Intrinsic) and value.name == "length"
+    return (
+        il.Intrinsic("size", value.operands)
+        if isinstance(value, il.Intrinsic) and is_length
+        else value
+    )
 
 
 def _position_test(value: il.Expression, asked: str) -> il.Expression | None:

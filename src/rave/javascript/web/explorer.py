@@ -18,6 +18,10 @@ class JavaScriptExplorer(Explorer):
     def serves_requests(self) -> bool:
         return not self.module.mentions.isdisjoint(("req", "request"))
 
+    def is_small(self) -> bool:
+        """Components are small by the hundred, and few of them do more than show things."""
+        return super().is_small() and "jsx" not in self.module.imports
+
     def examine(self, declared: Class) -> None:
         """No library learns more from a base class than its models say."""
 

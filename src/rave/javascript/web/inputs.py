@@ -1,5 +1,7 @@
 """The values that a framework, or an unknown caller, gives to a function."""
 
+import re
+
 from rave.flow import il, names
 from rave.flow.entries.views import submitted
 from rave.flow.facts import Mark, just
@@ -13,6 +15,7 @@ from rave.flow.values.values import UNKNOWN, Call, Class, External, Function, Va
 from rave.javascript.builtins import callbacks
 from rave.javascript.libraries import queries
 
+_PLUGIN = re.compile(r"(\$|jQuery)\.fn\.\w+ *=")
 _ALLOWANCE_FOR_ROUTES = 300
 
 
@@ -58,6 +61,7 @@ def generic(m: Machine, kind: Value, *arguments: Value) -> Value:
 def from_caller(m: Machine, function: Function, *, is_offered: bool = False) -> Call:
     """With `is_offered`, its package offers it to programs that cannot be seen."""
     call = Call(function.place)
+    is_offered |= bool(_PLUGIN.search(function.scope.module.lines[function.code.line - 1]))
     takes_request = callbacks.takes_request(function)
     for parameter in callbacks.parameters(function):
         name = parameter.name

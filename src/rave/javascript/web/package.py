@@ -70,7 +70,13 @@ def _call(m: Machine, callee: Value, function: Function) -> Value:
     visit = m.visit
     m.line, visit.reads_memory = function.code.line, False
     visit.fuel, visit.allowance = ROUTE_FUEL // 2, _ALLOWANCE
+    given = inputs.from_caller(m, function, is_offered=True)
+    call = Call(given.place, list(given.named.values()), more_positional=given.more_positional)
+    if given.more_positional:  # so that the first of its other arguments differs from the rest
+        call.positional.append(
+            inputs.from_caller(m, function, is_offered=True).more_positional or NOTHING
+        )
     try:
-        return m.call(callee, inputs.from_caller(m, function, is_offered=True))
+        return m.call(callee, call)
     except UnreachableError:
         return NOTHING

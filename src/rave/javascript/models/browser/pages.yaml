@@ -23,15 +23,18 @@ sources:
   - {match: ["location.{search,href}", "document.{URL,documentURI,referrer}"], safe: [in browser, host, "no <", 'no "', html]}
   - {match: "addEventListener()", when: {"0": "'message'"}, mentions: '\A(?!(?s:.*)\borigin\b)', safe: [in browser]}
 sinks:
-  - match: ["*.{innerHTML,outerHTML,srcdoc}=", "document.{write,writeln}", "*.{createContextualFragment,setHTMLUnsafe,bypassSecurityTrustHtml}", $html, "jsx.*.{innerHTML,srcDoc}", "$()*.html"]
+  - match: ["*.{innerHTML,outerHTML,srcdoc}=", "document.{write,writeln}", "*.{createContextualFragment,setHTMLUnsafe,bypassSecurityTrustHtml}", $html, "jsx.*.{innerHTML,srcDoc}"]
     kind: html
     argument: "0"
     marks: [declared safe]
   - {match: "*.insertAdjacentHTML", kind: html, argument: "1", marks: [declared safe]}
   - {match: "jsx.*.dangerouslySetInnerHTML", kind: html, argument: 0.__html|0, marks: [declared safe], unless: {receiver: jsx.style}}
-  - {match: [$, "$()*.{append,prepend,before,after,replaceWith}"], kind: html, argument: "0", when: {"0": "~.*<\\w.*"}, marks: [declared safe]}
-  - {match: "$()*.{append,prepend,before,after,replaceWith}", kind: html, argument: "0", unless: {"0": "~.*<\\w.*"}}
-  - {match: ["location.href=", "location.{assign,replace}", open, "browser.router.{push,replace}"], kind: redirect, argument: "0", unless: {"0": "\\{.*"}}
+  - {match: "$()*.html", kind: html, argument: "0", imports: [jquery], marks: [declared safe]}
+  - {match: [$, "$()*.{append,prepend,before,after,replaceWith}"], imports: [jquery], kind: html, argument: "0", when: {"0": "~.*<\\w.*"}, marks: [declared safe]}
+  - {match: "$()*.{append,prepend,before,after,replaceWith}", imports: [jquery], kind: html, argument: "0", unless: {"0": "~.*<\\w.*"}}
+  - {match: ["location.href=", "location.{assign,replace}"], kind: redirect, argument: "0"}
+  - {match: open, imports: [window], kind: redirect, argument: "0"}
+  - {match: "browser.router.{push,replace}", kind: redirect, argument: "0", unless: {"0": "\\{.*"}}
   - {match: ["jsx.a.href", "jsx.iframe.src"], kind: link, argument: "0"}
 propagators:
   - {match: ["jsx.*"], passes: same}

@@ -1,6 +1,5 @@
 # Prisma, Sequelize, TypeORM, Drizzle, Knex, Mongoose and MongoDB's own driver.
 packages: ["@prisma/client", sequelize, typeorm, drizzle-orm, knex, mongoose, mongodb, "@nestjs/typeorm", "@nestjs/mongoose"]
-cues: [prisma., .findOne, .findBy]
 sinks:
   - match: &filters "*.{find,findOne,findOneAndUpdate,findOneAndDelete,updateOne,updateMany,deleteOne,deleteMany,countDocuments,exists,aggregate}"
     kind: nosql

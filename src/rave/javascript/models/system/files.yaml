@@ -1,8 +1,21 @@
 packages: [adm-zip, unzipper, yauzl, tar, jszip, archiver, sanitize-filename]
 aliases:
   - {match: [fs.promises, fs-extra, graceful-fs], name: fs}
+weaknesses:
+  - id: file-name-in-page
+    cwe: 79
+    kind: html
+    syntax: html
+    labels: []
+    doubts: [member]
+    safe_with: [["no <", 'no "', "no '"], [in text, "no <"], ['in "', 'no "'], ["in '", "no '"], [altered]]
+    built_like: '<\w'
+    message: Input is sent as HTML without escaping, and a file's name can hold markup.
+    fix: Escape the name for HTML.
 sources:
-  - {match: ["adm-zip*.entryName", "yauzl*.fileName", "unzipper*.path", "*.header.name"], label: member}
+  - {match: "fs.readdir{,Sync}()", label: member, safe: [path, probe, prefix, sql, code], is_cue: false}
+  - {match: ["adm-zip*.entryName", "yauzl*.fileName", "unzipper*.path"], label: member}
+  - {match: "tar-stream*.name", label: member, is_cue: false}
   - {match: "*.on()", label: member, when: {"0": "'entry'"}, is_cue: false}
   - {match: ["unzipper*.uncompressedSize", "yauzl*.uncompressedSize", "adm-zip*.header.size"], label: declared_size, is_cue: false}
   - {match: "fs.readFile{,Sync}()", label: file, is_cue: false}

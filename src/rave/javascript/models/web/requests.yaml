@@ -1,6 +1,6 @@
 # What servers have in common. One object, `web.request`, stands for a request and for the context
 # that Koa, Hono, Elysia, NestJS and Next.js put around it.
-cues: [req., req), request, ctx., session, "Session(", "auth("]
+cues: [req., req), request., request), ctx., session., session?., "Session(", "auth(", "cookies(", "headers("]
 aliases:
   - match:
       - req
@@ -62,6 +62,7 @@ sinks:
   - {match: web.response.send, kind: [page, response], argument: "0"}
   - {match: "web.{request,response}.body=", kind: [page, response], argument: "0", mentions: '\b(ctx|context|this)\.(response\.)?body ='}
   - {match: "web.response.{end,write}", kind: page, argument: "0", when: {"0": "[~'].*<[a-zA-Z/].*"}}
+  - {match: "web.response.{end,write}", kind: page, argument: "0", mentions: "(?i)content-type.*text/html", unless: {"0": "JSON.*"}}
   - {match: web.request.html, kind: page, argument: "0"}
   - {match: [Response, next.server.NextResponse], kind: page, argument: "0", when: {"1": "(?i).*text/html.*"}}
   - {match: ["{web.response,web.request,Response,next.server.NextResponse}.json", "web.response.jsonp"], kind: response, argument: "0"}
@@ -72,7 +73,7 @@ sinks:
   - {match: "web.response.cookie", kind: [storage, unguessable], argument: "1"}
   - {match: "web.{response,request}.{setHeader,set,header}", kind: origin, argument: "1", mentions: Allow-Credentials, when: {"0": "(?i)'access-control-allow-origin'"}}
 misuses:
-  - {match: "web.request.{cookies,headers}.{userId,user_id,x-user-id}", weakness: identity-from-cookie}
+  - {match: "web.request.cookies.{userId,user_id}", weakness: identity-from-cookie}
   - {match: ["web.response.{cookie,setCookie}", "*.cookies.set"], weakness: script-readable-cookie, when: {"0": "(?i)'(?!.*[cx]srf).*(session|token|sid|auth|jwt).*'", 2.httpOnly: False|absent}, unless: {"1": "''"}}
 sanitisers:
   # A page can choose neither of these in the browser of its victim.
