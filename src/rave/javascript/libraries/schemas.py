@@ -1,9 +1,9 @@
 """What passes a schema of Zod or Fastify, express-validator, or NestJS's validation of a class."""
 
-import re
+from collections.abc import Iterator
 
 from rave.flow.data import comparisons, containers
-from rave.flow.facts import FIXED, NO_FACTS, NUMBER, Facts
+from rave.flow.facts import FIXED, NO_FACTS, NUMBER, Facts, without
 from rave.flow.interpret import parameters
 from rave.flow.machine import Machine
 from rave.flow.program import Question
@@ -28,13 +28,19 @@ from rave.flow.values.values import (
 from rave.javascript.builtins import arrays, callbacks, objects, operators, patterns, texts
 
 INERT_KINDS = frozenset(
-    "number int bigint boolean date uuid guid cuid cuid2 ulid nanoid datetime ipv4".split()
+    "number int bigint boolean date uuid guid cuid2 ulid nanoid datetime ipv4".split()
 )
-_CHOICES = frozenset({"enum", "nativeEnum", "literal"})
-_INERT_DECORATORS = re.compile(
-    r"Is(Int|Number|NumberString|Boolean|Date|DateString|UUID|Enum|In|Alpha|Alphanumeric|MongoId)"
-    r"|Parse(Int|Float|Bool|UUID|Enum)Pipe"
+CHOICES = frozenset({"enum", "nativeEnum", "literal"})
+INERT_DECORATORS = frozenset(
+    "IsInt IsNumber IsNumberString IsBoolean IsDate IsUUID IsEnum IsIn IsAlpha"
+    " IsAlphanumeric IsMongoId".split()
 )
+INERT_PIPES = frozenset(f"Parse{each}Pipe" for each in "Int Float Bool UUID Enum".split())
+INERT_CHECKS = frozenset(
+    "isInt isBoolean isDate isUUID isIn isAlpha isAlphanumeric isMongoId".split()
+)
+NOT_IN_DATES = "<>'\"`$;&|()*/\\{[_"
+"""`IsDateString` lets a line break stand between the day and the time."""
 _OF_JSON_TYPE = {
     "string": operators.SCALAR,
     **dict.fromkeys(("integer", "number", "boolean"), NUMBER),
@@ -81,10 +87,10 @@ def _known(m: Machine, value: Value, facts: Facts) -> Value:
 
 def _step(m: Machine, word: str, call: Call, value: Value, given: Value, depth: int) -> Value:
     first = call.get(0) or NOTHING
-    if word in INERT_KINDS or word in _CHOICES:
-        return _known(m, value, FIXED if word in _CHOICES else NUMBER)
+    if word in INERT_KINDS or word in CHOICES:
+        return _known(m, value, FIXED if word in CHOICES else NUMBER)
     match word:
-        case "string" | "email" | "url":
+        case "string" | "email" | "url" | "cuid":  # Zod 3 lets a CUID hold nearly anything
             return Value(SOME_TEXT.atoms, pieces.derived(m, value.taints, facts=operators.SCALAR))
         case "object" | "strictObject":
             return checked(m, first, value, depth)
@@ -137,9 +143,9 @@ def by_json_schema(m: Machine, call: Call) -> Value:
             rule_of, value = dict(layout.entries_of(rule)), m.attribute(sent, str(name))
             facts = _OF_JSON_TYPE.get(rule_of.get("type", NOTHING).string or "", NO_FACTS)
             m.heap.assume(showing(value.taints, FIXED if "enum" in rule_of else facts))
-            if expression := patterns.compiled(
-                patterns.make(m, rule_of.get("pattern", UNKNOWN), const(""))
-            ):
+            pattern = patterns.make(m, rule_of.get("pattern", UNKNOWN), const(""))
+            # A pattern says nothing of a list or an object, so it needs a type beside it.
+            if facts and (expression := patterns.compiled(pattern)):
                 m.heap.assume(comparisons.shown(patterns.search(m, expression, value), True))
     return NONE
 
@@ -150,21 +156,39 @@ def by_express_validator(m: Machine, chain: External, request: Value) -> None:
     name = start.call and (start.call.get(0) or NOTHING).string
     if name and start.word in _PLACES and m.ask(Question.MENTIONS, r"validationResult\("):
         value = m.attribute(m.attribute(request, _PLACES[start.word]), name)
-        if any(_INERT_DECORATORS.fullmatch("I" + each.word[1:-2]) for each in steps):
+        demanded = set(_demanded(steps))
+        if demanded & INERT_CHECKS:
             m.heap.assume(showing(value.taints, NUMBER))
-        elif any(each.word == "isString()" for each in steps):
+        elif "isString" in demanded:
             m.heap.assume(showing(value.taints, operators.SCALAR))
+
+
+def _demanded(steps: list[External]) -> Iterator[str]:
+    """The checks that are not conditional, negated, or told to pass over some characters."""
+    previous = ""
+    for step in steps:
+        if (word := step.word.removesuffix("()")) == "if":
+            return
+        options = step.call.get(1) if step.call else None
+        if previous != "not" and "ignore" not in dict(layout.entries_of(options or NOTHING)):
+            yield word
+        previous = word
 
 
 def piped(m: Machine, value: Value, pipes: list[Value]) -> Value:
     """After NestJS's pipes, or the decorators of class-validator."""
-    for atom in (atom for each in pipes for atom in each.atoms):
-        word = atom.word.removesuffix("()") if isinstance(atom, External) else ""
-        if _INERT_DECORATORS.fullmatch(word):
+    atoms = [atom for each in pipes for atom in each.atoms if isinstance(atom, External)]
+    if any(atom.word == "ValidateIf()" for atom in atoms):
+        return value
+    for atom in atoms:
+        word = atom.word.removesuffix("()")
+        if word in INERT_DECORATORS or word in INERT_PIPES:
             value = _known(m, value, NUMBER)
         elif word in ("IsString", "IsEmail", "IsUrl"):
             value = _step(m, "string", Call(m.place), value, value, 0)
-        elif word == "Matches" and isinstance(atom, External) and atom.call:
+        elif word == "IsDateString":
+            value = _known(m, value, operators.SCALAR | without(NOT_IN_DATES))
+        elif word == "Matches" and atom.call:
             value = _step(m, "regex", atom.call, value, value, 0)
     return value
 

@@ -99,17 +99,17 @@ sanitisers:
   - {match: Math.min, kinds: [size]}
   - {match: encodeURIComponent, removes: "\n <>\"`$;&|/:\\{[+"}
   - {match: encodeURI, removes: "\n <>\"`|\\{["}
-  - {match: [URLSearchParams().toString, "{querystring,qs}.stringify"], removes: "\n <>\"`$;|/:\\{["}
+  - {match: [URLSearchParams().toString, "{querystring,qs}.stringify"], removes: "\n <>\"`$;|/:\\{[", unless: {1.encode: "False"}}
   - {match: JSON.stringify, marks: [code literal]}
   - {match: JSON.stringify, removes: "\n", when: {"2": absent}}
   - {match: btoa, removes: "\n <>'\"`$;&|()*.:\\{["}
   - {match: ["lodash.escapeRegExp", escape-string-regexp, RegExp.escape], kinds: [regex, nosql]}
-  - {match: [lodash.escape, escape-html, "{he,html-escaper,validator}.escape", "{he,html-entities}.encode", "{handlebars,handlebars.Utils}.escapeExpression", ejs.escapeXML], removes: "<>\"'"}
-  - {match: ["{dompurify,isomorphic-dompurify,DOMPurify}{,()}.sanitize", sanitize-html, xss, xss.filterXSS], marks: [clean markup]}
-  - {match: serialize-javascript, marks: [script literal]}
+  - {match: [lodash.escape, escape-html, "{he,html-escaper,validator}.escape", "{he,html-entities}.encode", "{handlebars,handlebars.Utils}.escapeExpression", ejs.escapeXML], removes: "<>\"'", unless: {1.allowUnsafeSymbols: "True", 1.mode: "'nonAsciiPrintableOnly'"}}
+  - {match: ["{dompurify,isomorphic-dompurify,DOMPurify}{,()}.sanitize", sanitize-html, xss, xss.filterXSS], marks: [clean markup], unless: {1.allowedTags: "False", 1.allowedAttributes: "False"}}
+  - {match: serialize-javascript, marks: [script literal], unless: {1.unsafe: "True"}}
   - {match: slugify, kinds: [number], when: {1.strict: "True"}}
 validators:
-  - {match: ["Number.is{Integer,SafeInteger,Finite}", isFinite, uuid.validate, "validator.is{Int,Numeric,UUID,Alphanumeric}", net.isIPv4], kinds: [number]}
+  - {match: ["Number.is{Integer,SafeInteger,Finite}", isFinite, uuid.validate, "validator.is{Int,Numeric,UUID,Alphanumeric}", net.isIPv4], kinds: [number], when: {2.ignore: absent}}
   - {match: "{URL,url.parse}().protocol", kinds: [link], argument: receiver, raises: true}
 propagators:
   - {match: [url.parse, "URL().{href,toString}"], passes: same}

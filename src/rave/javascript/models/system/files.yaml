@@ -50,7 +50,9 @@ misuses:
 sanitisers:
   - {match: ["path.{basename,extname}", "path.parse().{name,base,ext}", sanitize-filename], removes: /}
 validators:
-  - {match: [path-is-inside, is-path-inside], kinds: [path]}
+  - {match: is-path-inside, kinds: [path]}
+  # This one only compares the two texts.
+  - {match: path-is-inside, kinds: [path], given: resolved}
 propagators:
   - {match: "fs.realpath{,Sync}", passes: same, marks: resolved}
   - {match: sanitize-filename, passes: content}
