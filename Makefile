@@ -3,7 +3,7 @@ CORES ?= all
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo lint test test-slurm benchmark lock
+.PHONY: setup demo lint oracle test test-slurm benchmark lock
 
 setup: .venv/installed
 
@@ -24,7 +24,16 @@ lint: setup
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-test: lint
+# The npm packages that the models are tested against. Only the tests need Node, 18 or later.
+ORACLE := tests/javascript/oracle
+
+oracle: $(ORACLE)/node_modules/.installed
+
+$(ORACLE)/node_modules/.installed: $(ORACLE)/package.json $(ORACLE)/package-lock.json
+	cd $(ORACLE) && npm ci --ignore-scripts
+	touch $@
+
+test: lint oracle
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Needs root and Debian's slurmctld, slurmd and slurm-client: see docs/clusters.md.
