@@ -50,6 +50,7 @@ UNTESTED = {
     "sql-injection: in ', escaped quotes": "Only a MySQL server reads backslashes so.",
     'sql-injection: in ", escaped quotes': "Only a MySQL server reads backslashes so.",
     "nosql-injection": "It needs a MongoDB server.",
+    "query-script-injection": "It needs a MongoDB server.",
     "mass-assignment": "A prefix is taken to keep a name apart from a record's own fields.",
     "reflected-origin": "The fact comes from a comparison with a list.",
     "script-link: host": "test_contexts.py has it.",
@@ -177,7 +178,10 @@ ORACLES = {
     "log": ONE_LINE,
     "lines": ONE_LINE,
     "regex": (has_no_long_repeat, ALONE),
-    "html": (keeps_page, ["<p>§<hr>", '<a title="§"><hr>', "<a title='§'><hr>"]),
+    "html": (
+        keeps_page,
+        ["<p>§<hr>", '<a title="§"><hr>', "<a title='§'><hr>", "<script>f(§)</script><hr>"],
+    ),
     "script": (keeps_attribute, ["<script>f(§)</script><hr>"]),
     "link": (has_no_script_scheme, ["§", "/§"]),
     "type": (lambda before, text, _: (before + text).startswith("image/"), ["image/§"]),
@@ -188,7 +192,7 @@ ORACLES = {
     "url": (keeps_host, URLS),
 }
 OF_CONTEXT = {
-    *(Mark.PREFIXED, Mark.BARE, Mark.HOST, Mark.AFTER_NAME, Mark.IN_TEXT),
+    *(Mark.PREFIXED, Mark.BARE, Mark.HOST, Mark.AFTER_NAME, Mark.IN_TEXT, Mark.IN_SCRIPT),
     *(Mark.IN_SINGLE_QUOTES, Mark.IN_DOUBLE_QUOTES, Mark.IN_BACKTICKS),
 }
 CLAIMS = {

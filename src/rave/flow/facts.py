@@ -73,6 +73,7 @@ class Mark(StrEnum):
     IN_BACKTICKS = "in `"
     IN_TEXT = "in text"
     IN_SCRIPT_STRING = "in script string"
+    IN_SCRIPT = "in script"
     AS_CODE = "as code"
     AS_LINK = "as link"
     IN_STATEMENT = "in statement"

@@ -143,6 +143,8 @@ class Touch:
     key: tuple[Step, ...] = ()
     """How input comes to choose the record by its identifier, if it does."""
     key_column: str = ""
+    key_sources: frozenset[Step] = frozenset()
+    """Where each input starts that the key may be."""
     by_input: bool = False
     """Input chooses the record or fills it, in any way."""
     scoped: bool = False

@@ -69,7 +69,7 @@ _INTRINSICS: dict[str, Callable[..., Value]] = {
     "text": lambda m, *parts: operators.text(m, parts),
     "typeof": lambda m, *_: SOME_TEXT,
     "instanceof": lambda m, value, kind: operators.test(m, value, frozenset()),
-    "in": lambda m, key, holder: objects.has(m, holder, key),
+    "in": objects.is_in,
     "default": lambda m, value, fallback: operators.default(value, fallback),
     "unless null": lambda m, value: operators.unless_null(value),
     "with methods": lambda m, value: objects.with_methods(value),

@@ -115,11 +115,9 @@ def item_at(m: Machine, items: Items, index: Value) -> Value:
     at = position.value + size if position.value < 0 and size is not None else position.value
     if at not in items.fields:
         return anywhere(m, items)
-    return (
-        items.fields[at]
-        if size is not None
-        else join(items.fields[at], items.fields.get(Slot.REST, NOTHING))
-    )
+    if size is not None or items.kind is Collection.TUPLE:
+        return items.fields[at]
+    return join(items.fields[at], items.fields.get(Slot.REST, NOTHING))
 
 
 def entry_at(m: Machine, entries: Entries, key: Value) -> Value:

@@ -1,6 +1,7 @@
 """Building text from constant pieces and holes."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from rave.flow.data import containers
@@ -17,6 +18,12 @@ MAX_TEXT = 4000
 _MAX_VARIANTS = 4
 _ESCAPED = just(Lacks("<"), Lacks(">"))
 _OF_THE_WHOLE = just(Mark.RESOLVED, Mark.RELATIVE)
+
+
+_SECRET_LINK = re.compile(
+    rf"(?i)(https?://|{HOLE}(://)?)\S*(reset|recover|magic|verif|confirm)\S*[=/]{HOLE}"
+)
+_HOST_HEADER = re.compile(r"(?i)request\.(headers.*\b(host|origin)|host(name|_url)?|url_root)\b")
 
 
 def build(m: Machine, parts: Sequence[Value]) -> Value:
@@ -43,6 +50,9 @@ def build(m: Machine, parts: Sequence[Value]) -> Value:
     ]
     if len(result) > 1 and "<" in variants[0]:
         _check_escaping(m, result)
+    if result and any(map(_SECRET_LINK.match, variants)):
+        hosts = (each for each in result if _HOST_HEADER.search(each.path()[0].note))
+        ledger.reach(m, "secret link", (t for t in hosts if "?" not in t.before))
     return Value(atoms, distinct(tuple(result)))
 
 

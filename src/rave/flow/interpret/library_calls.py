@@ -73,10 +73,10 @@ def _by_unknown_code(m: Machine, callee: External, receiver: Value, call: Call) 
 
 def _play_roles(m: Machine, callee: External, receiver: Value, call: Call) -> Traits:
     """Returns the guards that its result decides."""
+    traits = guards.play(m, callee, call)
     if externals.has_role(m, callee, Role.EXIT, call):
         guards.refuse(m)
         raise UnreachableError
-    traits = guards.play(m, callee, call)
     if Role.TO_PLAIN_TEXT in callee.known.roles:
         alerts = m.visit.summary.alerts
         while alerts and alerts[-1].sink == (*call.place, "html"):

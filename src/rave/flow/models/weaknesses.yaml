@@ -35,6 +35,15 @@ weaknesses:
     safe_with: [["no '", "no (", "no *", "no +"]]
     message: Input can add operators or code to a database query.
     fix: Convert it to a string, and use the query operators with the input as a value.
+  - id: query-script-injection
+    cwe: 943
+    unsure_with: *guessed
+    kind: query script
+    labels: [remote]
+    yields_to: nosql-injection
+    safe_with: [["no '", 'no "', "no (", "no |", "no ;"], [code literal]]
+    message: Input is built into a script that the database runs.
+    fix: Use the query operators, with the input as a value.
   - id: command-injection
     cwe: 78
     once_for_sink: true
@@ -236,7 +245,8 @@ weaknesses:
       - [in text, clean markup]
       - ['in "', 'no "']
       - ["in '", "no '"]
-      - [script literal]
+      - [in text, script literal]
+      - [in script, script literal]
     built_like: '<\w'
     message: Input is sent back as HTML without escaping.
     fix: Escape this value for HTML, or send the answer as plain text or JSON.
@@ -350,6 +360,12 @@ weaknesses:
     safe_with: [[host], [indirect], [rooted, not //], [rooted, no //], [rooted, after name], ["no /", "no :", "no .", 'no \'], [bare, "no /", "no :", 'no \']]
     message: Input chooses where the user is redirected.
     fix: Redirect to a route of your own, or check the host against a list.
+  - id: link-from-host-header
+    cwe: 640
+    kind: secret link
+    labels: [remote]
+    message: A link that carries a secret leads to the host that the request names.
+    fix: Take the site's own address from its settings.
   - id: request-forgery
     cwe: 918
     unsure_with: *guessed

@@ -85,6 +85,8 @@ def _reach_one(m: Machine, landing: Landing, value: Value) -> None:
             secrecy.check_response(m, held(value))
         case "nosql":
             alerts += ledger.alerts(m, landing, _filter(value))
+            script = held(dict(layout.entries_of(value)).get("$where", NOTHING))
+            ledger.reach(m, "query script", script, landing.place)
         case "sql":
             if not all(map(_is_query, value.atoms)):
                 alerts += ledger.alerts(m, landing, filter(_may_be_sql, held(value)))

@@ -17,6 +17,7 @@ from rave.flow.values.values import Call, External, Test, Value, const, held_by,
 USERS = Store(Medium.DATABASE, "user")
 _MAX_NAME = 120
 _NOTED = {Role.FORM_INPUT: Trait.FORM_INPUT, Role.COOKIE_SESSION: Trait.COOKIE_SESSION}
+_MEMBERS = Store(Medium.DATABASE, "member")
 _READS_FILES = ("deserialisation", "decompression", "archive")
 
 
@@ -85,9 +86,13 @@ def produced(m: Machine, external: External, key: str | None = None) -> Value:
     m.visit.traits.update(_NOTED[role] for role in known.roles if role in _NOTED)
     if Role.USER in known.roles and Role.MODEL not in known.roles:
         user = new(m, external.name, external.parent)
-        user.table, user.touch = USERS, Touch(USERS, m.place, scoped=True)
+        table = _MEMBERS if external.word == "member" else USERS
+        user.table, user.touch = table, Touch(table, m.place, scoped=True)
         identity = pieces.source(m, Label.IDENTITY, external.name)
-        return Value((user,), (identity, pieces.stored(m, USERS)))
+        record: Taints = (pieces.stored(m, table),)
+        if Role.PROJECTION in known.roles:
+            record = pieces.derived(m, record, facts=facts.just(Mark.PART))
+        return Value((user,), (identity, *record))
     taints = [
         pieces.source(m, source.label, external.name, facts.parse(source.safe))
         for source in known.sources

@@ -13,6 +13,7 @@ _FIXED_HOST = re.compile(
     r"(\w+:)?//[^/?#]+[/?#]|/[^/\\\0]|\0/|\0.*\?|[?#]|[\w.-]+[/?]",
     re.DOTALL,
 )
+_OPEN_SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(?!.*</script)")
 _IN_HOST = re.compile(r"(\w+:[/\\]*|[/\\]{2,})[^/?#]*")
 _DROPPED_FROM_URLS = str.maketrans("", "", "\t\r\n")
 _INTERNAL_HOST = re.compile(r"\w+://(localhost|127\.|10\.|192\.168\.)[^?]*$")
@@ -53,6 +54,8 @@ def context(syntax: Syntax, before: str) -> Facts:
         case Syntax.HTML:
             page = Page()
             page.read(before)
+            if _OPEN_SCRIPT.search(before):
+                facts |= {Mark.IN_SCRIPT}
             # Between attributes, a word is enough to add a handler.
             return facts | {Mark.AS_CODE if page.context() is Mark.BARE else page.context()}
         case Syntax.URL if fixes_host(before):

@@ -87,7 +87,10 @@ def _rescans(nodes: list[_Node], at: int) -> bool:
 
 def _run_of(node: _Node) -> frozenset[str]:
     """The characters that it repeats without limit, one at a time."""
-    return _single(_children(node)[0]) if _is_loop(node) else frozenset()
+    if _is_loop(node):
+        return _single(_children(node)[0])
+    inner = list(_flat(_children(node)[0])) if node[0].name in _REPEATS else []
+    return _run_of(inner[0]) if len(inner) == 1 else frozenset()
 
 
 def _anchored(nodes: list[_Node], end: int) -> bool:

@@ -27,6 +27,12 @@ def changes(route: Route) -> bool:
     return any(touch.action is not Action.READ for touch in route.touches)
 
 
+def _is_found_by_token(route: Route, touch: Touch) -> bool:
+    """Or by an address, as a user is whose password is to be reset."""
+    keys = (each.key_column or "id" for each in route.touches if each.key)
+    return touch.is_tied and all(map(names.ACCOUNT.fullmatch, keys)) and is_people(touch.store.name)
+
+
 class Access:
     def __init__(self, routes: Sequence[Route], summaries: Sequence[Summary]) -> None:
         self._routes = routes
@@ -63,7 +69,11 @@ class Access:
 
     def alerts(self) -> Iterator[Alert]:
         for route in self._routes:
-            if not route.traits & {Trait.PRIVILEGE, Trait.UNSEEN_GUARD}:
+            # A role that lets users change only their own records does not make them trusted.
+            is_own = any(
+                each.scoped and each.key and each.action is Action.UPDATE for each in route.touches
+            )
+            if is_own or not route.traits & {Trait.PRIVILEGE, Trait.UNSEEN_GUARD}:
                 yield from route.grants
             if route.traits & _ANY_PROOF:
                 yield from self._beyond_its_user(route)
@@ -106,7 +116,9 @@ class Access:
             return False
         others = [each for each in self._beside(route) if each.place.path == route.place.path]
         privileged = sum(Trait.PRIVILEGE in each.traits for each in others)
-        return changes(route) and privileged >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others))
+        changed = {each.store.medium for each in route.touches if each.action is not Action.READ}
+        is_usual = privileged >= max(_FEWEST_NEIGHBOURS, _USUAL_SHARE * len(others))
+        return Medium.DATABASE in changed and is_usual
 
     def _beside(self, route: Route) -> list[Route]:
         neighbours = self._neighbours[route.router or route.place.path]
@@ -125,6 +137,7 @@ class Access:
         is_early = (
             touch.action in _CHANGES and not (touch.guards | route.outer_guards) & _BEYOND_LOGIN
         )
+        is_early &= touch.store.medium is Medium.DATABASE
         return "late-owner-check" if is_early and Trait.OWNER_CHECK in route.traits else ""
 
     def _is_stray_child(self, route: Route, touch: Touch) -> bool:
@@ -133,7 +146,7 @@ class Access:
             each.store.name
             for each in route.touches
             if each.key
-            and each.key[0] != touch.key[0]
+            and touch.key[0] not in (each.key[0], *each.key_sources)
             and (each.scoped or each.is_tied)
             and each.store != touch.store
         }
@@ -176,9 +189,8 @@ class Access:
             is_chosen |= is_people(store.name) or (store, True) in self._guarded
         if touch.action is Action.CREATE or (touch.by_input and not is_chosen):
             return False
-        keys = (each.key_column or "id" for each in route.touches if each.key)
-        if touch.is_tied and all(map(names.ACCOUNT.fullmatch, keys)) and is_people(store.name):
-            return False  # it was found by a token or an address, as to reset a password
+        if _is_found_by_token(route, touch):
+            return False
         if store.medium is Medium.MEMORY or (
             touch.action is Action.UPDATE and route.methods == {"GET"}
         ):
@@ -189,6 +201,8 @@ class Access:
 
     def _needs_owner(self, route: Route, touch: Touch, same: list[Touch]) -> bool:
         store, people = touch.store, is_people(touch.store.name)
+        if Trait.KNOWS_USER not in route.traits and _is_found_by_token(route, touch):
+            return False
         if any(each.action in _CHANGES for each in same):
             return self._has_author(store) or store in self._private or people
         if people and not names.IDENTIFIER.fullmatch(touch.key_column or "id"):

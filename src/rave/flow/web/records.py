@@ -31,6 +31,8 @@ from rave.flow.web import guards
 
 _ACTIONS = {Role.DELETE: Action.DELETE, Role.UPDATE: Action.UPDATE, Role.CREATE: Action.CREATE}
 _MONEY = re.compile("balance|amount|credit|funds|points")
+_CAPABILITY = re.compile(r"(invit\w*|\w*url|public|secret)_id")
+"""An identifier that is handed out so that whoever has it gets at the record."""
 _CONDITION = "condition."
 
 
@@ -233,7 +235,10 @@ def choose_by(m: Machine, touch: Touch, name: str, taints: Taints) -> None:
         touch.by_input = True
         words = [names.words(each) for each in (name, *taint.fields) if each]
         is_key = any(map(names.IDENTIFIER.fullmatch, words)) or names.ACCOUNT.fullmatch(name)
-        if is_key and not touch.key:
+        if not is_key or any(map(_CAPABILITY.fullmatch, words)):
+            continue
+        touch.key_sources |= {taint.path()[0]}
+        if not touch.key:
             touch.key, touch.key_column = taint.path(), names.words(name)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rave.flow.summary import NO_TRAITS, Route, Summary, Trait
 
 _ADMINISTRATIVE = re.compile(r"(?i)(^|/)(admin|internal|manage(ment)?|staff)(/|$)")
-_ENTRANCE = re.compile(r"(?i)log.?in|sign.?(in|up)|forgot|verify|callback|install")
+_ENTRANCE = re.compile(r"(?i)log.?in|sign.?(in|up)|regist|forgot|verify|callback|install")
 _OF_ADMIN = re.compile(r"\.admin(_\w+|\.[a-z]\w*)$")
 
 

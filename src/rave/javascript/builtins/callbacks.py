@@ -64,8 +64,10 @@ def names(function: Function | None) -> list[str]:
 
 
 def takes_request(function: Function | None) -> bool:
-    """Whether it takes a request and a response, side by side."""
+    """Whether it takes a request and a response, side by side, or a context and what comes next."""
     words = names(function)
+    if words == ["ctx", "next"]:
+        return True
     pairs = itertools.pairwise(words)
     return any(REQUEST.fullmatch(a) and RESPONSE.fullmatch(b) for a, b in pairs)
 

@@ -192,9 +192,10 @@ def _render(m: Machine, call: Call) -> Value:
 
 
 def markup(m: Machine, *parts: Value) -> Value:
+    """What handles an event is run. A server action is not, since it is a request of its own."""
     for handler in filter(callbacks.is_callable, parts):
         if any(
-            each and each not in m.visit.called
+            each and each not in m.visit.called and "use server" not in each.scope.module.text
             for each in map(callbacks.function_of, handler.atoms)
         ):
             event = pieces.unknown(m, "an event", ())

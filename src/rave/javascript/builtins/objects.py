@@ -148,7 +148,7 @@ def item(m: Machine, holder: Value, key: Value) -> Value:
             m.attribute(holder, name) if isinstance(name, str) else m.item(holder, const(name))
             for name in names
         )
-    found = m.item(holder, key)
+    found = m.item(holder, key).holding(having(key.taints, Label.RANDOM))
     if any(isinstance(atom, Instance | Class | Import) for atom in holder.atoms):
         own = (v for a in holder.atoms if isinstance(a, Instance) for v in a.fields.values())
         found = join_all([dispatch.members(m, holder, key), *own, found])
@@ -303,6 +303,13 @@ def has(m: Machine, holder: Value, key: Value) -> Value:
         return UNKNOWN
     is_text = key.string is not None and not any(isinstance(a, Object) for a in holder.atoms)
     return UNKNOWN if is_text else comparisons.compare(m, il.Relation.MEMBER, key, holder, False)
+
+
+def is_in(m: Machine, key: Value, holder: Value) -> Value:
+    """`__proto__` is in every object, so only a table of the program's own counts as a list."""
+    found = has(m, holder, key)
+    is_table = layout.entries_of(holder) and not holder.taints
+    return found if is_table or not key.taints else Value(found.atoms, found.taints)
 
 
 def call_method(m: Machine, holder: Entries, name: str, call: Call) -> Value:

@@ -59,6 +59,7 @@ advice:
   command-injection: Use execFile or spawn with a list of arguments and no shell, with "--" before input.
   regex-injection: Escape its special characters, or search for it as plain text.
   backtracking-pattern: Remove the nested repetition.
+  ldap-injection: Escape it for a filter, or build the filter from the library's classes.
   nosql-injection: Convert it with String(), or check that its typeof is "string".
   predictable-secret: Use crypto.randomBytes or crypto.randomUUID.
   timing-comparison: Use crypto.timingSafeEqual.
@@ -119,6 +120,7 @@ propagators:
   - {match: Buffer.from, passes: decoded, when: {"1": "'(base64.*|hex)'"}}
   - match:
       - "JSON.{parse,stringify}"
+      - "{qs.stringify,he.encode,he.escape,html-entities.encode,sanitize-html,serialize-javascript}"
       - "Buffer.{from,concat}"
       - "{Error,TypeError,Uint8Array,Blob,btoa,encodeURI,encodeURIComponent,parseInt,parseFloat,Number}"
       - "{Math.*,TextDecoder().decode,util.inspect,yaml.parse,js-yaml.load,json5.parse}"

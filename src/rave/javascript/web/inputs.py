@@ -65,10 +65,10 @@ def from_caller(m: Machine, function: Function, *, is_offered: bool = False) -> 
     takes_request = callbacks.takes_request(function)
     for parameter in callbacks.parameters(function):
         name = parameter.name
-        if takes_request and (
-            callbacks.REQUEST.fullmatch(name) or callbacks.RESPONSE.fullmatch(name)
-        ):
-            value = given(m, "request" if callbacks.REQUEST.fullmatch(name) else "response")
+        if takes_request and (callbacks.REQUEST.fullmatch(name) or name == "ctx"):
+            value = given(m, "request")
+        elif takes_request and callbacks.RESPONSE.fullmatch(name):
+            value = given(m, "response")
         else:
             value = by_type(m, name, parameters.types(m, parameter.types, function.scope))
             value = value.holding(_taints(m, function, name, value, is_offered))

@@ -9,7 +9,7 @@ from rave.flow.entries import trials
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Role
 from rave.flow.summary import NO_TRAITS, Registration, Trait, Traits
-from rave.flow.tracking import externals
+from rave.flow.tracking import externals, pieces
 from rave.flow.values import layout
 from rave.flow.values.taint import has
 from rave.flow.values.values import (
@@ -138,6 +138,10 @@ def go_on(m: Machine, call: Call) -> Value:
     if isinstance(first.only, Entries):  # what tRPC adds to the context
         added = dict(layout.entries_of(first)).get("ctx", NOTHING)
         for name, value in layout.entries_of(added):
+            if Trait.LOGIN in m.visit.guards and all(
+                t.label is Label.UNTRACED for t in value.taints
+            ):
+                value = Value(value.atoms, (pieces.source(m, Label.IDENTITY, str(name)),))
             m.heap.write(externals.root(m, "web.context"), name, value)
     elif not first.constant:
         if not has(first.taints, Label.ERROR):

@@ -40,7 +40,8 @@ from rave.javascript.web import handlers, inputs, middleware
 _PARTS = {"Body": "body", "Query": "query", "Param": "params", "Headers": "headers"}
 _PARTS |= {"UploadedFile": "file", "UploadedFiles": "files", "Session": "session"}
 _WHOLE = {"Req": "request", "Request": "request", "Res": "response", "Response": "response"}
-_GLOBAL_ROLES = r"(APP_GUARD[^}]*|useGlobalGuards\(.*)(Role|Perm|Polic|Abilit|Access|Admin|Scope)"
+_OF_ROLES = "Role|Perm|Polic|Abilit|Scope"
+_GLOBAL_ROLES = rf"(APP_GUARD[^}}]*|useGlobalGuards\(.*)({_OF_ROLES}|Access|Admin)"
 """Metadata only names the roles that a guard is to ask for."""
 _IS_PUBLIC = re.compile(r"(?i).*(public|skip.?auth|anonymous).*")
 
@@ -184,5 +185,8 @@ def note_installed(m: Machine, callee: External, call: Call) -> None:
 
 
 def _gate(m: Machine, guard: Value, method: str, routers: list[str]) -> None:
+    """One that looks for the roles in a route's metadata lets all other routes pass."""
+    if isinstance(guard.only, Class) and re.search(_OF_ROLES, guard.only.code.name):
+        return
     traits = frozenset(trials.trial(m, lambda _: _ask(m, guard, method)).traits & {Trait.LOGIN})
     m.visit.summary.gates += [Gate(each, traits) for each in routers]

@@ -7,6 +7,9 @@ sinks:
     when: {receiver: '(mongoose|@nestjs/mongoose)\..*|.*\.collection\(\)'}
   - {match: *filters, kind: nosql, argument: "0", imports: [mongoose, mongodb], when: {receiver: '\?.*'}}
 roles:
+  # A middleware has put the user's record here, or some of it.
+  - {match: &user "web.request{,.state}.{user,currentUser,member}", role: user}
+  - {match: *user, role: projection}
   - match: ["mongoose*.{model,Model}", "*.collection", "*.{getRepository,InjectRepository,InjectModel}", typeorm.Repository, "*{sequelize,Sequelize()}.define", "drizzle-orm*.{pg,mysql,sqlite}Table", "{knex(),knex.knex(),?db,?trx,?knex}"]
     role: table
   - {match: ["sequelize.Model", typeorm.BaseEntity], role: model}
@@ -23,8 +26,9 @@ roles:
   - {match: "*.{delete,del,destroy,remove,softDelete,deleteOne,deleteMany,findByIdAndDelete,findOneAndDelete}", role: delete}
   - {match: "*.{update,updateOne,updateMany,findByIdAndUpdate,findOneAndUpdate,set,merge}", role: update}
   - {match: "*.{create,createMany,upsert,insert,insertOne,insertMany,bulkCreate,findOrCreate,build,save,values}", role: create}
-  - {match: "drizzle-orm.{eq,and,or,inArray}", role: applies}
+  - {match: "drizzle-orm.{eq,ne,gt,gte,lt,lte,like,ilike,and,or,inArray}()", role: applies}
 examples:
+  - {cwe: 943, code: "require('mongoose').model('Part').find({ $where: `this.a == '${String(req.body.a)}'` })"}
   - {cwe: 943, code: "require('mongoose').model('Part').findOne({ name: req.body.name })"}
   - {code: "require('mongoose').model('Part').findOne({ name: String(req.body.name) })"}
   - {code: "require('mongoose').model('Part').findOne({ name: req.params.name })"}

@@ -30,7 +30,7 @@ sanitisers:
 validators:
   - {match: ["jsonwebtoken.{verify,verifyAsync}", jose.jwtVerify], kinds: [claims], raises: true}
 propagators:
-  - {match: ["jsonwebtoken.*", "jose.*", "bcrypt.*", "argon2.*", "crypto.{pbkdf2,scrypt}{,Sync}", "crypto.createHmac*"], passes: nothing}
+  - {match: ["jsonwebtoken.{sign,verify,decode}{,Async}", "jose.{jwtVerify,jwtDecrypt,decodeJwt,SignJWT*}", "bcrypt.*", "argon2.*", "crypto.{pbkdf2,scrypt}{,Sync}", "crypto.createHmac*"], passes: nothing}
 roles:
   - {match: [crypto.timingSafeEqual, "*.constructEvent"], role: signed}
   - {match: ["bcrypt.compare{,Sync}", argon2.verify], role: verifies}

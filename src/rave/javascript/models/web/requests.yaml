@@ -33,6 +33,9 @@ sources:
   - match: ["web.request.{url,originalUrl,path,nextUrl}"]
     safe: [rooted, "no <", 'no "', "no \n", html, link]
     is_cue: false
+  - {match: "web.request.{host,hostname}", safe: [redirect, link, html, script], is_cue: false}
+  - {match: "{formidable,multiparty}*.originalFilename"}
+  - {match: "{formidable,multiparty}*.originalFilename", label: upload}
   # Multer has removed the folders from the name.
   - {match: ["web.request.{file,files}{,[],.*}.originalname"], safe: ["no /"], is_cue: false}
   - {match: ["web.request.{file,files}{,[],.*}.{originalname,name}", "web.request.formData().*.name"], label: upload, is_cue: false}
@@ -47,7 +50,7 @@ sources:
     label: identity
     is_cue: false
   - match:
-      - "web.{request,request.state,request.session,response.locals,request.locals,request.var,socket,socket.data,context}.{user,userId,userID,user_id,uid,username,currentUser,auth,account,accountId,org,organization,tenant,tenantId,member,admin,isAdmin,role}"
+      - "web.{request,request.state,request.session,response.locals,request.locals,request.var,socket,socket.data,context}.{user,userId,userID,user_id,uid,username,currentUser,auth,account,accountId,org,organization,tenant,tenantId,member,admin,isAdmin,role,viewer,me,principal,actor,identity,claims,jwtPayload}"
       - "web.request.session.{*Id,*_id,loggedIn,authenticated,email}"
       - "web.request.{isAuthenticated,jwtVerify}()"
       - "web.request.headers.user"
