@@ -4,6 +4,8 @@ import os
 import re
 
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
+_OF_QT = re.compile(r"\s*<(?:\?xml|!DOCTYPE TS)\b")
+_VIDEO_PACKET = 188
 _MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
 _BUNDLED = re.compile(
     r"(?m)^//# sourceMappingURL=|\b__webpack_require__\(|^var __(?:commonJS|toESM) ="
@@ -20,6 +22,8 @@ def kind_of_product(path: str, text: str, top: str) -> str:
     """Why it is taken for the output of a tool. Empty if it is not."""
     if _DECLARATIONS.search(path):
         return "type declarations"
+    if path.endswith(".ts") and _OF_QT.match(text):
+        return "Qt translation"
     if not path.endswith((".js", ".mjs", ".cjs", ".html")):
         return ""
     is_dense = len(text) > max(_SMALLEST_MINIFIED, _LONGEST_MEAN_LINE * (text.count("\n") + 1))
@@ -28,6 +32,11 @@ def kind_of_product(path: str, text: str, top: str) -> str:
     if _BUNDLED.search(text) or not _BUILD_FOLDERS.isdisjoint(path[len(top) :].split(os.sep)):
         return "built bundle"
     return "built bundle" if len(text) > _SMALLEST_LIBRARY and _BANNER.match(text) else ""
+
+
+def is_video(content: bytes) -> bool:
+    """An MPEG stream, whose suffix is TypeScript's. Each of its packets starts with a `G`."""
+    return b"\0" in content and set(content[::_VIDEO_PACKET]) == {ord("G")}
 
 
 def is_test(path: str, text: str, root: str) -> bool:

@@ -1,6 +1,7 @@
 """Which file an import means, by Node's rules, `tsconfig.json` and the packages of a workspace."""
 
 import functools
+import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -8,9 +9,10 @@ from typing import Any
 
 from rave.source.javascript import SUFFIXES
 
-_SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]""")
+_SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["'`]([^"'`\n]+)["'`]""")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|src)/)?")
+_SETTINGS = re.compile(r"(?:package|[jt]sconfig(?:\..+)?)\.json")
 _MAX_EXTENDS = 10
 _MAX_SETTINGS_BYTES = 200_000
 
@@ -18,6 +20,11 @@ _MAX_SETTINGS_BYTES = 200_000
 def specifiers(text: str) -> list[str]:
     """What it imports, and perhaps what a comment shows being imported."""
     return sorted(set(_SPECIFIER.findall(text)))
+
+
+def is_settings(path: str) -> bool:
+    """Whether it can change what the imports in its folder mean."""
+    return bool(_SETTINGS.fullmatch(os.path.basename(path)))
 
 
 def package_of(specifier: str) -> str:
@@ -117,13 +124,20 @@ class Resolver:
 @functools.lru_cache(maxsize=1024)
 def _parsed(text: str) -> dict[str, Any]:
     """Settings that cannot be read leave imports unresolved, and so of unknown origin."""
-    import json5  # not for a check without JavaScript
-
     try:
-        settings = json5.loads(text) if 0 < len(text) <= _MAX_SETTINGS_BYTES else {}
+        settings = _loaded(text) if 0 < len(text) <= _MAX_SETTINGS_BYTES else {}
     except (ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}
+
+
+def _loaded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        import json5  # for comments and trailing commas. It is a thousand times slower.
+
+        return json5.loads(text)
 
 
 def _upwards(folder: str) -> Iterator[str]:

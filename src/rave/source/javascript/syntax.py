@@ -4,6 +4,7 @@ The parser is given one byte for each character, so a node's offsets are also th
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -26,6 +27,8 @@ _GRAMMARS = {
 }
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _MAX_REPAIRS = 5
+_MAX_ERRORS = 1000
+"""For one round of repairs."""
 _MAX_SHOWN = 30
 # Valid code that the grammars lack. Each part is replaced by filler that they take in its place.
 _GAPS = [
@@ -67,8 +70,11 @@ def parse(text: str, path: str) -> Node:
     """Raises `ParseError`."""
     root, _ = closest(text, path)
     if error := next(_errors(root), None):
-        shown = text[error.start_byte : error.end_byte].partition("\n")[0][:_MAX_SHOWN]
-        what = f"`{error.type}` is missing" if error.is_missing else f"`{shown}` is unexpected"
+        code = error.type if error.is_missing else text[error.start_byte : error.end_byte]
+        # What follows a quote may be a secret, which could not be masked once it is cut short.
+        shown = re.split("[\n'\"`]", code.lstrip()[:_MAX_SHOWN])[0].rstrip()
+        what = f"`{shown}`" if shown else "a quote"
+        what += " is missing" if error.is_missing else " is unexpected"
         raise ParseError(f"syntax error on line {error.start_point[0] + 1}: {what}")
     return root
 
@@ -90,10 +96,7 @@ def _repaired(code: bytes, parser: Parser) -> Node:
     root = parser.parse(code).root_node
     for _ in range(_MAX_REPAIRS):
         mended = bytearray(code)
-        for error in _errors(root):
-            around = error.parent if error.is_missing and error.parent else error
-            start = code.rfind(b"\n", 0, around.start_byte) + 1
-            end = code.find(b"\n", around.end_byte) % (len(code) + 1)
+        for start, end in _lines_with_errors(code, root):
             for pattern, filler in _GAPS:
                 for gap in pattern.finditer(code, start, end):
                     mended[gap.start() : gap.end()] = _filled(gap[0], filler)
@@ -101,6 +104,19 @@ def _repaired(code: bytes, parser: Parser) -> Node:
             break
         root = parser.parse(code := bytes(mended)).root_node
     return root
+
+
+def _lines_with_errors(code: bytes, root: Node) -> Iterator[tuple[int, int]]:
+    """Their offsets, each line once."""
+    places = [
+        (error.parent if error.is_missing and error.parent else error).byte_range
+        for error in itertools.islice(_errors(root), _MAX_ERRORS)
+    ]
+    done = 0
+    for start, end in sorted(places):
+        if end > done:
+            first = max(done, code.rfind(b"\n", 0, start) + 1)
+            yield first, (done := code.find(b"\n", end) % (len(code) + 1))
 
 
 def _filled(gap: bytes, filler: bytes) -> bytes:
