@@ -34,7 +34,7 @@ def folder(tmp_path, monkeypatch):
 
 def flow_workers(parent=None):
     children = psutil.Process(parent).children()
-    return [each for each in children if runs(each, workers.PYTHON.module)]
+    return [each for each in children if runs(each, workers.FLOW["python"].module)]
 
 
 def runs(process, module):
@@ -127,7 +127,7 @@ def test_after_a_crash_bandits_guesses_count(worker, cause, problem):
     worker.suspend()
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(check, ["."])
-        while shared._workers._waiting(workers.PYTHON) and not checking.done():
+        while shared._workers._waiting(workers.FLOW["python"]) and not checking.done():
             time.sleep(0.01)
         worker.send_signal(cause)
         with suppress(psutil.NoSuchProcess):
@@ -199,10 +199,12 @@ def imported(*arguments):
 
 def test_each_language_loads_only_its_own_engine():
     own, in_worker = imported("a.py")
-    assert "rave.python.analysis" in in_worker
+    assert "rave.python.interpreter" in in_worker
     assert not [name for name in own | in_worker if name in ("z3", "rave.c.engine")]
     assert not [name for name in own if ".models" in name]
+    assert not {"tree_sitter", "rave.javascript.module"} & (own | in_worker)
     Path("a.c").write_text("int main(void) { return 0; }\n")
     own, in_worker = imported("a.c")
     assert "rave.c.engine" in in_worker
     assert not [name for name in own | in_worker if name.startswith(("rave.python", "rave.flow"))]
+    assert "tree_sitter" not in own | in_worker

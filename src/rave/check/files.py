@@ -5,8 +5,10 @@ import os
 from collections.abc import Container
 
 from rave.check import sources
+from rave.check.discover.languages import is_page
 from rave.check.memory import Memory
 from rave.check.outline import Outline
+from rave.check.page_outline import COMPONENT, PAGE, PageOutline
 from rave.core.boundary import EVERYWHERE, Boundary
 from rave.core.detector import Source
 from rave.core.overlay import DISK, Overlay
@@ -48,22 +50,24 @@ class Files:
         return self._sources[path]
 
     def _text(self, path: str) -> tuple[str, str]:
-        """With its language."""
+        """With its language, or the kind of page that it is."""
         overlay = self.overlay
         try:
             if path not in self._sources and not self.boundary.allows(path):
                 return "", ""
             if language := sources.language_of(path):
                 is_markup = path.lower().endswith(COMPONENTS)
-                return self.source(path).text, "" if is_markup else language
+                return self.source(path).text, COMPONENT if is_markup else language
             if overlay.is_file(path) and overlay.size(path) <= sources.MAX_FILE_BYTES:
-                return sources.decoded(overlay.read(path)), ""
+                return sources.decoded(overlay.read(path)), PAGE if is_page(path) else ""
         except (sources.UnreadableError, OSError, ValueError):
             pass
         return "", ""
 
 
 def _outline(text: str, language: str) -> Outline:
+    if language in (PAGE, COMPONENT):
+        return PageOutline(text, language)
     if language != "javascript":
         return Outline(text, language)
     from rave.check.script_outline import ScriptOutline  # not for a check without such files

@@ -87,6 +87,15 @@ class Outline:
 
         return _TOKENS[self.language].sub(kept, self.text)
 
+    @property
+    def readings(self) -> list["Outline"]:
+        """Itself and, for a page, its scripts, which have the same offsets."""
+        return [self]
+
+    def as_comment(self, words: str, line: int) -> str:
+        """For a line of its own above `line`."""
+        return f"# {words}" if self.language == "python" else f"/* {words} */"
+
     def line_at(self, offset: int) -> int:
         return bisect.bisect_left(self._line_ends, offset) + 1
 

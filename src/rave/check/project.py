@@ -8,11 +8,20 @@ from pathlib import Path
 from rave.core.boundary import Boundary, is_under
 from rave.tools import clang
 
+MARKS = (".git", "pyproject.toml")
 _INSTALLED_LIBRARIES = ("/usr/lib", "/usr/lib64", "/usr/local/lib")
 """Some libraries keep a header for their configuration there, as GLib does."""
 
 
-def root_of(path: str | Path, marks: Sequence[str] = (".git", "pyproject.toml")) -> Path | None:
+def root_of(path: str | Path) -> Path | None:
+    """A `package.json` counts last, since each package of a workspace has one."""
+    if root := nearest(path, MARKS):
+        return root
+    package = nearest(path, ("package.json",))
+    return None if package is None or is_private(package) else package
+
+
+def nearest(path: str | Path, marks: Sequence[str]) -> Path | None:
     """The nearest folder, from `path` upwards, that holds one of `marks`."""
     start = Path(os.path.abspath(path))
     folders = (start, *start.parents)
@@ -20,7 +29,7 @@ def root_of(path: str | Path, marks: Sequence[str] = (".git", "pyproject.toml"))
 
 
 def repository_of(path: str | Path) -> Path | None:
-    return root_of(path, (".git",))
+    return nearest(path, (".git",))
 
 
 def boundary_of(checked: Iterable[str | Path], named: Iterable[str | Path] = ()) -> Boundary:

@@ -19,8 +19,13 @@ _CAPTURES = """
     [(function_declaration) (generator_function_declaration) (method_definition)
      (function_expression) (arrow_function)] @function
 """
-_OF_JSX = "[(jsx_opening_element) (jsx_self_closing_element) (jsx_closing_element)] @statement"
+_OF_JSX = """
+    [(jsx_opening_element) (jsx_self_closing_element) (jsx_closing_element) (jsx_text)] @statement
+    (jsx_expression) @braces
+"""
 _MAX_NAME = 60
+_MAX_NESTING = 50
+"""A function that lies deeper is part of those around it. Its name would be slow to find."""
 
 
 @functools.cache
@@ -52,7 +57,8 @@ class ScriptOutline(Outline):
             inner = [each for each in node.children if each.type == "template_substitution"]
             starts = [node.start_byte + 1, *(each.end_byte for each in inner)]
             ends = [*(each.start_byte for each in inner), node.end_byte - 1]
-            spans += map(self._span, starts, ends)
+            # One that is not closed may end before it starts.
+            spans += (self._span(a, b) for a, b in zip(starts, ends, strict=True) if a <= b)
         return sorted(spans, key=lambda span: span.start)
 
     def _replaced(self, replacements: list[tuple[int, int, str]]) -> str:
@@ -80,6 +86,7 @@ class ScriptOutline(Outline):
     def extents(self) -> list[range]:
         ends = {node.end_byte for node in self._nodes("statement")}
         ends.update(node.start_byte + 1 for node in self._nodes("block"))
+        ends.update(node.end_byte for node in self._nodes("braces") if not syntax.children(node))
         pairs = itertools.pairwise([0, *sorted(ends), len(self.text)])
         return list(filter(None, (visible(self.code, start, end) for start, end in pairs)))
 
@@ -88,12 +95,24 @@ class ScriptOutline(Outline):
         """A callback that has no name is part of the function around it, if there is one."""
         found: list[Function] = []
         reach = 0
+        around: list[int] = []
         for node in self._nodes("function"):
+            around = [end for end in around if end > node.start_byte]
+            if len(around) == _MAX_NESTING:
+                continue
+            around.append(node.end_byte)
             if (name := self._name_of(node)) or node.start_byte >= reach:
                 lines = self.lines_of(range(*node.byte_range))
                 found.append(Function(name or self._purpose_of(node), lines))
                 reach = max(reach, node.end_byte)
         return found
+
+    def as_comment(self, words: str, line: int) -> str:
+        """Between the tags of JSX, a bare comment would be shown as text."""
+        end = sum(len(each) + 1 for each in self.lines[: line - 1])
+        above = self._tree[0].descendant_for_byte_range(max(0, end - 1), end)
+        is_markup = above and above.type in ("jsx_element", "jsx_text")
+        return f"{{/* {words} */}}" if is_markup else f"/* {words} */"
 
     def _name_of(self, function: Node) -> str:
         named = (

@@ -32,7 +32,8 @@ def read(path: str, boundary: Boundary, overlay: Overlay = DISK) -> Source:
         content = overlay.read(path)
     except OSError as error:
         raise UnreadableError(error.strerror) from error
-    if b"\0" in content:
+    # JavaScript allows a NUL in a string or a pattern.
+    if content.count(b"\0") > (len(content) // 100 if language == "javascript" else 0):
         raise UnreadableError("it is binary, or UTF-16; save it as UTF-8 text")
     if language != "python":
         return Source(path, language, decoded(content))

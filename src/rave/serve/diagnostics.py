@@ -78,8 +78,7 @@ def actions(
     first = outline.statement(finding.line).start
     indent = lines[first - 1][: len(lines[first - 1]) - len(lines[first - 1].lstrip())]
     for reason in REASONS:
-        words = f"rave: ignore[{name}] {reason}"
-        comment = f"# {words}" if outline.language == "python" else f"/* {words} */"
+        comment = outline.as_comment(f"rave: ignore[{name}] {reason}", first)
         yield action(f"Suppress {name}: {reason}", Edit(first, 1, 1, indent + comment + line_end))
 
 

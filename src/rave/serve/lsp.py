@@ -11,6 +11,7 @@ from pygls import uris
 from pygls.lsp.server import LanguageServer
 
 from rave.check import sources
+from rave.check.discover.languages import language_of_code
 from rave.check.files import Files
 from rave.check.outcome import Report, ScoredFinding
 from rave.check.run.requests import Focus
@@ -164,7 +165,7 @@ class Server:
 def _path_of(uri: str) -> str:
     """Empty unless it is a file that can be checked. A notebook's lines are not the editor's."""
     path = (uris.to_fs_path(uri) or "") if uris.uri_scheme(uri) == "file" else ""
-    return path if sources.language_of(path) and not path.lower().endswith(".ipynb") else ""
+    return path if language_of_code(path) and not path.lower().endswith(".ipynb") else ""
 
 
 def _paths_of(finding: ScoredFinding) -> set[str]:

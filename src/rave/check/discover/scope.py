@@ -20,7 +20,7 @@ from rave.check.settings import Settings
 from rave.core.boundary import is_under
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Step
-from rave.source.javascript import SUFFIXES
+from rave.source.javascript import SUFFIXES, resolution
 from rave.source.javascript.pages import PAGES
 
 _DECIDE_EVERYTHING = ("pyproject.toml", compile_commands.NAME)
@@ -265,8 +265,15 @@ class Scope:
             return True
         if not self._files.overlay.is_file(path):  # reading it will say why
             return True
+        if language_of_code(path) == "javascript" and is_under(path, self._reconfigured):
+            return True
         is_flow = sources.language_of(path) in FLOW_LANGUAGES
         return is_flow and bool(self._mentions_a_change(self._files[path].text))
+
+    @cached_property
+    def _reconfigured(self) -> list[str]:
+        """The folders in which an import of JavaScript may have come to mean another file."""
+        return [os.path.dirname(e) for e in self._changes or () if resolution.is_settings(e)]
 
     @cached_property
     def _mentions_a_change(self) -> Callable[[str], object]:

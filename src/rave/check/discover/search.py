@@ -34,6 +34,7 @@ _PACKAGES = {
     ".tox",
 }
 _OF_AN_ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
+_VIDEO_SAMPLE_BYTES = 4096
 _EDITORS_OWN = (".#", "._")  # Emacs's locks, and the resource forks of macOS
 
 
@@ -86,8 +87,8 @@ class Search:
         other = "" if is_checked else other_language_of(known_as)
         if not (is_checked or other):
             self.others += [entry] * (not leads_outside)
-            is_wanted = is_page(entry) and not leads_outside and has_script(entry, self._files)
-            return is_wanted and not self._why_left_out(entry, top, is_folder)
+            if leads_outside or not (is_page(entry) and has_script(entry, self._files)):
+                return False
         if why := self._why_left_out(entry, top, is_folder):
             self.passed_over[entry] = why
         elif cause := other or "dangling link" * is_dangling or LEADS_OUTSIDE * leads_outside:
@@ -119,7 +120,16 @@ def kind_of_file(path: str, top: str, files: Files) -> str:
     with suppress(OSError):
         if path.endswith(".js") and files.overlay.size(path) > MAX_FILE_BYTES:
             return "built bundle"
+        if path.endswith((".ts", ".mts")) and _is_video(path, files):
+            return "video"
     return kinds.kind_of_product(path, files[path].text, top)
+
+
+def _is_video(path: str, files: Files) -> bool:
+    if files[path].text or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return kinds.is_video(file.read(_VIDEO_SAMPLE_BYTES))
 
 
 def kind_of_folder(folder: str, top: str) -> str:

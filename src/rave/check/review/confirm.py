@@ -19,9 +19,11 @@ _REQUIRES = re.compile(r"(?i)rave:\s*requires")
 _CONDITION = re.compile(r"\s*#\s*(if|endif)")
 _LOADS = re.compile(r"^\s*(?:from|import)\s|sys\.path|import_module|\b(?:require|import)\(")
 _GAP = re.compile(r"(.*), at (\S+):(\d+)")
-_CONSTANT = r"""(?:[\s(){}\[\],:"-]|\d|None\b|True\b|False\b|NULL\b|null\b|true\b|false\b)*"""
+_CONSTANT = (
+    r"""(?:[\s(){}\[\],:"-]|\d|None\b|True\b|False\b|NULL\b|null\b|undefined\b|true\b|false\b)*"""
+)
 _LEAVES = re.compile(rf"return{_CONSTANT};?|(?:raise|throw)\b.*|(?:abort|_?exit)\s*\(.*", re.DOTALL)
-_DOES_NOTHING = re.compile(r"""pass|\.\.\.|[rf]?"+|\(void\)\s*\w+\s*;|[;{}]*""")
+_DOES_NOTHING = re.compile(r"""pass|\.\.\.|[rf]?"+|\(void\)\s*\w+\s*;|[;{})\s]*""")
 
 
 class Fate(StrEnum):
@@ -140,7 +142,10 @@ class Confirmation:
         finding, edited = earlier.finding, self._state.differences(earlier.state)
         if not edited:
             yield "no code has changed, but a model, a rule or a build's flags have"
-        if earlier.path not in self._state.contents and os.path.lexists(earlier.path):
+        is_left_out = earlier.path in self._state.only_templates - earlier.state.only_templates
+        if is_left_out or (
+            earlier.path not in self._state.contents and os.path.lexists(earlier.path)
+        ):
             yield "its file is passed over"
         steps = {finding.path, *(step.path for step in finding.flow)}
         for program in self._report.programs:

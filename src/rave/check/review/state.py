@@ -21,7 +21,7 @@ from rave.check.workspace import Workspace
 from rave.core.boundary import is_under
 from rave.core.errors import RaveError
 from rave.core.overlay import DISK, Overlay
-from rave.source.javascript import pages
+from rave.source.javascript import pages, resolution
 
 MAX_FILES, MAX_BYTES = 100_000, 500 * 2**20
 _SETTINGS, _IGNORES = "pyproject.toml", ".gitignore"
@@ -45,6 +45,8 @@ class State:
     rules: Rules
     passed_over: frozenset[str] = field(default=frozenset(), compare=False)
     """The names of the folders and files that are not looked at."""
+    only_templates: frozenset[str] = field(default=frozenset(), compare=False)
+    """The pages whose scripts are passed over."""
 
     @classmethod
     def read(
@@ -60,7 +62,7 @@ class State:
             overlay = overlay | rules.files
         files = Files(boundary, overlay, obeyed_ignores=rules.files.contents if rules else None)
         search = Search([root], chosen.exclude, files)
-        paths = [*search.found, *filter(_bears_on_code, search.others)]
+        paths = list(dict.fromkeys([*search.found, *filter(_bears_on_code, search.others)]))
         if len(paths) > MAX_FILES:
             raise RaveError(f"{root} has more than the limit of {MAX_FILES:,} source files.")
         own = (*chosen.rules, *chosen.models, chosen.baseline, chosen.compile_commands)
@@ -72,7 +74,8 @@ class State:
         ]
         rules = rules or Rules(chosen, Overlay(dict(_contents(ruling, overlay, MAX_BYTES))))
         names = frozenset(Path(path).stem for path in search.passed_over)
-        return cls(dict(_contents(paths, overlay, sources.MAX_FILE_BYTES)), rules, names)
+        contents = dict(_contents(paths, overlay, sources.MAX_FILE_BYTES))
+        return cls(contents, rules, names, frozenset(filter(is_page, search.passed_over)))
 
     @classmethod
     def at_commit(cls, workspace: Workspace, root: str, commit: str) -> Self:
@@ -120,6 +123,7 @@ class State:
         return {
             path: "javascript" if _has_script(path, content) else sources.language_of(path)
             for path, content in self.contents.items()
+            if path not in self.only_templates
         }
 
     @property
@@ -134,7 +138,7 @@ def _has_script(path: str, content: bytes | None) -> bool:
 def _bears_on_code(path: str) -> bool:
     if path.endswith(_ONLY_AS_TEMPLATES):
         return "template" in os.path.dirname(path).lower()
-    return path.endswith((*TEMPLATES, *_INCLUDED))
+    return path.endswith((*TEMPLATES, *_INCLUDED, ".prisma")) or resolution.is_settings(path)
 
 
 def _is_of_interest(path: str) -> bool:

@@ -20,6 +20,7 @@ from rave.core.errors import RaveError
 from rave.patterns import bandit, bandit_tests
 from rave.python import testing
 from rave.source.javascript import kinds
+from rave.source.javascript.pages import without_tags
 from rave.source.python import syntax
 from rave.tools import cancellation
 from rave.tools.process import Ending
@@ -40,7 +41,7 @@ class FlowPrograms:
         stores: bool,
     ) -> None:
         self._files, self._cache, self._workers, self._stores = files, cache, pool, stores
-        self._language, self._models = language, _read_models(settings.models)
+        self._language, self._models = language, read_models(settings.models)
         self._bandit = bandit.Bandit(cache, syntax.in_older_syntax)
 
     def scan(self, sources: Sequence[Source], context: Sequence[Source]) -> Scan:
@@ -51,7 +52,7 @@ class FlowPrograms:
         if self._language == "python":
             scan = self._with_bandit(texts, {each.path for each in sources} - tests)
         else:
-            scan = _excusing_pages(self._analyse(texts))
+            scan = _excusing_templates(self._analyse(texts), texts)
         return replace(scan, unchecked={**scan.unchecked, **dict.fromkeys(tests, _TEST_CODE)})
 
     def _with_bandit(self, texts: Mapping[str, str], asked: set[str]) -> Scan:
@@ -110,9 +111,13 @@ def cpu_shares(scan: Scan, sources: Sequence[Source]) -> dict[str, float]:
     return {path: scan.cpu_seconds * size / total for path, size in sizes.items()}
 
 
-def _excusing_pages(scan: Scan) -> Scan:
+def _excusing_templates(scan: Scan, texts: Mapping[str, str]) -> Scan:
     """A template's script may be valid only once it is rendered."""
-    pages = [path for path in scan.unsupported if is_page(path)]
+    pages = [
+        path
+        for path in scan.unsupported
+        if is_page(path) or _is_template(path, texts.get(path, ""))
+    ]
     return replace(
         scan,
         unread={path: why for path, why in scan.unread.items() if path not in pages},
@@ -121,7 +126,16 @@ def _excusing_pages(scan: Scan) -> Scan:
     )
 
 
-def _read_models(places: Sequence[str | Path]) -> Sequence[object]:
+def _is_template(path: str, text: str) -> bool:
+    """Whether it lies among templates, and is valid but for a template's tags."""
+    from rave.source.javascript.syntax import closest  # not for a check of Python alone
+
+    if "templates" not in path.split(os.sep) or (code := without_tags(text)) == text:
+        return False
+    return not closest(code, path)[0].has_error
+
+
+def read_models(places: Sequence[str | Path]) -> Sequence[object]:
     """Here and not in the worker, so that a bad one ends the check before it starts."""
     if not places:
         return ()

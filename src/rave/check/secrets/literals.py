@@ -1,4 +1,4 @@
-"""The constants of a statement in C or Python, each with the names that it is given to."""
+"""The constants of a statement in any language, each with the names that it is given to."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from rave.check.secrets import names
 Signatures = Mapping[str, Mapping[int, str]]
 """The names of secret parameters or members by position, for `function`, `.method` or `{struct`."""
 
-_TOKEN = re.compile(r'(?:\b(?:[rRbBuUfFL]{1,2}|u8))?("+)|\w+|[=!:+<>]=|->|\S')
+_TOKEN = re.compile(r'(?:\b(?:[rRbBuUfFL]{1,2}|u8))?("+)|\w+|[=!]==|[=!:+<>]=|[-=]>|\S')
 _NUMBER = re.compile(r"(0[xX][\da-fA-F]+|\d+)[uUlL]*")
 _ESCAPE = re.compile(
     r"(?s)\\(?:x([\da-fA-F]{1,2})|([0-7]{1,3})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})"
@@ -26,7 +26,7 @@ _LOOKS_UP = re.compile(r"getenv|setenv|get|setdefault|config|env")
 """Functions that take a name, and then a value or a default for it."""
 _CONVERTS = re.compile(
     r"|str|bytes|bytearray|int|strn?dup|Secret\w*|Field|\w*(en|de)code|fromhex|unhexlify|join"
-    r"|dedent|\w*hash\w*|md5|sha\d+"
+    r"|dedent|from|String|\w*hash\w*|md5|sha\d+"
 )
 _TAKES_ONE = re.compile(r"(?i)(set|check|verify|validate|with|use)_?(pass|secret|token|api)\w*")
 _NO_NAME = frozenset({"if", "elif", "while", "return", "in", "not", "and", "or", "else", "const"})
@@ -179,7 +179,7 @@ class Statement:
                 inner.target = inner.name
             elif not inner.rival:
                 inner.annotated = inner.name
-        elif word in ("==", "!=", "in"):
+        elif word in ("==", "!=", "===", "!==", "in"):
             inner.rival = inner.name or " "
         elif word in ("&", "|", "?", ";", "and", "or", "else"):
             inner.rival = ""
@@ -192,8 +192,13 @@ class Statement:
         self._function = f".{word}" if before == "." else word
         if f"{{{word}" in self._signatures:
             self._type = f"{{{word}"
+        self._compare_with(word)
+
+    def _compare_with(self, name: str) -> None:
+        """As in `"text" == password`."""
+        inner = self._stack[-1]
         if inner.rival and inner.constants and not inner.constants[-1].compared:
-            inner.constants[-1].owners.append(word)  # as in `"text" == password`
+            inner.constants[-1].owners.append(name)
 
     def _next_item(self) -> None:
         inner = self._stack[-1]
@@ -213,6 +218,7 @@ class Statement:
         keys = [each.value for each in closed.constants if each.is_key and not each.is_number]
         if keys and closed.callee:  # `form["password"]` goes by its key
             self._stack[-1].name = keys[0]
+            self._compare_with(keys[0])
         elif closed.opener == "(" and not closed.callee:
             self._stack[-1].name = closed.siblings[-1]
 

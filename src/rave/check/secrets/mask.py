@@ -272,7 +272,8 @@ def _masked_lines(outline: Outline, own: Iterable[_Place], rare: re.Pattern[str]
 
 
 def _secrets_in(outline: Outline, flagged: frozenset[int], known: str) -> list[search.Secret]:
-    return search.secrets_in(outline, flagged, _thawed(known))
+    signatures = _thawed(known)
+    return [s for each in outline.readings for s in search.secrets_in(each, flagged, signatures)]
 
 
 @functools.lru_cache(1)

@@ -20,14 +20,21 @@ _OF_LIBRARIES = {
     "HTTPBasicAuth": {1: "password"},
     ".HTTPBasicAuth": {1: "password"},
 }
+_OF_JAVASCRIPT = {
+    **{name: {1: "secret"} for name in (".sign", ".verify", ".createHmac", "createHmac")},
+    **{name: {1: "secret"} for name in (".createCipheriv", ".createDecipheriv")},
+    **{name: {0: "secret"} for name in ("cookieParser", "Stripe")},
+    "Sequelize": {2: "password"},
+}
+_ARROW = re.compile(r"\b(\w++) = (?:async )?\(([^()]*+)\)(?=\s*(?:=>|:))")
 _DEFINITION = re.compile(
     r"\bstruct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)|"
-    r"\b(?:def|int|void|bool|char)[\s*]+(\w+)\s*\(([^()]*)\)"
+    r"\b(?:def|function|int|void|bool|char)[\s*]+(\w+)\s*\(([^()]*)\)"
     r"|\bclass\s+(\w+)"
 )
 _PARSER = re.compile(r"strtok|strsep|split\(|[Ll]exer|[Tt]okeni[sz]e|tokens|next_?[Tt]oken")
 _RELATED = re.compile(
-    r"\b(\w++)(?:\[\w*\])?\s*[=!]?=\s*(\w++)(?![(.-])"
+    r"\b(\w++)(?:\[\w*\])?\s*[=!]?==?\s*(\w++)(?![(.-])"
     r"|(?:cmp|cpy|compare_digest)\(\s*(?:\w+(?:\.|->))*(\w++)\s*,\s*(\w++)\s*[,)]"
 )
 """Two names, of which one is assigned to the other or compared with it."""
@@ -83,7 +90,9 @@ def _listed_definitions(outline: Outline) -> list[tuple[str, dict[int, str]]]:
 
 def _definitions(outline: Outline) -> Iterator[tuple[str, dict[int, str]]]:
     last_class = ""
-    for found in _DEFINITION.finditer(outline.code):
+    is_script = outline.language == "javascript"
+    code = _ARROW.sub(r"function \1(\2)", outline.code) if is_script else outline.code
+    for found in _DEFINITION.finditer(code):
         tag, members, alias, function, parameters, new_class = found.groups("")
         last_class, listed = new_class or last_class, members or parameters
         secret = {}
@@ -102,6 +111,7 @@ def secrets_in(outline: Outline, flagged: Collection[int], known: Signatures) ->
     spelled_out: dict[str, list[Constant]] = defaultdict(list)
     known = {
         **known,
+        **(_OF_JAVASCRIPT if outline.language == "javascript" else {}),
         **dict(outline.derived(_listed_definitions)),
     }  # the file's own come before namesakes
     takers = (name.lstrip(".{") for name, secret in known.items() if secret)

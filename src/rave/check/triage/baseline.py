@@ -130,7 +130,7 @@ class Baseline:
         places: list[Finding | Step] = [finding, *reversed(finding.flow)]
         for place in places if cwes else ():
             path, code = place.path, _line(self._files, place.path, place.line)
-            root = project.root_of(path)
+            root = project.nearest(path, project.MARKS)
             for start in [root] if root else [Path.cwd(), *Path(path).parents]:
                 yield from (_digest(cwe, os.path.relpath(path, start), code) for cwe in cwes)
 
@@ -141,7 +141,7 @@ def _route(function: Function | None, needs_caller: bool, code: Sequence[str]) -
 
 def _name(path: str) -> str:
     """Outside a project there is no folder to start from that stays the same."""
-    return os.path.relpath(path, project.root_of(path) or os.path.dirname(path))
+    return os.path.relpath(path, project.nearest(path, project.MARKS) or os.path.dirname(path))
 
 
 def _line(files: Files, path: str, line: int) -> str:

@@ -9,19 +9,21 @@ from rave.check.outline import Outline
 from rave.core.finding import Finding, Step
 
 _ATTEMPT = re.compile(
-    r"(?im)(?:#|//|/\*|^)[ \t*]*+(?P<words>(?P<exact>rave:\s*ignore)|rave[ :_-]+ignore\b"
+    r"(?im)(?:#|//|/\*|<!--|^)[ \t*]*+(?P<words>(?P<exact>rave:\s*ignore)|rave[ :_-]+ignore\b"
     r"|rave\s*:\s*(?:ig\w+|disable|skip|suppress|noqa))"
 )
 _ITEM = r"(?:CWE[-_ ]?)?\d{1,9}\b"
 _LIST = re.compile(
     rf"(?i)\s*\[\s*{_ITEM}(?:[\s,;]+{_ITEM})*[\s,]*\]|\s+CWE-\d{{1,9}}\b(?:[\s,]+CWE-\d{{1,9}}\b)*"
 )
-_BEFORE_A_REASON = re.compile(r"[:,;.]?(?:\s|\*/|\Z)")
+_BEFORE_A_REASON = re.compile(r"[:,;.]?(?:\s|\*/|-->|\Z)")
 _LIKE_A_LIST = re.compile(
     r"(?i)\W*(?:c[wv]e|[cwe]{2,3}\W?\d|\d{2,4}\b|B\d{3}\b|(?:c|flow|bandit):\w)"
     r"|[^\w\[{<]*[\[{<]|[^\w(]*\(\S*(?:\)|\s*\Z)"
 )
 _MENTIONED = re.compile(r"(?i)\bCWE\W?(\d{1,9})")
+_ALONE = {"": [("", ""), ("{", ""), ("{{", "")], "javascript": [("", ""), ("{", "}")]}
+"""What may stand before and after a comment that has a line of its own, as in Jinja and JSX."""
 _MISTYPED = (
     "This suppression is mistyped, and suppresses nothing. "
     "Write `rave: ignore[CWE-369] reason`, or `rave: ignore` for every CWE."
@@ -92,8 +94,8 @@ def _read(outline: Outline) -> Iterator[_Comment]:
             first, last = outline.line_at(comment.start), outline.line_at(comment.end - 1)
             before = outline.text[outline.text.rfind("\n", 0, comment.start) + 1 : comment.start]
             after = outline.code[comment.end : comment.end + len(outline.lines[last - 1])]
-            is_alone = not before.strip(" \t{") and not after.partition("\n")[0].strip()
-            is_alone &= outline.language == "" or "{" not in before
+            beside = before.strip(), after.partition("\n")[0].strip()
+            is_alone = beside in _ALONE.get(outline.language, [("", "")])
             line = last + 1 if is_alone else first if before.strip() else last
             rest = comment.text[found.end() :]
             cwes, reason = _cwes_and_reason(rest) if found["exact"] else (set(), "")

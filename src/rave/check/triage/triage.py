@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
 from rave.check.discover.c.auxiliary import is_auxiliary
+from rave.check.discover.languages import is_c
 from rave.check.files import Files
 from rave.check.outcome import ScoredFinding, Use
 from rave.check.triage import causes
@@ -66,8 +67,7 @@ class Triage:
         return sorted(scored, key=self._rank)
 
     def _rank(self, finding: ScoredFinding) -> tuple[bool, float, str, int, int]:
-        is_c = finding.path.lower().endswith((".c", ".h"))
-        is_last = is_c and is_auxiliary(self.files.shown(finding.path), os.curdir)
+        is_last = is_c(finding.path) and is_auxiliary(self.files.shown(finding.path), os.curdir)
         return is_last, -finding.priority, finding.path, finding.line, finding.cwe
 
     def _set_aside(self, findings: Sequence[Finding], reports: _Reports) -> list[str]:

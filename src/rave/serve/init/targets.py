@@ -16,6 +16,10 @@ from rave.tools.files import overwrite
 
 PLACEHOLDER = "OWNER/rave-code@COMMIT"
 _WORKFLOW, _PRE_COMMIT = ".github/workflows/rave.yml", ".pre-commit-config.yaml"
+_CHECKED_FILES = (
+    r"\.(c|h|py|pyw|wsgi|ipynb|[cm]?[jt]s|[jt]sx|vue|svelte|ejs|pug|hbs|handlebars"
+    r"|html?|j2|jinja2?)$"
+)
 _SIGNS = {
     "claude": (".claude", "CLAUDE.md"),
     "codex": (".codex",),
@@ -62,7 +66,7 @@ def _changes(target: str, program: str, action: str) -> dict[str, Change]:
             "name": "rave check",
             "entry": f"{shlex.quote(program)} check --force-exclude",
             "language": "system",
-            "files": r"\.(c|h|py|pyw|wsgi|ipynb|html?|j2|jinja2?)$",
+            "files": _CHECKED_FILES,
             "require_serial": True,
         }
         return {
