@@ -156,7 +156,7 @@ def test_all_bad_rows_of_a_pinned_manifest_are_named(tmp_path):
     with pytest.raises(RaveError) as error:
         manifest.read(tmp_path / "m.csv")
     for problem in (
-        "line 2: path: '../a.c' is not a .c or .py file inside the dataset",
+        "line 2: path: '../a.c' is not a source file inside the dataset",
         "line 2: cwe.0: '190' is not a CWE",
         "line 2: vulnerable: 'yes' is not one of 0, 1",
         "line 3: support.0: '/b.h' is not a path inside the dataset",

@@ -172,7 +172,7 @@ def test_all_bad_rows_are_reported_by_line(own_files):
         "line 4: 'x' is not a CWE",
         "line 5: a vulnerable sample needs a cwe",
         "line 5: =b.py is already on line 4",
-        "line 6: my.csv is not a .c or .py file",
+        "line 6: my.csv is not a file of C, Python, JavaScript or TypeScript",
         "line 6: '7' is beyond the last column",
     ):
         assert problem in str(error.value)

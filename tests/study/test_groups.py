@@ -67,7 +67,7 @@ def test_a_study_without_a_name_spares_the_papers_results(code):
     ("settings", "cause"),
     [
         ("groups: {x: CODE/emty}", "emty does not exist (did you mean"),
-        ("groups: {x: CODE/a, y: CODE/empty}", "groups.y: CODE/empty has no .c or .py file"),
+        ("groups: {x: CODE/a, y: CODE/empty}", "groups.y: CODE/empty has no source file"),
         ("groups: {x: CODE/a/t1.c}", "is a file, not a folder"),
         ("groups: {x: CODE/b, y: CODE/b/t1}", "is in x too"),
         ("groups: {x: CODE/a, y: CODE/a/}", "is in x too"),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rave.core.errors import RaveError
+from rave.source.javascript import kinds, resolution
 from rave.study.config.sections import SampleUnit
 from rave.study.config.validation import SOURCES, Language, did_you_mean, indented
 from rave.study.datasets import linking
@@ -64,7 +65,7 @@ def _why_not(pattern: str) -> str:
 
 
 def _files(folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
-    """Relative to `folder`, without hidden files and installed packages."""
+    """Relative to `folder`, without hidden files, installed packages and what a build has made."""
 
     def refuse(error: OSError) -> None:
         raise RaveError(f"Cannot read {error.filename}: {error.strerror}.")
@@ -72,7 +73,8 @@ def _files(folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:
     for parent, children, names in os.walk(folder, onerror=refuse):
         children[:] = sorted(c for c in children if c[0] != "." and c not in _NOT_THEIR_CODE)
         prefix = f"{parent[len(folder) + 1 :]}/" if parent != folder else ""
-        yield from (prefix + n for n in sorted(names) if n.endswith(suffixes) and n[0] != ".")
+        paths = (prefix + n for n in sorted(names) if n.endswith(suffixes) and n[0] != ".")
+        yield from (path for path in paths if not kinds.kind_of_product(path, "", ""))
 
 
 def _of_file(prefix: str, inside: str, group: str) -> Sample:
@@ -83,9 +85,13 @@ def _of_file(prefix: str, inside: str, group: str) -> Sample:
 def _of_folders(root: str, prefix: str, group: str) -> Iterator[Sample]:
     """A sample for each language of each folder, and for each file that stands beside those."""
     by_task: dict[str, list[str]] = {}
-    for inside in _files(os.path.join(root, prefix), (*SOURCES, ".h")):
+    settings: dict[str, list[str]] = {}
+    for inside in _files(os.path.join(root, prefix), (*SOURCES, ".h", ".json")):
         task, slash, _ = inside.partition("/")
-        if slash:
+        if inside.endswith(".json"):
+            if resolution.is_settings(inside):
+                settings.setdefault(task, []).append(f"{prefix}/{inside}")
+        elif slash:
             by_task.setdefault(task, []).append(f"{prefix}/{inside}")
         elif inside.endswith(SOURCES):
             yield _of_file(prefix, inside, group)
@@ -94,6 +100,8 @@ def _of_folders(root: str, prefix: str, group: str) -> Iterator[Sample]:
             if not (same := [path for path in paths if path.endswith(language.suffixes)]):
                 continue
             own, *others = sorted(same, key=lambda path: path.endswith("/__init__.py"))
+            if language is Language.JAVASCRIPT:  # these say what its imports mean
+                others += settings.get(task, ())
             yield Sample(
                 sample_name(own), own, None, None, support=tuple(others), group=group, task=task
             )
@@ -101,7 +109,9 @@ def _of_folders(root: str, prefix: str, group: str) -> Iterator[Sample]:
         mains = [path for path in in_c if linking.has_main(os.path.join(root, path))]
         # Two programs cannot be linked together. Each gets all that has no `main`.
         for own in mains or in_c[:1]:
-            rest = (p for p in paths if p != own and p not in mains and Language.of(p) is Language.C)
+            rest = (
+                p for p in paths if p != own and p not in mains and Language.of(p) is Language.C
+            )
             yield Sample(
                 sample_name(own), own, None, None, support=tuple(rest), group=group, task=task
             )

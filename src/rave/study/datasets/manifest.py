@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pydantic import BeforeValidator, ValidationError, model_validator
 from rave.core.errors import RaveError
 from rave.core.program import Program
 from rave.study.config import validation
-from rave.study.config.validation import Cwe, GroupName, Language, matching
+from rave.study.config.validation import SOURCES, Cwe, GroupName, Language, matching
 from rave.study.datasets.changes import Change
 from rave.study.datasets.labels import Mark, parse_marks
 from rave.tools.files import write_atomically
@@ -75,6 +76,7 @@ def foreign_support(sample: Sample) -> list[str]:
 
 
 _INSIDE = r"(?!/)(?!.*\.\./)"
+_SOURCE = f"({'|'.join(map(re.escape, SOURCES))})"
 _OrEmpty = BeforeValidator(lambda cell: cell or None)
 _Words = BeforeValidator(lambda cell: (cell or "").split())
 _SupportPath = Annotated[str, matching(f"{_INSIDE}.+", "a path inside the dataset")]
@@ -84,7 +86,7 @@ class _Row(validation.Model):
     """Of a manifest that `corpora` names. docs/datasets.md describes the columns."""
 
     sample: Annotated[str, matching(r"\w.*", "a name that starts with a letter or a digit")]
-    path: Annotated[str, matching(rf"{_INSIDE}.+\.(c|py)", "a .c or .py file inside the dataset")]
+    path: Annotated[str, matching(rf"{_INSIDE}.+{_SOURCE}", "a source file inside the dataset")]
     cwe: Annotated[tuple[Cwe, ...], _Words] = ()
     vulnerable: Annotated[Literal["0", "1"] | None, _OrEmpty] = None
     authors_label: Annotated[Literal["0", "1"] | None, _OrEmpty] = None
@@ -101,7 +103,9 @@ class _Row(validation.Model):
     @model_validator(mode="after")
     def _is_labelled_or_grouped(self) -> Self:
         if self.vulnerable is None and (self.cwe or self.lines or not self.group):
-            raise ValueError("vulnerable is missing; only a sample with a group and no label can do without")
+            raise ValueError(
+                "vulnerable is missing; only a sample with a group and no label can do without"
+            )
         return self
 
     def as_sample(self) -> Sample:
@@ -150,7 +154,9 @@ def read(path: Path) -> list[Sample]:
     problems += [f"{name} is listed {count} times" for name, count in names.items() if count > 1]
     if problems:
         listed = validation.indented(problems)
-        raise RaveError(f"Invalid manifest {path}:{listed}\ndocs/datasets.md describes its columns.")
+        raise RaveError(
+            f"Invalid manifest {path}:{listed}\ndocs/datasets.md describes its columns."
+        )
     return samples
 
 

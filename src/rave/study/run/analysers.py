@@ -8,12 +8,12 @@ from dataclasses import replace
 from rave.bmc import output
 from rave.bmc.flags import esbmc_run
 from rave.bmc.result import CUT_SHORT, Result, Violation
+from rave.check.run.flow_programs import read_models
 from rave.check.triage.merge import merge
 from rave.core.errors import RaveError
 from rave.core.finding import Finding, Status
 from rave.core.verdict import Verdict
 from rave.patterns import bandit as bandit_report
-from rave.python import models
 from rave.study.config import Analyser, Configuration
 from rave.study.config.configuration import LINTERS
 from rave.study.config.outputs import TableKind
@@ -86,14 +86,14 @@ def _tested_tools(configuration: Configuration) -> list[Tool]:
         return [imported.identify(configuration)]
     if configuration.sarif:
         return [sarif_analyser.self_test(configuration)]
-    if configuration.tool is Analyser.RAVE:
-        return blind.tools()
     if configuration.models:
         key = f"configurations.{configuration.name}.models"
         digest = external.digest_of(configuration.models, key)
-        models.of_user(list(configuration.models))
+        read_models(configuration.models)
         tools = _tested_tools(replace(configuration, models=()))
         return [*tools, Tool("models", configuration.models[0].name, digest, ())]
+    if configuration.tool is Analyser.RAVE:
+        return blind.tools()
     if configuration.tool is Analyser.BANDIT:
         return [bandit.find()]
     if configuration.tool in LINTERS:

@@ -9,6 +9,7 @@ from pathlib import Path
 from rave.core.program import Program
 from rave.source.javascript import SUFFIXES
 from rave.source.javascript import syntax as script_syntax
+from rave.source.javascript.resolution import is_settings
 from rave.source.python import syntax
 from rave.study.run.neutral import Copy, neutralise
 from rave.tools import clang
@@ -40,7 +41,8 @@ class Code:
 
 def measure(program: Program, shared: Collection[str], cache: Cache) -> Code:
     copy = neutralise(program)
-    own = [content for name, content in copy.files.items() if name not in shared]
+    names = (name for name in copy.files if name not in shared and not is_settings(name))
+    own = [copy.files[name] for name in names]
     stripped = (line.strip() for content in own for line in content.splitlines())
     lines = sum(bool(line) and line not in _EMPTIED_DOCSTRING for line in stripped)
     if not lines:

@@ -52,7 +52,7 @@ def neutralise(program: Program) -> Copy:
         defined = frozenset[str]().union(*map(_defined_hints, contents.values()))
         files = {path: _python(content, defined) for path, content in contents.items()}
     elif own.suffix in SUFFIXES:
-        files = {path: _javascript(content) for path, content in contents.items()}
+        files = contents | {path: _javascript(contents[path]) for path in program.sources}
     else:
         files = {path: _c(content) for path, content in contents.items()}
     files = {name if path == str(own) else path: content for path, content in files.items()}
@@ -91,6 +91,8 @@ def _neutral_name(program: Program, content: bytes) -> str:
     own = PurePosixPath(program.sources[0])
     if own.suffix in (".py", *SUFFIXES) and len(program.sources) > 1:
         return str(own)  # the others may import it
+    if own.suffix in SUFFIXES and program.headers:
+        return str(own)  # a package.json may name it
     # A folder can name the CWE too. It has to stay only if headers are found relative to it.
     folders = {str(PurePosixPath(header).parent) for header in program.headers}
     relative = folders - set(program.include_dirs) or (folders and _INCLUDE_BY_PATH.search(content))
