@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import commits
+import javascript_speed
 import peers
 from measure import finish, tell
 
@@ -36,6 +37,7 @@ SUFFIXES = {
 }
 GOALS = {"c": (22, 80), "python": (40, 75), "javascript": (32, 66.7)}
 """How many flaws are to be found, and what percentage of those is to be gone at the fix."""
+PEERS = {"c": ("clang", "cppcheck"), "python": (), "javascript": ("semgrep",)}
 MAX_SECONDS, TIMED_OUT = 1200, 124
 TO_JUDGE = 60
 
@@ -55,6 +57,8 @@ class Checked:
     findings: list[dict]
     """Their paths start at the top of the repository."""
     cpu_seconds: float = 0
+    refused: tuple[str, ...] = ()
+    """The files that could not be read, each with the reason."""
 
 
 class Checker:
@@ -85,8 +89,9 @@ class Checker:
             if not report.stat().st_size:
                 errors.seek(0)
                 raise SystemExit(f"{tree.name}: {errors.read().decode(errors='replace')}")
-        findings = json.loads(report.read_bytes())["findings"]
-        return Checked(tree, findings, usage.ru_utime + usage.ru_stime)
+        read = json.loads(report.read_bytes())
+        refused = tuple(f"{p['path']}: {p['problem']}" for p in read["programs"] if p["problem"])
+        return Checked(tree, read["findings"], usage.ru_utime + usage.ru_stime, refused)
 
 
 def arguments(row: Row) -> tuple[str, ...]:
@@ -181,17 +186,19 @@ def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: P
         "",
     )
     tell("  all findings", 1e4 * total / lines, 15, "")
+    refused = sorted({file for each in checked.values() for file in each.refused})
+    print(f"Files that were refused, at any of the commits: {len(refused)}", *refused, sep="\n  ")
 
 
-def beside_peers(rows: list[Row], checked: dict[tuple, Checked]) -> None:
-    """On the flawed commits of C. A peer's report counts in a flaw's places, whatever it says."""
+def beside_peers(rows: list[Row], checked: dict[tuple, Checked], language: str) -> None:
+    """On the flawed commits. A peer's report counts in a flaw's places, whatever it says."""
     own = sum(checked[row["flawed"], arguments(row)].cpu_seconds for row in rows)
     print(f"rave check: {own:.0f} CPU s")
-    for tool in ("clang", "cppcheck"):
+    for tool in PEERS[language]:
         found, seconds = [], 0.0
         for row in rows:
             tree, within = checked[row["flawed"], arguments(row)].tree, places(row)
-            files = {*(tree / row["root"]).rglob("*.c"), *(tree / at.path for at in within)}
+            files = {*programs(tree / row["root"], language), *(tree / at.path for at in within)}
             include = [tree / folder for folder in row["include"].split()]
             result = peers.run(tool, sorted(files), include, row["define"].split())
             seconds += result.cpu_seconds
@@ -199,6 +206,11 @@ def beside_peers(rows: list[Row], checked: dict[tuple, Checked]) -> None:
             if any(is_within(path, line, within) for path, line in reported):
                 found.append(row["id"])
         print(f"{tool}: {seconds:.0f} CPU s, reports at {len(found)} flaws: {' '.join(found)}")
+
+
+def programs(folder: Path, language: str) -> list[Path]:
+    """A peer is not given the tests and bundles that `rave check` passes over."""
+    return list(folder.rglob("*.c")) if language == "c" else javascript_speed.sources(folder)
 
 
 def other_suffixes(language: str) -> tuple[str, ...]:
@@ -213,7 +225,9 @@ def main() -> None:
     parser.add_argument("--manifest", type=Path, help="default: fixes/LANGUAGE.csv")
     parser.add_argument("--work", type=Path, help="keep the code, the reports and a draw to judge")
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--peers", action="store_true", help="for C, also run clang and Cppcheck")
+    parser.add_argument(
+        "--peers", action="store_true", help="also run clang and Cppcheck, or Semgrep"
+    )
     options = parser.parse_args()
     rows = read_rows(options.manifest or Path(__file__).parent / f"fixes/{options.language}.csv")
     with tempfile.TemporaryDirectory() as scratch:
@@ -231,7 +245,7 @@ def main() -> None:
         score(rows, checked, options.language)
         noise(rows, checked, options.language, work)
         if options.peers:
-            beside_peers(rows, checked)
+            beside_peers(rows, checked, options.language)
     finish()
 
 

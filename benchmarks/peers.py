@@ -1,5 +1,6 @@
-"""Other tools on the same C files: where they report something, and the CPU time that they take."""
+"""Other tools on the same files: where they report something, and the CPU time that they take."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -7,16 +8,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import yaml
+
 from rave.api import Settings, check, shared
 from rave.bmc import output
 from rave.bmc.flags import Flags, esbmc_run
 from rave.core.program import with_local_headers
-from rave.tools import esbmc
+from rave.tools import esbmc, semgrep
 from rave.tools.process import Limits
 
 _WARNING = re.compile(r"^(.+?):(\d+):\d+: (?:warning|error): .*\[([\w.]+)\]$", re.MULTILINE)
 _NOT_FLAWS = ("deadcode.", "syntaxError", "unknownMacro", "preprocessorErrorDirective")
 _ESBMC_LIMITS = Limits(cpu_seconds=10)
+_SEMGREP_LIMITS = Limits(cpu_seconds=1200)
 Places = set[tuple[str, int]]
 
 
@@ -72,12 +76,22 @@ def _esbmc(files: Sequence[Path], build: Build) -> Places:
     return places
 
 
+def _semgrep(files: Sequence[Path], _: Build) -> Places:
+    """With a dozen taint rules for JavaScript and TypeScript, on one core."""
+    rules = yaml.safe_load(Path(__file__).with_name("taint_rules.yaml").read_text())["rules"]
+    named = {f"{number}{file.suffix}": file for number, file in enumerate(files)}
+    contents = {name: file.read_bytes() for name, file in named.items()}
+    report = json.loads(semgrep.scan(rules, contents, _SEMGREP_LIMITS).execute().output)
+    return {(str(named[each["path"]]), each["start"]["line"]) for each in report["results"]}
+
+
 TOOLS: dict[str, Callable[[Sequence[Path], Build], Places]] = {
     "rave": _rave,
     "clang": _clang,
     "cppcheck": _cppcheck,
     "esbmc": _esbmc,
 }
+"""Those for C."""
 
 
 def run(
@@ -86,5 +100,5 @@ def run(
     if tool in ("clang", "cppcheck") and not shutil.which(tool):
         raise SystemExit(f"This benchmark needs {tool}: apt install {tool}")
     before = shared.cpu_seconds
-    places = TOOLS[tool](files, Build(include, define))
+    places = (TOOLS | {"semgrep": _semgrep})[tool](files, Build(include, define))
     return Result(places, shared.cpu_seconds - before)
