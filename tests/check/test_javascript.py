@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from projects import commit, edit, write
 
+from rave.api import check
 from rave.check.files import Files
 from rave.cli import main
 
@@ -298,7 +299,7 @@ def test_what_tools_have_made_is_passed_over_and_counted(rave, capfd):
         ("templates/a.js", b"let a = {{ a }};\nlet b = (;\n", "syntax error on line"),
         ("a.js", PING.encode("utf-16"), "save it as UTF-8"),
         ("a.ts", b"let a;\n" * 300_000, "limit of 2 MiB"),
-        ("a.js", b"a = " + b"[\n" * 20_000 + b"]" * 20_000, "nested|recursion"),
+        ("a.js", b"a = " + b"[\n" * 20_000 + b"]" * 20_000, "nested"),
     ],
     ids=["syntax", "component", "template", "UTF-16", "size", "nesting"],
 )
@@ -339,3 +340,13 @@ def index():
     assert len(report["found"]) == 2 and rave("templates/index.html")["found"] == report["found"]
     for name in ("templates/either.html", "templates/settings.js"):
         assert "its scripts (syntax error on line 1" in report["by_path"][name]["unchecked"][0]
+
+
+def test_settings_that_cannot_be_read_are_named(tmp_path):
+    (tmp_path / "package.json").write_text("{}")
+    (tmp_path / "app.ts").write_text("import { run } from '@lib/run'\nrun()\n")
+    (tmp_path / "tsconfig.json").write_text('{"compilerOptions": {')
+    (program,) = check([tmp_path]).programs
+    assert [each for each in program.unchecked if "tsconfig.json" in each]
+    (tmp_path / "tsconfig.json").write_text('{"compilerOptions": {}}')
+    assert not check([tmp_path]).programs[0].unchecked

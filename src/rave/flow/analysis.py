@@ -84,6 +84,8 @@ def _complete(known: dict[str, Summary], front_end: FrontEnd) -> bool:
                     front_end.inspect(module, summary)
             except MemoryError:
                 raise
+            except RecursionError:
+                summary = Summary(problem="it is nested too deeply to be analysed in full")
             except Exception as error:  # one odd file must not stop the rest, nor pass for clean
                 summary = Summary(problem=f"RAVE-Code could not analyse it ({error!r})")
             known[module.path] = _finished(summary, module, named)

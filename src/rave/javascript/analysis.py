@@ -1,6 +1,8 @@
 """Analyse JavaScript and TypeScript files as one application."""
 
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -31,11 +33,18 @@ def analyse(
     overlay: Overlay = DISK,
 ) -> analysis.Analysis:
     """`texts` has the code by absolute path. Templates and settings are read from around it."""
-    m = JavaScriptInterpreter(JavaScriptProject(texts, boundary, overlay), library)
+    project = JavaScriptProject(texts, boundary, overlay)
+    m = JavaScriptInterpreter(project, library)
     front_end = analysis.FrontEnd(
         m, partial(JavaScriptExplorer, m), _inspect, Path(__file__).parent
     )
-    return analysis.analyse(front_end, cache, store or snapshot.Store())
+    result = analysis.analyse(front_end, cache, store or snapshot.Store())
+    unchecked = dict(result.unchecked)
+    for settings, path in project.resolver.unreadable().items():
+        shown = os.path.relpath(settings, os.path.dirname(path))
+        left = f"the imports that {shown} maps, since it is too large or not valid JSON"
+        unchecked[path] = [*unchecked.get(path, ()), left]
+    return replace(result, unchecked=unchecked)
 
 
 def _inspect(module: Module, summary: Summary) -> None:

@@ -17,6 +17,7 @@ _NAMES = ("name", "left", "key", "property", "pattern")
 _IS_SENT = re.compile(r"(?i)req|body|header|input|^\w*(password|key|token)$")
 _IS_A_LABEL = re.compile(r"[a-z]+:[a-z]+|[A-Z]+(-[A-Z]+)+")
 _TRANSLATIONS = re.compile(r"(?i)\.(i18n|l10n|locales?|langs?|languages|translations?)\.")
+_ENCODES = ("Buffer.from(", "new TextEncoder().encode(")
 _LOGS_IN = re.compile(r"\b(user|username|host)\s*:")
 
 
@@ -58,7 +59,15 @@ def _name_of(module: JavaScriptModule, value: Node) -> tuple[str, bool, bool]:
     operator = holder.child_by_field_name("operator") if holder else None
     if holder and operator and operator.type in ("||", "??"):
         value, holder, is_default, operator = holder, holder.parent, True, None
-    named = next(filter(None, map(holder.child_by_field_name, _NAMES)), None) if holder else None
+    if holder and holder.type == "arguments" and (call := holder.parent):
+        if module.text.startswith(_ENCODES, call.start_byte) and value == holder.named_children[0]:
+            value, holder = call, call.parent
+    if holder and operator and holder.child_by_field_name("left") == value:
+        named = holder.child_by_field_name("right")
+    else:
+        named = (
+            next(filter(None, map(holder.child_by_field_name, _NAMES)), None) if holder else None
+        )
     if not holder or not named or named == value or holder.type == "enum_assignment":
         return "", False, False
     if operator and operator.type not in ("===", "!==", "==", "!="):
@@ -66,7 +75,9 @@ def _name_of(module: JavaScriptModule, value: Node) -> tuple[str, bool, bool]:
     name = module.text[named.start_byte : named.end_byte]
     if operator and not _IS_SENT.search(name):  # a setting is compared with its default
         return "", False, False
-    name = name[1:-1] if named.type == "string" else name.rpartition(".")[2]
+    key = named.child_by_field_name("index") or named
+    name = module.text[key.start_byte : key.end_byte]
+    name = name[1:-1] if key.type == "string" else name.rpartition(".")[2]
     around = holder.parent if holder.type == "pair" and holder.parent else holder
     is_login = _LOGS_IN.search(module.text, around.start_byte, around.end_byte)
     return name, bool(operator or is_login), is_default

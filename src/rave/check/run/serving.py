@@ -6,6 +6,7 @@ import math
 import os
 import pickle
 import resource
+import select
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ OUT_OF_MEMORY = 12
 """The exit status of a worker that has no memory left."""
 _LARGE_REQUEST_SECONDS = 0.5
 _SECONDS_BETWEEN_COLLECTIONS = 5
+_IDLE_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ def serve(
             now = own_cpu_seconds()
             is_large = now - started > _LARGE_REQUEST_SECONDS
             if is_large or now - collected > _SECONDS_BETWEEN_COLLECTIONS:
-                gc.collect()  # so that the next request has all the memory
+                # The next request is to have all the memory, but often there is none.
+                if select.select([orders], [], [], _IDLE_SECONDS)[0] and not orders.peek(1):
+                    break
+                gc.collect()
                 collected = now
     except MemoryError:
         os._exit(OUT_OF_MEMORY)  # there may be no room for a reply

@@ -46,11 +46,12 @@ _OF_JSON_TYPE = {
     **dict.fromkeys(("integer", "number", "boolean"), NUMBER),
 }
 _PLACES = {"body()": "body", "query()": "query", "param()": "params"}
+_MAKERS = ("zod", "drizzle-zod")
 _MAX_DEPTH = 6
 
 
 def is_schema(value: Value) -> bool:
-    return any(isinstance(atom, External) and atom.package == "zod" for atom in value.atoms)
+    return any(isinstance(atom, External) and atom.package in _MAKERS for atom in value.atoms)
 
 
 def call(m: Machine, callee: External, call: Call) -> Value:
@@ -102,6 +103,8 @@ def _step(m: Machine, word: str, call: Call, value: Value, given: Value, depth: 
             return objects.spread(m, of(containers.new_entries(m)), given, value)
         case "pick" | "omit":
             named, fields = dict(layout.entries_of(first)), layout.entries_of(value)
+            if named and word == "pick" and not fields:  # of a schema that we cannot read
+                fields = [(key, m.attribute(value, str(key))) for key in named]
             kept = [(k, v) for k, v in fields if (k in named) is (word == "pick")]
             return of(containers.new_entries(m, kept)) if fields else value
         case "array":

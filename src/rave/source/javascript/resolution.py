@@ -13,6 +13,7 @@ _SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["'`]([^"'`\n]+)
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|src)/)?")
 _SETTINGS = re.compile(r"(?:package|[jt]sconfig(?:\..+)?)\.json")
+_UNREADABLE: dict[str, Any] = {}
 _MAX_EXTENDS = 10
 _MAX_SETTINGS_BYTES = 200_000
 
@@ -47,6 +48,21 @@ class Resolver:
     def home_of(self, path: str) -> str | None:
         """The folder of the package that a file belongs to."""
         return next(filter(self.package_at, _upwards(os.path.dirname(path))), None)
+
+    def unreadable(self) -> dict[str, str]:
+        """The settings that are no JSON, each with the first file that they are for."""
+        folders = {
+            folder: path
+            for path in sorted(self._paths, reverse=True)
+            for folder in _upwards(os.path.dirname(path))
+        }
+        return {
+            settings: path
+            for folder, path in folders.items()
+            for name in ("package.json", "tsconfig.json", "jsconfig.json")
+            if (text := self._read(settings := os.path.join(folder, name))).strip()
+            and _parsed(text) is _UNREADABLE
+        }
 
     def entry_points(self, home: str) -> set[str]:
         """The files that the package offers to its users."""
@@ -125,10 +141,10 @@ class Resolver:
 def _parsed(text: str) -> dict[str, Any]:
     """Settings that cannot be read leave imports unresolved, and so of unknown origin."""
     try:
-        settings = _loaded(text) if 0 < len(text) <= _MAX_SETTINGS_BYTES else {}
+        settings = _loaded(text) if 0 < len(text) <= _MAX_SETTINGS_BYTES else None
     except (ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
+        return _UNREADABLE
+    return settings if isinstance(settings, dict) else _UNREADABLE
 
 
 def _loaded(text: str) -> object:

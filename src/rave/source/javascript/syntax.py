@@ -63,7 +63,7 @@ def grammars_for(path: str) -> tuple[str, ...]:
         return ("ts",)
     if path.endswith(".tsx"):
         return ("tsx",)
-    return ("js", "tsx") if path.endswith(SUFFIXES) else ("js", "ts", "tsx")
+    return ("js", "tsx") if path.endswith(SUFFIXES) else ("tsx", "ts", "js")
 
 
 def parse(text: str, path: str) -> Node:

@@ -14,8 +14,16 @@ roles:
   - {match: web.socket.on, role: message, unless: {"0": "'(error|close|end|connect\\w*|disconnect\\w*|reconnect\\w*|open|timeout|pong|drain)'"}, mentions: '\A(?!(?s:.*)(socket\.io-client|\breact\b|\bvue\b))'}
   - {match: "socket.io*.use", role: hook}
   - {match: ["*.{tool,registerTool,setRequestHandler,addTool}", "{ai,@langchain/core.tools}.tool"], role: resolver}
-  - {match: "zod*.{parse,safeParse,parseAsync,safeParseAsync}", role: schema}
+  - {match: "{zod,drizzle-zod}*.{parse,safeParse,parseAsync,safeParseAsync}", role: schema}
 examples:
+  - code: |
+      import { createInsertSchema } from 'drizzle-zod'
+      const named = createInsertSchema(parts).pick({ name: true })
+      app.post('/parts', (req, res) => prisma.part.create({ data: named.parse(req.body) }))
+  - cwe: 915
+    code: |
+      import { createInsertSchema } from 'drizzle-zod'
+      app.post('/parts', (req, res) => prisma.part.create({ data: createInsertSchema(parts).parse(req.body) }))
   - cwe: 78
     code: |
       import { z } from 'zod'

@@ -12,6 +12,7 @@ aliases:
 misuses:
   - {match: [cors, "@koa/cors", "*.enableCors"], weakness: open-cors, when: {0.credentials: "True", 0.origin: "True"}}
   - {match: [express-session, cookie-session], weakness: hard-coded-key, when: {0.secret: "'.+'"}}
+  - {match: cookie-parser, weakness: hard-coded-key, when: {"0": "'.+'"}}
 roles:
   - {match: ["{http,https,http2}.{createServer,createSecureServer}", "{Bun,Deno}.serve"], role: register}
   - {match: "*.on", role: register, when: {"0": "'request'", receiver: "https?\\.createServer.*"}}

@@ -1,0 +1,10 @@
+const cookieParser = require('cookie-parser')
+
+const jwtSecret = Buffer.from('r7Kd02mQx9Lw4bVz') // flaw: 798
+const greeting = Buffer.from('Welcome-to-the-shop')
+app.use(cookieParser('u3Np81sTc5Ye6hJf')) // flaw: 321
+app.use(cookieParser(process.env.COOKIE_KEY))
+app.get('/stock', (req, res) => {
+  if ('g5Wq73zAe0Rt9kXm' !== req.headers['x-api-key']) return res.sendStatus(401) // flaw: 798
+  if ('json' !== req.headers['x-format']) return res.sendStatus(406)
+})
