@@ -44,7 +44,8 @@ test-slurm: setup
 BENCHMARKS := c_contracts.py c_generated.py 'real_programs.py results/real-programs' \
   'suites.py owasp --held-out' 'suites.py xast --held-out' \
   'suites.py securityeval' baxbench.py python_speed.py 'fixes.py python' study.py \
-  'fixes.py c --peers' 'parsers.py third'
+  'fixes.py c --peers' 'parsers.py third' 'fixes.py javascript --peers' \
+  'suites.py xast-js --held-out' 'baxbench.py JavaScript-express' planted.py
 
 benchmark: setup
 	@missed=0; for each in $(BENCHMARKS); do \

@@ -14,12 +14,18 @@ DECLARATIONS = ("lexical_declaration", "variable_declaration", "using_declaratio
 FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration")
 CLASS_DECLARATIONS = ("class_declaration", "abstract_class_declaration")
 _NAMED = (*FUNCTION_DECLARATIONS, *CLASS_DECLARATIONS, "enum_declaration")
+_BREAKABLE = frozenset(
+    f"{word}_statement" for word in ("for", "for_in", "while", "do", "switch", "labeled")
+)
 _JUMPS = (il.Break, il.Continue, il.Return, il.Raise)
 _UNAUTHORIZED = re.compile(r"[( ]401[,) ]")
 _ONCE = il.Listing(il.Collection.LIST, [NONE])
 
 
 class Statements(Expressions):
+    _labels = 0
+    """How many labelled statements lie around the one that is being lowered."""
+
     def statements(self, nodes: Sequence[Node]) -> None:
         """Of one block, whose names are known throughout and whose functions come first."""
         for node in nodes:
@@ -30,6 +36,8 @@ class Statements(Expressions):
     def statement(self, node: Node) -> None:
         if lower := _BY_TYPE.get(node.type):  # the others only declare types, or are empty
             lower(self, node)
+            if self._labels and node.type in _BREAKABLE:
+                self.emitted.append(il.If(line(node), ANY, [_either_jump(node)]))
 
     def declared_by(self, node: Node) -> list[str]:
         if node.type in DECLARATIONS:
@@ -193,8 +201,15 @@ class Statements(Expressions):
         self.emitted.append(il.ForEach(line(node), body, (), (), il.Variable(" "), _ONCE))
 
     def _labelled(self, node: Node) -> None:
-        """A jump to a label leaves only the innermost loop here, so no code is passed over."""
-        self._breakable(node, self.body(field(node, "body")))
+        """A jump to a label leaves the innermost loop, and may then leave each one around it."""
+        self._labels += 1
+        body = self.body(field(node, "body"))
+        self._labels -= 1
+        self._breakable(node, body)
+
+    def _continue(self, node: Node) -> None:
+        has_label = node.child_by_field_name("label")
+        self.emitted.append(_either_jump(node) if has_label else il.Continue(line(node)))
 
     def _switch(self, node: Node) -> None:
         subject = self.kept(node, self.expression(field(node, "value")))
@@ -246,6 +261,10 @@ class Statements(Expressions):
         self.emitted += self.body(node.child_by_field_name("body") or node)
 
 
+def _either_jump(node: Node) -> il.Statement:
+    return il.If(line(node), ANY, [il.Break(line(node))], [il.Continue(line(node))])
+
+
 def _is_import(value: il.Expression) -> bool:
     """Of a whole module, whose members are then imported one by one."""
     if not (isinstance(value, il.Intrinsic) and value.name == "import"):
@@ -272,6 +291,6 @@ _BY_TYPE: dict[str, Callable[[Statements, Node], None]] = {
     "try_statement": Statements._try,
     **dict.fromkeys(("return_statement", "throw_statement"), Statements._leave),
     "break_statement": lambda self, node: self.emitted.append(il.Break(line(node))),
-    "continue_statement": lambda self, node: self.emitted.append(il.Continue(line(node))),
+    "continue_statement": Statements._continue,
     **dict.fromkeys(("statement_block", "with_statement"), Statements._nested),
 }
