@@ -168,7 +168,7 @@ def noise(rows: list[Row], checked: dict[tuple, Checked], language: str, work: P
         files = (root, *root.rglob("*"))
         files = (path for path in files if path.suffix in SUFFIXES[language] and path.is_file())
         lines += sum(path.read_bytes().count(b"\n") for path in files)
-        own = [f for f in each.findings if not f["path"].endswith(other_suffixes(language))]
+        own = [finding for finding in each.findings if is_in(language, finding)]
         total += len(own)
         for finding in (f for f in own if f["fails"]):
             key = (each.tree.name, finding["path"], finding["line"], finding["cwe"])
@@ -213,8 +213,12 @@ def programs(folder: Path, language: str) -> list[Path]:
     return list(folder.rglob("*.c")) if language == "c" else javascript_speed.sources(folder)
 
 
-def other_suffixes(language: str) -> tuple[str, ...]:
-    return tuple(each for name, some in SUFFIXES.items() if name != language for each in some)
+def is_in(language: str, finding: dict) -> bool:
+    """One in a page is Python's if Python has a step in it. Otherwise it is about a script."""
+    paths = [finding["path"], *(step["path"] for step in finding["flow"])]
+    named = (name for path in paths for name, some in SUFFIXES.items() if path.endswith(some))
+    is_script = finding["path"].endswith((".html", ".htm", ".vue", ".svelte"))
+    return next(named, "javascript" if is_script else language) == language
 
 
 def main() -> None:

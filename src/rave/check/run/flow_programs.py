@@ -127,12 +127,12 @@ def _excusing_templates(scan: Scan, texts: Mapping[str, str]) -> Scan:
 
 
 def _is_template(path: str, text: str) -> bool:
-    """Whether it lies among templates, and is valid but for a template's tags."""
+    """Whether it lies among templates, and has tags that choose text or is valid without any."""
     from rave.source.javascript.syntax import closest  # not for a check of Python alone
 
     if "templates" not in path.split(os.sep) or (code := without_tags(text)) == text:
         return False
-    return not closest(code, path)[0].has_error
+    return "{%" in text or not closest(code, path)[0].has_error
 
 
 def read_models(places: Sequence[str | Path]) -> Sequence[object]:
