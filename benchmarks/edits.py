@@ -1,7 +1,7 @@
 """How soon `rave hook` tells an agent what one edit has broken, in a large project.
 
     python benchmarks/edits.py c FOLDER
-    python benchmarks/edits.py python FOLDER
+    python benchmarks/edits.py python|javascript FOLDER
 
 FOLDER is copied, and each edit of a seeded draw changes one function of the copy. The time is that
 of the whole hook, from the start of its process, at a stop that no other event has prepared. If it
@@ -40,6 +40,11 @@ IN_PYTHON = {
     "sql": "import flask, sqlite3; "
     'sqlite3.connect("db").execute("SELECT 1 WHERE 1 = " + flask.request.form["id"])',
     "pickle": "import flask, pickle; pickle.loads(flask.request.data)",
+}
+IN_JAVASCRIPT = {
+    "shell": 'require("child_process").exec("ls " + req.query.folder);',
+    "path": 'require("fs").readFileSync("/srv/" + req.query.name);',
+    "code": "eval(req.body.formula);",
 }
 WEAKENED = {
     "loop": (r"(\bfor \(.*; \w+ )<( [^;]+;)", r"\1<=\2"),
@@ -88,9 +93,24 @@ def in_python(path: Path) -> Iterator[Edit]:
                 yield from [Edit(kind, path, last.lineno, line)] * (not hasattr(last, "name"))
 
 
+def in_javascript(path: Path) -> Iterator[Edit]:
+    """At the start of each function that takes a request."""
+    for number, line in enumerate(path.read_text("latin-1").split("\n"), start=1):
+        if re.search(r"\(req\b[^()]*, res\b[^()]*\)( =>)? \{$", line):
+            for kind, code in IN_JAVASCRIPT.items():
+                yield Edit(kind, path, number, f"{line}\n{code}")
+
+
+LANGUAGES = {
+    "c": ("*.c", in_c),
+    "python": ("*.py", in_python),
+    "javascript": ("*.[jt]s", in_javascript),
+}
+
+
 def drawn(root: Path, language: str, count: int, seed: int) -> list[Edit]:
     """As many of each kind."""
-    suffix, edits_of = {"c": ("*.c", in_c), "python": ("*.py", in_python)}[language]
+    suffix, edits_of = LANGUAGES[language]
     by_kind = defaultdict(list)
     for path in sorted(root.rglob(suffix)):
         if not is_auxiliary(str(path), str(root)):
@@ -154,7 +174,7 @@ def outcome_of(agent: Agent, edit: Edit, waits: bool) -> tuple[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=("c", "python"))
+    parser.add_argument("language", choices=LANGUAGES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--edits", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
