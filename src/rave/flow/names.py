@@ -35,6 +35,7 @@ PRIVILEGE = re.compile(
     r"|access_level|is_moderator|is_manager|scopes)"
 )
 PRIVILEGED = re.compile(r"(?i)admin|staff|superuser|moderator|manager")
+PUBLISHED = re.compile(r"(is_)?(public|published|listed|shared?)")
 USER = re.compile(r"(x_)?(user(_?id|_?name)?|uid|account_id|logged_in|authenticated|login)")
 PERSON = re.compile(r"author|owner|creator|sender|recipient|assignee|\w+_by")
 IDENTIFIER = re.compile(r"(\w*_)?(ids?|pk|uuid|uid|number|no|ref|reference)(__in)?|\w+id")

@@ -1,5 +1,7 @@
 """Input that is put away in one request, to be read in another."""
 
+import re
+
 from rave.core.finding import Step
 from rave.flow import il, names
 from rave.flow.facts import INERT, Mark
@@ -22,6 +24,8 @@ from rave.flow.values.values import (
     Value,
     held,
 )
+
+_OF_A_SERVICE = re.compile(r"(database|db|smtp|imap|ldap|proxy|registry)_(\w+_)?password")
 
 
 def share_all(holder: Object, store: Store) -> None:
@@ -78,7 +82,9 @@ def write(m: Machine, store: Store, field: str, value: Value) -> None:
 def _write_field(m: Machine, store: Store, field: str, value: Value) -> None:
     taints = held(value)
     if store.medium is not Medium.MEMORY:
-        ledger.reach(m, "storage", taints)
+        # A password for another service has to be read again, so it cannot be hashed.
+        if not _OF_A_SERVICE.search(names.words(field)):
+            ledger.reach(m, "storage", taints)
     if field and has(value.taints, Label.IDENTITY) and not has(value.taints, Label.REMOTE):
         m.visit.summary.tables.add(Table(store, frozenset({field}), frozenset({field})))
     elif field and store.medium is Medium.DATABASE:

@@ -23,6 +23,7 @@ _STATEMENTS = {
     Action.DELETE: re.compile(rf"(?is)\s*delete\s+from\s+{_NAME}(?P<columns>)"),
 }
 _CREATE_TABLE = re.compile(rf"(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?{_NAME}\s*\(([^;]*)")
+_ONLY_PUBLISHED = re.compile(rf"(?is)(?!.*\bor\b)\b{names.PUBLISHED.pattern}`? *= *(1|true)\b")
 _PLACEHOLDER = re.compile(r"\?|%s|\$\d+|(?<!:):\w+|%\(\w+\)s")
 _COUNTS = re.compile(r"(?i)\bset\s+(\w+)\s*=\s*\1\s*\+\s*1\s+where")
 _COMPARED = re.compile(r"(?i)(\w+)\s*(?:=|\bin\s*\()\s*['\"]?$")
@@ -75,6 +76,8 @@ def _choose(m: Machine, touch: Touch, text: str, sql: Value, parameters: list[Va
             value = by_name.get(slot[0].strip(":%()s") if "%" in slot[0] else slot[0][1:], value)
             taints = held(value) if value else held_by(parameters)
             records.choose_by(m, touch, _column_before(text[: slot.start()]), taints)
+    if _ONLY_PUBLISHED.search(text, start):
+        records.note_published(m, touch)
     for taint in sql.taints:
         if len(taint.before) > start:
             records.choose_by(m, touch, _column_before(taint.before), (taint,))

@@ -1,7 +1,7 @@
 """What a call of an ORM or a query builder chooses, and what it stores."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from rave.flow import il, names
 from rave.flow.facts import CONFINED, Mark, just
@@ -200,11 +200,22 @@ def _apply(
     if is_pair:  # `where("id", id)`, or `where("owner = :id", { id })`
         column = re.match(r"(?:\w+\.)?(\w+)", arguments[0].string or "")
         conditions.append((column[1] if column else "", arguments[-1]))
+    if any(_shows_to_all(dict(layout.entries_of(each))) for each in arguments):
+        records.note_published(m, touch)
     for name, value in conditions:
         records.choose_by(m, touch, names.words(name), held(value))
     records.note_scope(m, touch, held_by(value for _, value in conditions))
     for value in data:
         _store(m, touch, value)
+
+
+def _shows_to_all(options: dict[Hashable, Value]) -> bool:
+    """Whether it asks only for records that are marked as public."""
+    tests = layout.entries_of(options["where"]) if "where" in options else options.items()
+    return any(
+        names.PUBLISHED.fullmatch(names.words(str(column))) and value.atoms == const(True).atoms
+        for column, value in tests
+    )
 
 
 def _store(m: Machine, touch: Touch, value: Value) -> None:

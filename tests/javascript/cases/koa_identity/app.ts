@@ -38,3 +38,12 @@ router.post('/forgot', async (ctx) => {
   await post(`https://${ctx.get('host')}/reset?token=${token}`) // flaw: 640
   await post(`${process.env.SITE}/reset?token=${token}&from=${ctx.get('host')}`)
 })
+router.get('/menu', async (ctx) => {
+  ctx.body = await Recipe.find({ published: true })
+})
+router.get('/menu/:id', async (ctx) => {
+  ctx.body = await Recipe.findOne({ _id: ctx.params.id, published: true })
+})
+router.get('/recipes/:id', signedIn, async (ctx) => {
+  ctx.body = await Recipe.findById(ctx.params.id) // flaw: 639
+})
