@@ -17,7 +17,7 @@ from measure import finish, tell
 from rave.api import Settings, check
 from rave.risk import table
 
-APPLICATIONS = Path(__file__).parents[1] / "tests/javascript/applications/second"
+APPLICATIONS = Path(__file__).parents[1] / "tests/javascript/applications/third"
 NEAR = 3
 FAMILIES = ({285, 306, 639, 862, 863}, {259, 321, 798}, {400, 1333}, {330, 338}, {94, 95, 1336})
 

@@ -46,6 +46,8 @@ class SpecialNames:
     """What messages call a function that has no name."""
     common: frozenset[str]
     """The methods of its own types, which say nothing of the class of an unknown object."""
+    rows_are_tuples: bool = True
+    """Whether a number can pick a column of a database's row, and not only a row of its result."""
 
 
 @dataclass(frozen=True)

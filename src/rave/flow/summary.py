@@ -153,6 +153,8 @@ class Touch:
     """Those that had been passed when the record was changed."""
     is_tied: bool = False
     """More than its key chooses it, or it is compared with other data."""
+    is_published: bool = False
+    """It asks only for records that are marked as public, so it says nothing of the others."""
     joins: bool = False
     """The query is about several tables."""
 

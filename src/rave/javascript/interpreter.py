@@ -98,6 +98,7 @@ _INTRINSICS: dict[str, Callable[..., Value]] = {
 
 class JavaScriptInterpreter(Interpreter):
     special = SpecialNames(
+        rows_are_tuples=False,
         allocator="",
         constructor="constructor",
         after_construction="",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from rave.flow import credentials
+from rave.flow import credentials, names
 from rave.flow.program import digest
 from rave.flow.summary import Alert, Place
 from rave.javascript.lowering.context import line
@@ -17,6 +17,8 @@ _NAMES = ("name", "left", "key", "property", "pattern")
 _IS_SENT = re.compile(r"(?i)req|body|header|input|^\w*(password|key|token)$")
 _IS_A_LABEL = re.compile(r"[a-z]+:[a-z]+|[A-Z]+(-[A-Z]+)+")
 _TRANSLATIONS = re.compile(r"(?i)\.(i18n|l10n|locales?|langs?|languages|translations?)\.")
+_NAMES_A_KEY = re.compile(r"(?!.*(pub|site|anon|client|cache|storage))\w+_key")
+_LOOKS_RANDOM = re.compile(r"(?!pk_)(?=(.*[a-zA-Z]\d){4})[A-Za-z\d_]{24,200}")
 _ENCODES = ("Buffer.from(", "new TextEncoder().encode(")
 _LOGS_IN = re.compile(r"\b(user|username|host)\s*:")
 
@@ -39,6 +41,8 @@ def alerts(module: JavaScriptModule) -> Iterator[Alert]:
 
 def _of_literal(module: JavaScriptModule, literal: Node, text: str) -> Iterator[Alert]:
     name, is_used, is_default = _name_of(module, literal)
+    if _NAMES_A_KEY.fullmatch(names.words(name)) and _LOOKS_RANDOM.fullmatch(text):
+        name = "secret_key"
     is_url = credentials.URL_WITH_PASSWORD.match(text)
     if (
         weakness := "hard-coded-password"
@@ -60,7 +64,7 @@ def _name_of(module: JavaScriptModule, value: Node) -> tuple[str, bool, bool]:
     if holder and operator and operator.type in ("||", "??"):
         value, holder, is_default, operator = holder, holder.parent, True, None
     if holder and holder.type == "arguments" and (call := holder.parent):
-        if module.text.startswith(_ENCODES, call.start_byte) and value == holder.named_children[0]:
+        if module.text[call.start_byte : value.start_byte] in _ENCODES:
             value, holder = call, call.parent
     if holder and operator and holder.child_by_field_name("left") == value:
         named = holder.child_by_field_name("right")

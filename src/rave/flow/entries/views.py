@@ -11,7 +11,7 @@ from rave.flow.facts import NO_FACTS, Facts, Mark
 from rave.flow.interpret import functions, parameters
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
-from rave.flow.summary import Gate, Place, Route, Store, Trait, Traits
+from rave.flow.summary import Action, Gate, Place, Route, Store, Trait, Traits
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.taint import Taint
@@ -144,7 +144,7 @@ def _route(m: Machine, view: View) -> Route:
         view.methods,
         view.router,
         frozenset(visit.traits),
-        tuple(visit.touches),
+        tuple(t for t in visit.touches if not t.is_published or t.action is not Action.READ),
         tuple(visit.grants),
         certain=view.kind is Kind.ROUTE,
         outer_guards=visit.outer_guards,

@@ -13,7 +13,7 @@ from rave.flow.values.values import Value
 
 _TOKEN = re.compile(r"\w*(token|session_?id|(reset|verif\w*)_code|api_key)")
 _ENTROPY = re.compile(r"(?i)urandom|uuid4|hmac|system_?random|random_?bytes|secret|sign")
-_PERSONAL = re.compile(r"e?mail|phone\w*|address|ssn|salary|birth\w*|dob|balance|passw\w*")
+PERSONAL = re.compile(r"e?mail|phone\w*|address|ssn|salary|birth\w*|dob|balance|passw\w*")
 _TAKES_FIELDS_OUT = re.compile(
     r"""\.pop\(|\bdel(ete)? |exclude|\bomit\b|(!=|not in).{0,20}["']pass"""
 )
@@ -43,7 +43,7 @@ def check_response(m: Machine, taints: Taints) -> None:
         if len(taint.fields) != 1 and taint.facts.isdisjoint((Mark.PART, Mark.ALTERED))
     ]
     shown = [field for taint in records for field in taint.fields]
-    if any(not taint.fields for taint in whole) or any(map(_PERSONAL.fullmatch, shown)):
+    if any(not taint.fields for taint in whole) or any(map(PERSONAL.fullmatch, shown)):
         m.visit.traits.add(Trait.SHOWS_PERSONAL_DATA)
     if whole and not any(_TAKES_FIELDS_OUT.search(each.text) for each in m.visit.called):
         ledger.reach(m, "record", whole, m.place_in_route)

@@ -120,7 +120,7 @@ def _piece(m: Machine, taint: Taint, key: object) -> Taint:
         if taint.label is Label.STORED:
             if isinstance(key, str) and key not in _NOT_COLUMNS and len(taint.fields) != 1:
                 piece.fields = (key,)
-            elif not isinstance(key, str):
+            elif not isinstance(key, str) and (m.special.rows_are_tuples or key != 0):
                 piece.facts |= {Mark.PART}
         elif isinstance(key, str):
             # A conditional source is conditional on its parameter, whatever is taken from it.

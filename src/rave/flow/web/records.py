@@ -242,12 +242,6 @@ def choose_by(m: Machine, touch: Touch, name: str, taints: Taints) -> None:
             touch.key, touch.key_column = taint.path(), names.words(name)
 
 
-def note_published(m: Machine, touch: Touch) -> None:
-    """Reading records that are marked as public says nothing of who may read the others."""
-    if touch.action is Action.READ:
-        m.visit.touches[:] = [each for each in m.visit.touches if each is not touch]
-
-
 def note_compared(m: Machine, taints: Taints) -> None:
     stores = {taint.store for taint in taints if taint.label is Label.STORED}
     for touch in m.visit.touches if stores else ():

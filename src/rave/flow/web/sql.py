@@ -76,8 +76,7 @@ def _choose(m: Machine, touch: Touch, text: str, sql: Value, parameters: list[Va
             value = by_name.get(slot[0].strip(":%()s") if "%" in slot[0] else slot[0][1:], value)
             taints = held(value) if value else held_by(parameters)
             records.choose_by(m, touch, _column_before(text[: slot.start()]), taints)
-    if _ONLY_PUBLISHED.search(text, start):
-        records.note_published(m, touch)
+    touch.is_published |= bool(_ONLY_PUBLISHED.search(text, start))
     for taint in sql.taints:
         if len(taint.before) > start:
             records.choose_by(m, touch, _column_before(taint.before), (taint,))

@@ -1,5 +1,6 @@
 """The built-in functions that shape objects or call others. The rest are in models."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +9,7 @@ from rave.flow.data import comparisons, containers
 from rave.flow.facts import NUMBER
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label
-from rave.flow.sinks import ledger
+from rave.flow.sinks import ledger, payloads
 from rave.flow.tracking import pieces
 from rave.flow.values import layout
 from rave.flow.values.taint import has
@@ -42,6 +43,7 @@ from rave.javascript.builtins import (
 )
 
 BuiltIn = Callable[[Machine, Call], Value]
+_IN_BROWSER = re.compile(r"""\s*["']use client["']""")
 
 
 def _first(call: Call) -> Value:
@@ -183,6 +185,9 @@ def _render(m: Machine, call: Call) -> Value:
     """A component escapes what it shows. It is run for what else it does with its properties."""
     component, properties = _first(call), _second(call)
     own = [each for each in map(callbacks.function_of, component.atoms) if each]
+    if m.visit.view and not _IN_BROWSER.match(m.module.text):
+        if any(_IN_BROWSER.match(each.scope.module.text) for each in own):  # it is sent them all
+            payloads.reach(m, ledger.Landing("response", m.place), [properties])
     if has(held(properties), Label.REMOTE) or any(each.qualified in m.wanted for each in own):
         if own:
             callbacks.now(m, component, properties)

@@ -9,7 +9,8 @@ from rave.flow.interpret import library_calls
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Role
 from rave.flow.program import WHOLE, Question
-from rave.flow.summary import Action, Store, Table, Touch
+from rave.flow.sinks import secrecy
+from rave.flow.summary import Action, Store, Table, Touch, Trait
 from rave.flow.tracking import externals, pieces, stores
 from rave.flow.values import layout
 from rave.flow.values.heap import showing
@@ -136,8 +137,15 @@ def query(m: Machine, callee: External, receiver: Value, call: Call) -> Value | 
         or (guards.is_people(store.name) and m.ask(Question.MENTIONS, _HIDES_COLUMNS))
     ):
         rows = pieces.derived(m, rows, facts=just(Mark.PART))
+    if not (touch.by_input or touch.scoped) and any(map(_selects_personal_data, arguments)):
+        m.visit.traits.add(Trait.SHOWS_PERSONAL_DATA)
     own = records.owned(m, (*receiver.taints, *held_by(arguments)))
     return _if_found(m, callee, call, Value((result,), (*rows, *own)))
+
+
+def _selects_personal_data(options: Value) -> bool:
+    columns = layout.entries_of(dict(layout.entries_of(options)).get("select", NOTHING))
+    return any(secrecy.PERSONAL.fullmatch(str(name)) for name, _ in columns)
 
 
 def _if_found(m: Machine, callee: External, call: Call, record: Value) -> Value:
@@ -200,8 +208,7 @@ def _apply(
     if is_pair:  # `where("id", id)`, or `where("owner = :id", { id })`
         column = re.match(r"(?:\w+\.)?(\w+)", arguments[0].string or "")
         conditions.append((column[1] if column else "", arguments[-1]))
-    if any(_shows_to_all(dict(layout.entries_of(each))) for each in arguments):
-        records.note_published(m, touch)
+    touch.is_published |= any(_shows_to_all(dict(layout.entries_of(each))) for each in arguments)
     for name, value in conditions:
         records.choose_by(m, touch, names.words(name), held(value))
     records.note_scope(m, touch, held_by(value for _, value in conditions))

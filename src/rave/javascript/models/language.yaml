@@ -88,7 +88,7 @@ sinks:
   - {match: [RegExp], kind: regex, argument: "0"}
   - {match: ["Buffer.alloc{,Unsafe}", crypto.randomBytes], kind: size, argument: "0"}
   - {match: ["node-serialize.unserialize", funcster.deepDeserialize, cryo.parse], kind: deserialisation, argument: "0"}
-  - {match: ["console.{log,info,warn,error,debug}", "*{logger,Logger(),pino()}.{log,info,warn,error,debug}"], kind: logged}
+  - {match: ["console.{log,info,warn,error,debug}", "*{logger,Logger(),pino(),.log}.{log,info,warn,error,debug}"], kind: logged}
 sanitisers:
   - match:
       - "{parseInt,parseFloat,Number,BigInt,Date,dayjs,moment}"

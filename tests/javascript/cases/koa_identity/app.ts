@@ -39,7 +39,7 @@ router.post('/forgot', async (ctx) => {
   await post(`${process.env.SITE}/reset?token=${token}&from=${ctx.get('host')}`)
 })
 router.get('/menu', async (ctx) => {
-  ctx.body = await Recipe.find({ published: true })
+  ctx.body = await Recipe.find({ published: true }).sort('title')
 })
 router.get('/menu/:id', async (ctx) => {
   ctx.body = await Recipe.findOne({ _id: ctx.params.id, published: true })

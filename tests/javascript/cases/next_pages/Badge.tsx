@@ -1,0 +1,2 @@
+'use client'
+export const Badge = ({ seller }) => <b>{seller.name}</b>
