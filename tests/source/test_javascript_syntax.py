@@ -148,3 +148,9 @@ def test_nesting_and_what_is_never_closed_take_no_quadratic_time(read, start, re
 )
 def test_what_a_tool_has_made_is_told_from_source(path, text, kind):
     assert kinds.kind_of_product(path, text, "/dist/app") == kind
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_list_can_start_the_statement_after_an_arrow_function(indent):
+    root = syntax.parse(f"const f = () => {{\n}}\n\n{indent}[...a, ...b].forEach(f)\n", "a.js")
+    assert [each.start_point.row for each in root.named_children][-1] == 3

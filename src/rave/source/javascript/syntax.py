@@ -41,6 +41,9 @@ _GAPS = [
         (rb"(?<=[<, ])(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| extends| =))", b" "),  # variance
         (rb"\bimport defer(?= \*)", b"import      "),
         (rb"\b(?:await )?using(?= \w+ ?[=:])", b"const"),
+        # A statement that starts with a list, after an arrow function that has no semicolon.
+        (rb"(?m)^[ \t](?=[ \t]*\[\.\.\.)", b";"),
+        (rb"(?m)^\[\.\.\.", b";["),
         (rb"\baccessor(?= [\w#])", b" "),
         (rb"""(?<=["'] )(?:with|assert) ?\{[^{}]*\}""", b" "),  # the attributes of an export
     )

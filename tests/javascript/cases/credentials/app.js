@@ -15,3 +15,4 @@ app.post('/login', (req, res) => {
   req.log.warn({ password: req.body.password }) // flaw: 532
 })
 const authToken = Buffer.from(name + ':' + word).toString('base64')
+const masked = { username: 'a', password: 'XXXXX' }
