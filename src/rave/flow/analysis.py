@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rave.core.finding import Finding
 from rave.flow import snapshot
-from rave.flow.entries.explorer import Explorer
+from rave.flow.entries.explorer import TOO_DEEP, Explorer
 from rave.flow.link import Linker
 from rave.flow.machine import Machine
 from rave.flow.program import WHOLE, Module
@@ -85,7 +85,7 @@ def _complete(known: dict[str, Summary], front_end: FrontEnd) -> bool:
             except MemoryError:
                 raise
             except RecursionError:
-                summary = Summary(problem="it is nested too deeply to be analysed in full")
+                summary = Summary(problem=TOO_DEEP)
             except Exception as error:  # one odd file must not stop the rest, nor pass for clean
                 summary = Summary(problem=f"RAVE-Code could not analyse it ({error!r})")
             known[module.path] = _finished(summary, module, named)

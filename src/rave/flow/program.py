@@ -3,7 +3,8 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Protocol
@@ -19,6 +20,27 @@ WORD = re.compile(r"\w+")
 
 def digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def index_classes(
+    modules: Iterable[tuple[str, Iterable[tuple[str, str]]]],
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The top-level classes by their own names, and by those of their methods.
+
+    Each module's stem comes with what it defines, in order: a class, a method of the last class, or
+    neither where that class has ended.
+    """
+    by_name: dict[str, list[str]] = defaultdict(list)
+    by_method: dict[str, list[str]] = defaultdict(list)
+    for stem, defined in modules:
+        owner = ""
+        for name, method in defined:
+            if not method:
+                owner = name and f"{stem}:{name}"
+                by_name[name].append(owner)
+            elif owner and owner not in by_method[method][-1:]:
+                by_method[method].append(owner)
+    return by_name, by_method
 
 
 class InvalidCodeError(Exception):

@@ -9,7 +9,7 @@ from itertools import islice
 
 from rave.core.boundary import Boundary
 from rave.core.overlay import Overlay
-from rave.flow.program import Module, Project, Question
+from rave.flow.program import Module, Project, Question, index_classes
 from rave.flow.templates import TemplateFiles
 from rave.javascript.module import JavaScriptModule
 from rave.source.javascript.resolution import Resolver
@@ -79,7 +79,7 @@ class JavaScriptProject(Project):
             case Question.CLASSES_WITH_METHOD:
                 return self._definitions[1].get(subject, ())
             case Question.CLASS_OF_ATTRIBUTE:
-                classes = self._definitions[0].get(subject, ())
+                classes = self._by_lower_case_name.get(subject, ())
                 return classes if len(classes) == 1 else ()
             case Question.EXPORTERS:
                 return self._exporters(subject.rpartition(":")[0])
@@ -102,18 +102,14 @@ class JavaScriptProject(Project):
 
     @cached_property
     def _definitions(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """The top-level classes by their own names in lower case, and by those of their methods."""
-        by_name: dict[str, list[str]] = defaultdict(list)
-        by_method: dict[str, list[str]] = defaultdict(list)
-        for path, module in self.modules.items():
-            owner = ""
-            for name, method in _defined_in(module.text):
-                if not method:
-                    owner = name and f"{path}:{name}"
-                    by_name[name.lower()].append(owner)
-                elif owner and owner not in by_method[method][-1:]:
-                    by_method[method].append(owner)
-        return by_name, by_method
+        return index_classes((path, _defined_in(each.text)) for path, each in self.modules.items())
+
+    @cached_property
+    def _by_lower_case_name(self) -> dict[str, list[str]]:
+        classes: dict[str, list[str]] = defaultdict(list)
+        for name, owners in self._definitions[0].items():
+            classes[name.lower()] += owners
+        return classes
 
     def _exporters(self, path: str) -> list[str]:
         """Its package, if it is an entry point of one whose users lie outside the project."""

@@ -20,7 +20,7 @@ _TRANSLATIONS = re.compile(r"(?i)\.(i18n|l10n|locales?|langs?|languages|translat
 _NAMES_A_KEY = re.compile(r"(?!.*(pub|site|anon|client|cache|storage))\w+_key")
 _LOOKS_RANDOM = re.compile(r"(?!pk_)(?=(.*[a-zA-Z]\d){4})[A-Za-z\d_]{24,200}")
 _ENCODES = ("Buffer.from(", "new TextEncoder().encode(")
-_LOGS_IN = re.compile(r"\b(user|username|host)\s*:")
+_LOGS_IN = re.compile(rf"\b({'|'.join(sorted(credentials.LOGIN_KEYS))})\s*:")
 
 
 def alerts(module: JavaScriptModule) -> Iterator[Alert]:

@@ -11,7 +11,7 @@ from sys import stdlib_module_names
 
 from rave.core.boundary import Boundary
 from rave.core.overlay import DISK, Overlay
-from rave.flow.program import Module, Project, Question
+from rave.flow.program import Module, Project, Question, index_classes
 from rave.flow.templates import TemplateFiles, nearest
 from rave.python.module import PythonModule
 from rave.python.testing import common_folder
@@ -141,18 +141,8 @@ class PythonProject(Project):
 
     @cached_property
     def _definitions(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """The top-level classes by their own names, and by those of their methods."""
-        by_name: dict[str, list[str]] = defaultdict(list)
-        by_method: dict[str, list[str]] = defaultdict(list)
-        for path, module in self.modules.items():
-            owner = ""
-            for name, method in _defined_in(module.text):
-                if not method:
-                    owner = name and f"{_stem(path)}:{name}"
-                    by_name[name].append(owner)
-                elif owner and owner not in by_method[method][-1:]:
-                    by_method[method].append(owner)
-        return by_name, by_method
+        modules = self.modules.items()
+        return index_classes((_stem(path), _defined_in(each.text)) for path, each in modules)
 
     @cached_property
     def _classes_of_attributes(self) -> dict[str, list[str]]:

@@ -122,7 +122,11 @@ def kind_of_file(path: str, top: str, files: Files) -> str:
             return "built bundle"
         if path.endswith((".ts", ".mts")) and _is_video(path, files):
             return "video"
-    return kinds.kind_of_product(path, files[path].text, top)
+    return files[path].derived(_kind_of_product, path, top)
+
+
+def _kind_of_product(outline: Outline, path: str, top: str) -> str:
+    return kinds.kind_of_product(path, outline.text, top)
 
 
 def _is_video(path: str, files: Files) -> bool:

@@ -24,6 +24,7 @@ from rave.flow.values.values import Call, Class, External, Function, Scope, held
 from rave.flow.visit import Defined, OutOfFuelError, UnreachableError, Visit
 from rave.flow.web import records
 
+TOO_DEEP = "it is nested too deeply to be analysed in full"
 SMALL_MODULE = 5000
 """In characters."""
 _ALLOWANCE_IN_SMALL_MODULE = 20
@@ -194,7 +195,7 @@ class Explorer(ABC):
                     self._current.skipped |= visit.skipped
                 self._explore(visit)
             except RecursionError:
-                visit.summary.problem = "it is nested too deeply to be analysed in full"
+                visit.summary.problem = TOO_DEEP
             except OutOfFuelError:
                 visit.summary.problem = "a function in it needs more work than the limit allows"
             finally:

@@ -13,7 +13,6 @@ _FIXED_HOST = re.compile(
     r"(\w+:)?//[^/?#]+[/?#]|/[^/\\\0]|\0/|\0.*\?|[?#]|[\w.-]+[/?]",
     re.DOTALL,
 )
-_OPEN_SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(?!.*</script)")
 _IN_HOST = re.compile(r"(\w+:[/\\]*|[/\\]{2,})[^/?#]*")
 _DROPPED_FROM_URLS = str.maketrans("", "", "\t\r\n")
 _INTERNAL_HOST = re.compile(r"\w+://(localhost|127\.|10\.|192\.168\.)[^?]*$")
@@ -54,7 +53,7 @@ def context(syntax: Syntax, before: str) -> Facts:
         case Syntax.HTML:
             page = Page()
             page.read(before)
-            if _OPEN_SCRIPT.search(before):
+            if page.is_in_script:
                 facts |= {Mark.IN_SCRIPT}
             # Between attributes, a word is enough to add a handler.
             return facts | {Mark.AS_CODE if page.context() is Mark.BARE else page.context()}
@@ -150,6 +149,10 @@ class Page:
         while at < len(text):
             at = self._state(text, at)
 
+    @property
+    def is_in_script(self) -> bool:
+        return self._state == self._script
+
     def context(self) -> Mark:
         """`AS_CODE` is wherever escaping for HTML is not enough."""
         if self._state in (self._text, self._comment):
@@ -158,7 +161,7 @@ class Page:
             return Mark.BARE
         if self._state == self._quoted:
             return self._in_attribute()
-        if self._state == self._script:
+        if self.is_in_script:
             starts_value = self._recent.rstrip()[-1:] in tuple("=(,:[")
             is_exposed = self._quote == "`" or (not self._quote and starts_value)
             return Mark.AS_CODE if is_exposed else Mark.IN_SCRIPT_STRING

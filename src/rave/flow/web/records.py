@@ -1,6 +1,7 @@
 """What a request does to records: through an ORM, or in a dictionary that serves as a table."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 from rave.flow import names
@@ -29,7 +30,7 @@ from rave.flow.values.values import (
 )
 from rave.flow.web import guards
 
-_ACTIONS = {Role.DELETE: Action.DELETE, Role.UPDATE: Action.UPDATE, Role.CREATE: Action.CREATE}
+ACTIONS = {Role.DELETE: Action.DELETE, Role.UPDATE: Action.UPDATE, Role.CREATE: Action.CREATE}
 _MONEY = re.compile("balance|amount|credit|funds|points")
 _CAPABILITY = re.compile(r"(invit\w*|\w*url|public|secret)_id")
 """An identifier that is handed out so that whoever has it gets at the record."""
@@ -38,6 +39,11 @@ _CONDITION = "condition."
 
 def table(name: str) -> Store:
     return Store(Medium.DATABASE, names.table(name))
+
+
+def action_of(roles: Container[Role]) -> Action | None:
+    """None if a call with these roles only reads."""
+    return next((each for role, each in ACTIONS.items() if role in roles), None)
 
 
 def column(m: Machine, model: Class, name: str) -> External:
@@ -124,7 +130,7 @@ def query(m: Machine, callee: External, call: Call, receiver: Value) -> Value | 
     subject, roles = _subject(m, callee, call), callee.known.roles
     if not subject or not subject.table:
         return None
-    action = next((each for role, each in _ACTIONS.items() if role in roles), None)
+    action = action_of(roles)
     touch = note(m, subject.touch or Touch(subject.table, m.place), action or Action.READ)
     result = externals.new(m, f"{callee.name}()", callee)
     result.model, result.table, result.touch = subject.model, subject.table, touch

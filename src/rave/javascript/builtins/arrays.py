@@ -160,8 +160,9 @@ def with_callback(m: Machine, array: Value, name: str, call: Call) -> Value:
     if name == "forEach" and not exact:
         return _for_each(m, function, elements[0], array)
     turns, m.visit.turns = m.visit.turns, m.visit.turns * len(elements)
+    is_sort = name in ("sort", "toSorted")
     results = [
-        run(m, function, each, const(n) if exact else UNKNOWN, array) if "ort" not in name else NONE
+        NONE if is_sort else run(m, function, each, const(n) if exact else UNKNOWN, array)
         for n, each in enumerate(elements)
     ]
     m.visit.turns = turns

@@ -264,9 +264,14 @@ def spread(m: Machine, first: Value, *others: Value) -> Value:
     return first
 
 
+def merged(m: Machine, *sources: Value) -> Value:
+    """A new object, as of `{...a, ...b}`."""
+    return spread(m, of(containers.new_entries(m)), *sources)
+
+
 def without(m: Machine, whole: Value, *names: Value) -> Value:
     part = Value(whole.atoms, pieces.derived(m, whole.taints, Link.SAME, just(Mark.PART)))
-    rest = spread(m, of(containers.new_entries(m)), part)
+    rest = merged(m, part)
     for name in names:
         delete(m, rest, name)
     return rest

@@ -31,8 +31,7 @@ from rave.flow.values.values import (
 )
 from rave.flow.web import guards, records, sql
 
-_ACTIONS = {Role.DELETE: Action.DELETE, Role.UPDATE: Action.UPDATE, Role.CREATE: Action.CREATE}
-_OF_QUERIES = {*_ACTIONS, Role.QUERY, Role.REFINES, Role.BY_KEY, Role.PROJECTION, Role.JOIN}
+_OF_QUERIES = {*records.ACTIONS, Role.QUERY, Role.REFINES, Role.BY_KEY, Role.PROJECTION, Role.JOIN}
 _OPERATOR = re.compile(r"\$\w+|AND|OR|NOT|equals|in|not|is|some|every|connect")
 _NARROWS = ("select", "attributes", "columns", "omit", "projection")
 _PRISMA_MODEL = re.compile(r"(?ms)^model\s+(\w+)\s*\{(.*?)^\}")
@@ -114,8 +113,7 @@ def query(m: Machine, callee: External, receiver: Value, call: Call) -> Value | 
     is_constructor = bool(callee.table) and not callee.touch and callee.word.endswith(")")
     if not store or not (is_constructor or roles & _OF_QUERIES or Role.COLLECTION in roles):
         return None
-    action = next((each for role, each in _ACTIONS.items() if role in roles), None)
-    action = Action.CREATE if is_constructor else action
+    action = Action.CREATE if is_constructor else records.action_of(roles)
     given = [touch for each in arguments if (touch := _as_record(each, store))]
     arguments = [each for each in arguments if not _as_record(each, store)]
     if action is Action.CREATE and (given or (callee.touch and not arguments)):

@@ -96,11 +96,9 @@ def _step(m: Machine, word: str, call: Call, value: Value, given: Value, depth: 
         case "object" | "strictObject":
             return checked(m, first, value, depth)
         case "extend" | "merge" | "and":
-            return objects.spread(
-                m, of(containers.new_entries(m)), value, checked(m, first, given, depth)
-            )
+            return objects.merged(m, value, checked(m, first, given, depth))
         case "passthrough" | "loose" | "catchall":
-            return objects.spread(m, of(containers.new_entries(m)), given, value)
+            return objects.merged(m, given, value)
         case "pick" | "omit":
             named, fields = dict(layout.entries_of(first)), layout.entries_of(value)
             if named and word == "pick" and not fields:  # of a schema that we cannot read
@@ -207,4 +205,4 @@ def validated(m: Machine, declared: Class, value: Value) -> Value:
     listed = of(containers.new_entries(m, fields))
     if fields and m.ask(Question.MENTIONS, r"whitelist:\s*true"):
         return listed
-    return objects.spread(m, of(containers.new_entries(m)), value, listed)
+    return objects.merged(m, value, listed)

@@ -301,12 +301,9 @@ def _comparison(operator: str, left: il.Expression, right: il.Expression) -> il.
 
 def _as_size(value: il.Expression) -> il.Expression:
     """A limit on a length is a limit on the text."""
-    is_length = isinstance(value, il.Intrinsic) and value.name == "length"
-    return (
-        il.Intrinsic("size", value.operands)
-        if isinstance(value, il.Intrinsic) and is_length
-        else value
-    )
+    if isinstance(value, il.Intrinsic) and value.name == "length":
+        return il.Intrinsic("size", value.operands)
+    return value
 
 
 def _position_test(value: il.Expression, asked: str) -> il.Expression | None:

@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 
-from rave.flow.data import containers
 from rave.flow.facts import Mark, just
 from rave.flow.machine import Machine
 from rave.flow.models.schema import Label, Role
@@ -24,7 +23,6 @@ from rave.flow.values.values import (
     Value,
     const,
     held,
-    of,
 )
 from rave.flow.visit import Frame, UnreachableError
 from rave.javascript.builtins import objects
@@ -112,6 +110,6 @@ def include(m: Machine, call: Call) -> Value:
         and depth.constant
         and depth.constant.value <= _MAX_INCLUDES
     ):
-        given = objects.spread(m, of(containers.new_entries(m)), outer, *arguments[1:2])
+        given = objects.merged(m, outer, *arguments[1:2])
         _include(m, arguments[0].string, given, depth.constant.value)
     return const("")

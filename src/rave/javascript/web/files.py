@@ -119,13 +119,9 @@ def action(m: Machine, value: Value) -> Iterator[View]:
 def _note_middleware(m: Machine, module: Module, handler: Value, config: Value) -> None:
     """It guards the URLs that its matcher names. An action has none."""
     traits = middleware.traits_of(m, [handler]) | middleware.of_libraries(m, handler)
-    matcher = dict(layout.entries_of(config)).get("matcher")
-    items = matcher.only if matcher else None
-    listed = [
-        each.string or ""
-        for each in (layout.leading(items) if isinstance(items, Items) else [matcher or NOTHING])
-        for each in [dict(layout.entries_of(each)).get("source", each)]
-    ]
+    matcher = dict(layout.entries_of(config)).get("matcher", NOTHING)
+    entries = layout.leading(matcher.only) if isinstance(matcher.only, Items) else [matcher]
+    listed = [dict(layout.entries_of(each)).get("source", each).string or "" for each in entries]
     starts = [re.sub(r"/:\w+[*+?]$", "", each) for each in listed]
     patterns = [each if "(" in each else routers.pattern_of(each) for each in starts]
     with suppress(re.error):

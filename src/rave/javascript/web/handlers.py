@@ -147,11 +147,7 @@ def _of_procedure(m: Machine, callee: External) -> Call:
             and step.word in ("input()", "schema()", "inputSchema()")
         ):
             parsed = schemas.checked(m, step.call.positional[0], raw)
-            value = (
-                parsed
-                if value is raw
-                else objects.spread(m, of(containers.new_entries(m)), value, parsed)
-            )
+            value = parsed if value is raw else objects.merged(m, value, parsed)
         elif step.call and step.call.positional and step.word == "use()":
             middleware.run(m, step.call.positional[0], options())
     return options()

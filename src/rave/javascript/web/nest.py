@@ -90,17 +90,14 @@ def _send(m: Machine, decorators: list[Value], value: Value) -> None:
 
 
 def _arguments(m: Machine, function: Function, decorators: list[Value]) -> Call:
-    keys = [
-        texts(call.get(0) or NOTHING)[0]
-        for word, _, call in _calls(decorators)
-        if word == "SetMetadata"
-    ]
+    calls = [(word, call) for word, _, call in _calls(decorators)]
+    keys = [texts(call.get(0) or NOTHING)[0] for word, call in calls if word == "SetMetadata"]
+    guarding = [call for word, call in calls if word == "UseGuards"]
     is_public = any(map(_IS_PUBLIC.fullmatch, keys))
-    for word, _, call in _calls(decorators):
-        for guard in call.positional if word == "UseGuards" and not is_public else ():
+    for call in () if is_public else guarding:
+        for guard in call.positional:
             _ask(m, guard)
-    is_guarded = any(word == "UseGuards" for word, _, _ in _calls(decorators))
-    if keys and (is_public or is_guarded or m.ask(Question.MENTIONS, _GLOBAL_ROLES)):
+    if keys and (is_public or guarding or m.ask(Question.MENTIONS, _GLOBAL_ROLES)):
         guards.enforce(
             m, frozenset([Trait.PUBLIC] if is_public else [Trait.LOGIN, Trait.PRIVILEGE])
         )

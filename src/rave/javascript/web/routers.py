@@ -23,6 +23,9 @@ _LAYERS = ("layers",)
 _HOOKS = ("onRequest", "preValidation", "preHandler", "beforeHandle")
 _TAKES_CONTEXT = re.compile(r"_?(req|request|ctx|c|context)| \d")
 _PARAMETER = re.compile(r":\w+\??")
+_GIVEN_A_FUNCTION = frozenset(
+    {Role.PROCEDURE, Role.RESOLVER, Role.CONNECTION, Role.MESSAGE, Role.HOOK, Role.REGISTER}
+)
 _MAX_NESTING = 10
 
 
@@ -175,8 +178,8 @@ def _route(m: Machine, callee: External, router: External, verb: str, call: Call
 
 def note(m: Machine, callee: External, call: Call) -> Value | None:
     """Of the other calls that give a server a function."""
-    roles = (Role.PROCEDURE, Role.RESOLVER, Role.CONNECTION, Role.MESSAGE, Role.HOOK, Role.REGISTER)
-    if not any(externals.has_role(m, callee, role, call) for role in roles):
+    roles = callee.known.roles & _GIVEN_A_FUNCTION
+    if not (roles and any(externals.has_role(m, callee, role, call) for role in roles)):
         return None
     m.visit.handed.append((callee, call))
     result = externals.new(m, f"{callee.name}()", callee)

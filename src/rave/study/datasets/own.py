@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rave.core.errors import RaveError
-from rave.study.config.validation import indented
+from rave.study.config.validation import SOURCES, indented
 from rave.study.datasets import labels, sheet
-from rave.study.config.validation import SOURCES
 from rave.study.datasets.manifest import Sample, foreign_support, sample_name
 
 MAX_MANIFEST_BYTES = 256 * 2**20
